@@ -1,0 +1,58 @@
+/** A mail as it arrived. Every part is the sender's choice. */
+export interface MailInput {
+  /** The subject line. It also tells a forward from a reply. */
+  subject?: string | null;
+  /** The HTML part. Where there is one, it is what the person saw. */
+  html?: string | null;
+  /** The plain-text part. */
+  text?: string | null;
+  /** The sender's display name, read only for the injection flag. */
+  senderName?: string | null;
+  /** The attachments' file names, read only for the injection flag. */
+  attachmentNames?: readonly string[];
+}
+
+/** How to shape a mail. */
+export interface ShapeOptions {
+  /** Cut the body in the middle so that it is at most this long. Uncut when absent. */
+  maxChars?: number;
+  /** Keep quoted history and signatures. */
+  includeQuoted?: boolean;
+  /** Shorten long URLs, visibly. Otherwise they stay byte-exact. */
+  shortenUrls?: boolean;
+}
+
+/** A kind of content that was taken out of a body. */
+export type Removal =
+  | "hidden_text"
+  | "comments"
+  | "invisible_characters"
+  | "images"
+  | "quoted_history"
+  | "signature"
+  | "over_limit";
+
+/** Why a mail looks written for an assistant. Fixed codes, so that hidden text is never echoed. */
+export type InjectionReason =
+  | "instruction_override"
+  | "role_switch"
+  | "fake_chat_markup"
+  | "forged_marker"
+  | "tool_order"
+  | "prompt_request"
+  | "concealment"
+  | "addresses_assistant";
+
+/** A mail as a person would see it. */
+export interface ShapedMessage {
+  /** The visible text as Markdown, without untrusted-content markers. */
+  body: string;
+  /** Whether part of the visible text is missing from `body`. */
+  truncated: boolean;
+  /** Whether any part of the original, hidden ones included, seems to address an assistant. A heuristic. */
+  suspected_injection: boolean;
+  /** Why the mail was flagged. Empty when it was not. */
+  reasons: InjectionReason[];
+  /** What was taken out. */
+  removed: Removal[];
+}
