@@ -1,11 +1,32 @@
-import type { Element } from "../dom.ts";
+import { type Element, isText, type Node } from "../dom.ts";
 import type { Removal } from "../types.ts";
+import { readHtmlLines } from "./html_lines.ts";
+import { planRemoval } from "./plan.ts";
 
-/** Takes a trailing cited block out of a reply. */
+/**
+ * Takes trailing quoted history and signatures out of `body`, in place, and says which it found. Inline answers,
+ * forwarded mail and code stay, and a body is never stripped to nothing.
+ */
 export function stripQuotedHtml(body: Element, subject: string): Removal[] {
-  const last = body.lastElementChild;
-  if (!/^re:/i.test(subject) || last?.getAttribute("type") !== "cite" || last !== body.lastChild) return [];
-  if (last.textContent?.trim() === body.textContent?.trim()) return [];
-  body.removeChild(last);
-  return ["quoted_history"];
+  const { lines, placed } = readHtmlLines(body);
+  const { dropped, removed } = planRemoval(lines, subject);
+  if (removed.length === 0) return removed;
+
+  const droppedBefore = new Uint32Array(lines.length + 1);
+  dropped.forEach((flag, index) => droppedBefore[index + 1] = droppedBefore[index]! + flag);
+
+  const doomed: Node[] = [];
+  for (let index = 0; index < placed.length;) {
+    const { node, start, end, after } = placed[index]!;
+    const count = droppedBefore[end]! - droppedBefore[start]!;
+    const whole = count > 0 && count === end - start;
+    if (whole) doomed.push(node);
+    else if (count > 0 && isText(node)) {
+      node.data = node.data.split("\n").filter((_, offset) => !dropped[start + offset]).join("\n");
+    }
+    index = whole || count === 0 ? after : index + 1;
+  }
+  // Last first, so that a DOM that keeps children in an array never has to shift them.
+  for (const node of doomed.reverse()) node.parentNode?.removeChild(node);
+  return removed;
 }

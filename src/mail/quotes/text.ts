@@ -1,13 +1,26 @@
 import type { Removal } from "../types.ts";
+import { planRemoval } from "./plan.ts";
+import { readTextLines } from "./text_lines.ts";
 
-/** Takes trailing quoted lines out of a body. */
+/**
+ * Takes trailing quoted history and signatures out of a plain-text or Markdown body. Inline answers, forwarded mail
+ * and code stay, and a body is never stripped to nothing.
+ */
 export function stripQuotedText(
   text: string,
-  _subject: string,
-  _format: "text" | "markdown",
+  subject: string,
+  format: "text" | "markdown",
 ): { text: string; removed: Removal[] } {
-  const lines = text.split("\n");
-  const last = lines.findLastIndex((line) => line.trim() !== "" && !line.startsWith(">"));
-  if (last < 1 || !lines[last]!.trimEnd().endsWith("wrote:")) return { text, removed: [] };
-  return { text: lines.slice(0, last).join("\n").trimEnd(), removed: ["quoted_history"] };
+  const rawLines = text.split("\n");
+  const { dropped, removed } = planRemoval(readTextLines(rawLines, format), subject);
+  if (removed.length === 0) return { text, removed };
+  const kept: string[] = [];
+  let atGap = false;
+  rawLines.forEach((raw, index) => {
+    const blank = raw.trim() === "";
+    // The blank lines on both sides of a removed part would otherwise pile up.
+    if (!dropped[index] && !(atGap && blank && !kept.at(-1)?.trim())) kept.push(raw);
+    atGap = dropped[index] === 1 || (atGap && blank);
+  });
+  return { text: kept.join("\n").trimEnd(), removed };
 }

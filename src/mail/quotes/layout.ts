@@ -1,0 +1,99 @@
+import { attributionEndingAt } from "./attribution.ts";
+import { type HeaderBlock, headerBlockAt } from "./header_block.ts";
+import { hasContent, isIntroduced, isRule, type Line, nextFilled, previousFilled, type Span } from "./line.ts";
+import { isForwardSeparator, isOriginalSeparator } from "./separators.ts";
+import type { SubjectKind } from "./subject.ts";
+
+/** Where other mail begins inside a body. */
+export interface Layout {
+  /** The lines that introduce quoted lines, in order. Answers may follow those. */
+  introductions: Span[];
+  /** Where a mail with no quote marks begins. It runs to the end. `lines.length` when there is none. */
+  embeddedStart: number;
+  /** Whether that mail is history, and not a forward or something else the sender wants read. */
+  embeddedIsHistory: boolean;
+}
+
+/** The sender says that the new text is inside the old, where nothing marks it. */
+const ANSWERS_INSIDE = new RegExp(
+  [
+    String.raw`\b(?:answers?|comments?|repl(?:y|ies)|responses?|notes|answered|replied|responded|see)\b[^.]{0,30}` +
+    String.raw`\b(?:in-?line|in line below|in (?:red|blue|green|bold|caps))\b`,
+    String.raw`\b(?:answers|comments|replies|responses)(?: are)? below`,
+    "(?:antworten|kommentare|anmerkungen)[^.]{0,30}(?:unten|im text|in rot)",
+    "(?:réponses|commentaires)[^.]{0,30}(?:ci-dessous|dans le texte|en rouge)",
+    "(?:respuestas|comentarios|respostas|risposte)[^.]{0,30}(?:abajo|abaixo|sotto|entre líneas|en rojo|em vermelho|in rosso)",
+    "(?:ответы|комментарии)[^.]{0,30}(?:ниже|в тексте)",
+  ].join("|"),
+  "i",
+);
+
+interface Opening extends Span {
+  /** Whether it may stand for history even when no quote marks follow. */
+  certain: boolean;
+}
+
+/** Web forms, bounces and pasted mail have header blocks too, so outside a reply a block needs more to count. */
+function opensHistory(lines: readonly Line[], block: HeaderBlock, kind: SubjectKind): boolean {
+  if (block.raw || isIntroduced(lines, block.start)) return false;
+  return kind !== "new" || (block.hasSent && block.hasSubject);
+}
+
+function openingAt(lines: readonly Line[], index: number, kind: SubjectKind): Opening | undefined {
+  const line = lines[index]!;
+  if (isOriginalSeparator(line.text)) {
+    const block = headerBlockAt(lines, nextFilled(lines, index + 1));
+    return { start: index, end: block?.end ?? index + 1, certain: !block?.raw };
+  }
+  const block = headerBlockAt(lines, index);
+  if (block) return { ...block, certain: line.mark === "reply_header" || opensHistory(lines, block, kind) };
+  if (line.mark === "reply_header") return { start: index, end: index + 1, certain: true };
+  return attributionEndingAt(lines, index);
+}
+
+/** Moves `start` up over the rule that clients draw above history. */
+function withRuleAbove(lines: readonly Line[], start: number): number {
+  const above = previousFilled(lines, start);
+  return lines[above]?.depth === 0 && isRule(lines[above]!.text) ? above : start;
+}
+
+/** Whether the quotation whose first filled line is `index` is a forward, as Apple Mail writes one. */
+function opensQuotedForward(lines: readonly Line[], index: number, introductions: readonly Span[]): boolean {
+  const above = previousFilled(lines, index);
+  const introduced = above < (introductions.at(-1)?.end ?? -1);
+  return !introduced && (lines[above]?.depth ?? 0) === 0 && isForwardSeparator(lines[index]!.text);
+}
+
+/** Reads a body from the top and finds where quoted, earlier or forwarded mail begins. */
+export function findLayout(lines: readonly Line[], kind: SubjectKind): Layout {
+  const introductions: Span[] = [];
+  const embedded = (start: number, isHistory: boolean): Layout => ({
+    introductions,
+    embeddedStart: withRuleAbove(lines, start),
+    embeddedIsHistory: isHistory,
+  });
+  const saysAnswersInside = (end: number): boolean =>
+    lines.slice(0, end).some((line) => line.depth === 0 && ANSWERS_INSIDE.test(line.text));
+
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index]!;
+    if (line.literal || !hasContent(line.text) && !line.text.endsWith(":")) continue;
+    if (line.depth > 0) {
+      if (kind === "forward" || opensQuotedForward(lines, index, introductions)) return embedded(index, false);
+      const groupWise = line.depth === 3 && line.text.endsWith(">>>") && attributionEndingAt(lines, index);
+      if (groupWise && lines[nextFilled(lines, index + 1)]?.depth === 0) return embedded(index, true);
+      continue;
+    }
+    if (isForwardSeparator(line.text)) return embedded(index, false);
+    const opening = openingAt(lines, index, kind);
+    if (!opening) continue;
+    const forwarded = kind === "forward" || (kind === "either" && /^\*?fra\b/i.test(lines[opening.start]!.text));
+    const below = lines[nextFilled(lines, opening.end)];
+    if (forwarded) return embedded(opening.start, false);
+    if (below && below.depth > 0 && (below.cited || !opening.certain || opening.end - index === 1)) {
+      introductions.push({ start: withRuleAbove(lines, opening.start), end: opening.end });
+    } else if (opening.certain) return embedded(opening.start, !saysAnswersInside(opening.start));
+    index = opening.end - 1;
+  }
+  return { introductions, embeddedStart: lines.length, embeddedIsHistory: false };
+}

@@ -1,0 +1,30 @@
+import { anyOf, MAX_MARKER_LENGTH } from "./line.ts";
+
+/** What a subject says a mail is. `either` is "VS:", a reply in Finnish and a forward in Danish and Norwegian. */
+export type SubjectKind = "reply" | "forward" | "either" | "new" | "unknown";
+
+const REPLY = anyOf(
+  "re|r|aw|antw|antwort|sv|svar|res|resp|rif|réf?|odp|odpověď|vá|válasz|ynt|yanıt|atb|ats|vast|bls|balas|trả lời|tl",
+  "отв|ответ|на|відп|απ|σχετ|رد|پاسخ|השב|תשובה|उत्तर|ตอบกลับ|回复|回覆|答复|答覆|返信|회신|답장",
+);
+const FORWARD = anyOf(
+  "fwd?|forward(?:ed)?|wg|wtr|tr|transf|rv|reenv|reenviado|enc|i|inoltro|doorst|vb|vl|vidst|fs|pd|przek|přeposl",
+  "továbbítás|továbbítva|tov|[iİ]lt|[iİ]let|redir|pārs|trs|terusan|chuyển tiếp|ct",
+  "пересл|пер|πρθ|إعادة توجيه|اعادة توجيه|هدایت|הועבר|העברה|अग्रेषित|ส่งต่อ|转发|轉發|轉寄|転送|전달",
+);
+/** List names and gateway warnings, such as "[team]" and "EXTERNAL:", come before the prefix. */
+const TAGS = String.raw`^\s*(?:(?:\[[^\]:]{0,40}\]|\*+[^*]{1,20}\*+|ext(?:ernal)?:)\s*){0,4}\[?`;
+const COLON = String.raw`\.?\s?(?:\[\d+\]|\(\d+\))?\s?[:：]`;
+
+const REPLY_PREFIX = new RegExp(TAGS + REPLY + COLON, "iu");
+const FORWARD_PREFIX = new RegExp(`${TAGS}${FORWARD}${COLON}`, "iu");
+const NORDIC_PREFIX = new RegExp(`${TAGS}vs${COLON}`, "iu");
+
+/** Reads the outermost prefix of a subject: "Re: Fwd: x" is a reply and "Fwd: Re: x" a forward. */
+export function subjectKind(subject: string): SubjectKind {
+  const start = subject.slice(0, MAX_MARKER_LENGTH).trim();
+  if (start === "") return "unknown";
+  if (REPLY_PREFIX.test(start)) return "reply";
+  if (FORWARD_PREFIX.test(start) || /\(fwd\)$/i.test(start)) return "forward";
+  return NORDIC_PREFIX.test(start) ? "either" : "new";
+}

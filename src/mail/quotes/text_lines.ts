@@ -1,0 +1,55 @@
+import { type Line, MAX_MARKER_LENGTH, tidy } from "./line.ts";
+
+const FENCE = /^(?:```|~~~)/;
+const MARKDOWN_LINK = /!?\[([^\[\]]*)\]\([^()]*\)/g;
+
+/** Splits the leading ">" marks off a line. */
+export function splitQuoteMarks(raw: string): { depth: number; rest: string } {
+  let depth = 0;
+  let end = 0;
+  // Indented further, a ">" belongs to a code sample.
+  for (let index = 0; index < raw.length && index - end <= 2; index++) {
+    if (raw[index] === ">") {
+      depth++;
+      end = index + 1;
+    } else if (raw[index] !== " ") break;
+  }
+  return { depth, rest: raw.slice(end) };
+}
+
+/** Whether `raw` is the standard signature delimiter, trailing space included. */
+export function isExactDelimiter(raw: string): boolean {
+  return /^--[ \u00a0]\r?$/.test(raw);
+}
+
+function withoutMarkdown(text: string): string {
+  if (text.length > 4 * MAX_MARKER_LENGTH) return text;
+  return text.replace(MARKDOWN_LINK, "$1").replaceAll("**", "").replace(/\\([^\w\s]|_)/g, "$1");
+}
+
+/** Marks the lines between code fences. A fence that is never closed marks nothing. */
+export function markFencedCode(lines: readonly Line[]): void {
+  let opened = -1;
+  lines.forEach((line, index) => {
+    if (line.depth > 0 && opened < 0 || !FENCE.test(line.text) || /^~{5}/.test(line.text)) return;
+    if (opened < 0) return void (opened = index);
+    for (const inside of lines.slice(opened, index + 1)) Object.assign(inside, { literal: true, depth: 0 });
+    opened = -1;
+  });
+}
+
+/** Reads the lines of a plain-text or Markdown body. */
+export function readTextLines(rawLines: readonly string[], format: "text" | "markdown"): Line[] {
+  const lines = rawLines.map((raw): Line => {
+    const { depth, rest } = splitQuoteMarks(raw);
+    if (format === "text") {
+      const mark = isExactDelimiter(raw) ? "delimiter" : undefined;
+      return { text: tidy(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };
+    }
+    // Markdown no longer shows whether ">" was a citation, or "--" an empty cell. The HTML did, and was judged on it.
+    const text = tidy(withoutMarkdown(rest));
+    return { text, depth, cited: false, literal: text === "--" || text.startsWith("|") };
+  });
+  markFencedCode(lines);
+  return lines;
+}
