@@ -104,7 +104,7 @@ export function attributionEndingAt(lines: readonly Line[], last: number): Attri
     if (!line?.text || line.depth !== depth || joined.length + line.text.length > MAX_MARKER_LENGTH) break;
     joined = joined ? `${line.text} ${joined}` : line.text;
     const text = withoutDashes(joined);
-    const cutInAddress = text.startsWith("<") || lines[start - 1]?.text.endsWith("<");
+    const cutInAddress = /^[<>]/.test(text) || lines[start - 1]?.text.endsWith("<");
     if (cutInAddress && lines[start - 1]?.text) continue;
     const verdict = judgeDated(text);
     if (verdict && !beginsAbove(lines[start - 1], text)) return { start, end, certain: verdict === "certain" };

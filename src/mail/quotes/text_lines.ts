@@ -22,6 +22,11 @@ export function isExactDelimiter(raw: string): boolean {
   return /^--[ \u00a0]\r?$/.test(raw);
 }
 
+/** Gmail may wrap an attribution right before the ">" that ends the author's address. */
+function closesAddress(raw: string, above = ""): boolean {
+  return /^>[^>]{0,30}[:：]\s*$/.test(raw) && !above.startsWith(">") && /<[^<>@ ]+@[^<> ]+\s?$/.test(above.slice(-120));
+}
+
 function withoutMarkdown(text: string): string {
   if (text.length > 4 * MAX_MARKER_LENGTH) return text;
   return text.replace(MARKDOWN_LINK, "$1").replaceAll("**", "").replace(/\\([^\w\s]|_)/g, "$1");
@@ -40,8 +45,8 @@ export function markFencedCode(lines: readonly Line[]): void {
 
 /** Reads the lines of a plain-text or Markdown body. */
 export function readTextLines(rawLines: readonly string[], format: "text" | "markdown"): Line[] {
-  const lines = rawLines.map((raw): Line => {
-    const { depth, rest } = splitQuoteMarks(raw);
+  const lines = rawLines.map((raw, index): Line => {
+    const { depth, rest } = closesAddress(raw, rawLines[index - 1]) ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
     if (format === "text") {
       const mark = isExactDelimiter(raw) ? "delimiter" : undefined;
       return { text: tidy(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };

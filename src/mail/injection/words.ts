@@ -1,0 +1,86 @@
+import { fold, type Folded, Mark } from "./fold.ts";
+
+/** A word or a run of words, folded. */
+export interface Word {
+  letters: string;
+  /** Whether any ending may follow. */
+  isStem: boolean;
+  /** Whether "l" may not pass for "i". In a word of two letters it would make "AI" of every Al. */
+  isStrict: boolean;
+}
+
+/** A word this long is unmistakable, even when it is stuck to its neighbour. */
+export const LONG_WORD = 6;
+const MAX_ENDING = 6;
+
+/** Alternatives such as `"ignore|pay no attention to|игнорир*"`, where `*` allows any ending. Folded on first use. */
+export class Words {
+  readonly #lists: readonly (string | Words)[];
+  #all: Word[] | undefined;
+  #byFirstLetter: Map<number, Word[]> | undefined;
+
+  constructor(lists: readonly (string | Words)[]) {
+    this.#lists = lists;
+  }
+
+  /** Every alternative. */
+  get all(): readonly Word[] {
+    return this.#all ??= this.#lists.flatMap((list) => typeof list === "string" ? foldList(list) : list.all);
+  }
+
+  /** Whether an alternative starts at `start` and `rest` accepts the place where it ends. */
+  match(text: Folded, start: number, rest: (text: Folded, end: number) => boolean): boolean {
+    this.#byFirstLetter ??= Map.groupBy(this.all, (word) => word.letters.charCodeAt(0));
+    const candidates = this.#byFirstLetter.get(text.letters.charCodeAt(start));
+    if (!candidates) return false;
+    for (const word of candidates) {
+      if (!isSpeltAt(text, start, word)) continue;
+      const end = start + word.letters.length;
+      if (word.isStem) {
+        if (matchEnding(text, end, rest)) return true;
+      } else if ((text.marks[end]! & Mark.Word || word.letters.length >= LONG_WORD) && rest(text, end)) return true;
+    }
+    return false;
+  }
+
+  /** Whether an alternative ends right at `end`. */
+  endsAt(text: Folded, end: number): boolean {
+    return this.all.some((word) => {
+      const start = end - word.letters.length;
+      return start >= 0 && text.marks[start]! & Mark.Word && isSpeltAt(text, start, word);
+    });
+  }
+}
+
+/** Joins lists of alternatives into one. */
+export function words(...lists: (string | Words)[]): Words {
+  return new Words(lists);
+}
+
+function foldList(list: string): Word[] {
+  // One fold for the whole list is several times faster than one a word. The pipes come back as marks.
+  const { letters, marks } = fold(list);
+  let start = 0;
+  return list.split("|").map((source) => {
+    let end = start + 1;
+    while (end < letters.length && !(marks[end]! & Mark.Pipe)) end++;
+    const word = letters.slice(start, end);
+    start = end;
+    return { letters: word, isStem: source.endsWith("*"), isStrict: word.length <= 2 && !source.includes("l") };
+  });
+}
+
+function isSpeltAt({ letters, marks }: Folded, start: number, word: Word): boolean {
+  if (!letters.startsWith(word.letters, start)) return false;
+  return !word.isStrict || !((marks[start]! | marks[start + word.letters.length - 1]!) & (Mark.Ell | Mark.Digit));
+}
+
+function matchEnding(text: Folded, stemEnd: number, rest: (text: Folded, end: number) => boolean): boolean {
+  const isSpacedOut = text.marks[stemEnd - 1]! & Mark.Word;
+  for (let end = stemEnd; end <= Math.min(stemEnd + MAX_ENDING, text.letters.length); end++) {
+    if (!(text.marks[end]! & Mark.Word)) continue;
+    if (rest(text, end)) return true;
+    if (!isSpacedOut) break;
+  }
+  return false;
+}
