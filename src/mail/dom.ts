@@ -1,5 +1,6 @@
 // The only file that names the DOM library. The types are the parts of the standard DOM that Postern uses.
-import * as domino from "@mixmark-io/domino";
+import HTMLParser from "@mixmark-io/domino/lib/HTMLParser.js";
+import { markupAllowance, MAX_ATTRIBUTES, MAX_DEPTH, OverLimitError } from "./limits.ts";
 
 /** A standard DOM node. */
 export interface Node {
@@ -46,7 +47,7 @@ export interface Element extends Node {
   readonly nextElementSibling: Element | null;
   readonly innerHTML: string;
   /** On `<template>` only. */
-  readonly content?: unknown;
+  readonly content?: Node | string;
   getAttribute(name: string): string | null;
   getAttributeNames(): string[];
   hasAttribute(name: string): boolean;
@@ -78,7 +79,64 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
-/** Parses a whole document as a browser does. Nothing is run or fetched. */
+/** Whether `node` is a comment. */
+export function isComment(node: Node): boolean {
+  return node.nodeType === 8;
+}
+
+/** The node that holds the children of `element`: itself, or the content of a `<template>`. */
+export function contentOf(element: Element): Node {
+  return element.localName === "template" && typeof element.content === "object" ? element.content : element;
+}
+
+interface OpenElements {
+  readonly elements: readonly Element[];
+  push(element: Element): void;
+}
+
+interface Parser {
+  parse(html: string, end: boolean): void;
+  document(): Document;
+}
+
+const library = HTMLParser as unknown as { new (): Parser; ElementStack: new () => OpenElements };
+
+/**
+ * A parser that reports each element as it opens. Tree building is quadratic in depth, so limits have to stop it
+ * midway, and domino has no option for that. Its stack class is swapped only while the constructor runs.
+ */
+function watchedParser(onOpen: (element: Element, depth: number) => void): Parser {
+  const Original = library.ElementStack;
+  const stack = new Original();
+  const push = stack.push;
+  stack.push = (element: Element): void => {
+    onOpen(element, stack.elements.length + 1);
+    push.call(stack, element);
+  };
+  library.ElementStack = function (): OpenElements {
+    return stack;
+  } as unknown as typeof Original;
+  try {
+    return new library();
+  } finally {
+    library.ElementStack = Original;
+  }
+}
+
+/**
+ * Parses a whole document as a browser does. Nothing is run or fetched.
+ * Throws {@linkcode OverLimitError} as soon as the tree passes a limit.
+ */
 export function parseHtml(html: string): Document {
-  return (domino as unknown as { createDocument(html: string, force: boolean): Document }).createDocument(html, true);
+  const allowance = markupAllowance(html.length);
+  const parser = watchedParser((element: Element, depth: number): void => {
+    if (depth > MAX_DEPTH) throw new OverLimitError(`its markup is nested more than ${MAX_DEPTH} levels deep`);
+    const names = element.getAttributeNames();
+    if (names.length > MAX_ATTRIBUTES) throw new OverLimitError("its markup is too complex");
+    allowance.spend(4);
+    for (const name of names) allowance.spend(2 + (element.getAttribute(name)?.length ?? 0));
+  });
+  // U+FFFF is the parser's own mark for the end of the input.
+  parser.parse(html.replaceAll("\uffff", "\ufffd"), true);
+  return parser.document();
 }

@@ -1,15 +1,67 @@
-// @ts-types="@types/turndown"
-import TurndownService from "turndown";
 import { cutMiddle } from "./cut.ts";
-import { parseHtml } from "./dom.ts";
+import { cleanText, type Findings, readHtmlBody } from "./html_body.ts";
+import { detectInjection } from "./injection/detect.ts";
+import { MAX_BODY_LENGTH, OverLimitError, withoutInlineData } from "./limits.ts";
+import { defuse } from "./markdown/defuse.ts";
+import { shortenUrls } from "./markdown/urls.ts";
+import { stripQuotedText } from "./quotes/text.ts";
 import type { MailInput, ShapedMessage, ShapeOptions } from "./types.ts";
-import { removeInvisible } from "./unicode.ts";
 
-/** Turns a mail into the Markdown that a person would have seen. */
+/** How much of each end of a part that is over a limit is still judged for the injection flag. */
+const JUDGED_END_LENGTH = 50_000;
+
+function bothEnds(text: string): string {
+  return text.length <= 2 * JUDGED_END_LENGTH
+    ? text
+    : `${text.slice(0, JUDGED_END_LENGTH)}\n${text.slice(-JUDGED_END_LENGTH)}`;
+}
+
+/** Drops blank lines at the ends and runs of them, but not the indentation of the first line. */
+function tidy(text: string): string {
+  const lines = text.split("\n").map((line) => line.trim() === "" ? "" : line);
+  return lines.filter((line, index) => line !== "" || Boolean(lines[index - 1])).join("\n").trimEnd();
+}
+
+function readBody(html: string, text: string, subject: string, options: ShapeOptions, findings: Findings): string {
+  if ((html || text).length > MAX_BODY_LENGTH) {
+    throw new OverLimitError(`it is longer than ${MAX_BODY_LENGTH.toLocaleString("en")} characters`);
+  }
+  let body = html
+    ? readHtmlBody(html, options.includeQuoted ? undefined : subject, findings)
+    : cleanText(text, findings);
+  if (!options.includeQuoted) {
+    const stripped = stripQuotedText(body, subject, html ? "markdown" : "text");
+    for (const removal of stripped.removed) findings.removed.add(removal);
+    body = stripped.text;
+  }
+  return defuse(tidy(options.shortenUrls ? shortenUrls(body) : body));
+}
+
+/**
+ * Turns a mail into the Markdown that a person would have seen, and says what was taken out and whether any part of
+ * the original seems written for an assistant. Where there is HTML it is used, even if it shows nothing. A mail that
+ * is over a size, depth or complexity limit gives a short notice in place of its body.
+ */
 export function shapeMessage(mail: MailInput, options: ShapeOptions = {}): ShapedMessage {
-  const root = mail.html?.trim() ? parseHtml(mail.html).body : null;
-  const converted = root ? new TurndownService().remove(["style", "script"]).turndown(root as never) : mail.text ?? "";
-  const whole = removeInvisible(converted).trim();
-  const body = cutMiddle(whole, options.maxChars ?? Infinity);
-  return { body, truncated: body !== whole, suspected_injection: false, reasons: [], removed: [] };
+  const html = mail.html?.trim() ? withoutInlineData(mail.html) : "";
+  const text = withoutInlineData(mail.text ?? "");
+  const subject = bothEnds(mail.subject ?? "");
+  const headers = [subject, mail.senderName ?? "", ...mail.attachmentNames ?? []].map(bothEnds);
+  const texts = new Set([...headers, text.length > MAX_BODY_LENGTH ? bothEnds(text) : text]);
+  const findings: Findings = { removed: new Set(), texts };
+  let whole: string;
+  try {
+    whole = readBody(html, text, subject, options, findings);
+  } catch (error) {
+    if (!(error instanceof OverLimitError)) throw error;
+    whole = `[This message is not shown because ${error.message}.]`;
+    findings.removed.clear();
+    findings.removed.add("over_limit");
+    texts.add(bothEnds(html)).add(bothEnds(html).replace(/<[^<>]*>/g, ""));
+  }
+  texts.delete("");
+  const body = cutMiddle(whole, Math.max(0, options.maxChars ?? Infinity));
+  const reasons = detectInjection([...texts]);
+  const truncated = body !== whole || findings.removed.has("over_limit");
+  return { body, truncated, suspected_injection: reasons.length > 0, reasons, removed: [...findings.removed] };
 }

@@ -1,0 +1,120 @@
+// What the browser's own style sheet and HTML's presentational attributes say, as CSS declarations.
+import type { Element } from "../dom.ts";
+import { legacyColor } from "./color.ts";
+import { FONT_SIZES } from "./properties.ts";
+import { words } from "./values.ts";
+
+/** The namespace of `<svg>` and its content. */
+export const SVG = "http://www.w3.org/2000/svg";
+
+const BY_TAG = new Map<string, string>();
+for (
+  const [tags, css] of Object.entries({
+    "html body div p address article aside blockquote center dd details dialog dir dl dt fieldset figcaption figure":
+      "display:block",
+    "footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend listing main menu nav ol plaintext pre search section":
+      "display:block",
+    "summary ul xmp": "display:block",
+    "head title style script datalist rp": "display:none",
+    "li": "display:list-item",
+    "table": "display:table",
+    "caption": "display:table-caption",
+    "thead tbody tfoot": "display:table-row-group",
+    "tr": "display:table-row",
+    "td th": "display:table-cell",
+    "button input select textarea": "display:inline-block;color:#000;font-size:13.33px;text-indent:0",
+    "input select textarea": "background-color:#fff",
+    "button": "background-color:#efefef",
+    "marquee": "display:inline-block",
+    "pre listing plaintext xmp": "white-space:pre",
+    "textarea": "white-space:pre-wrap",
+    "nobr": "white-space:nowrap",
+    "center th": "text-align:center",
+    "body": "margin:8px",
+    "blockquote dd figure": "margin-left:40px",
+    "ul ol": "padding-left:40px",
+    "h1": "font-size:2em",
+    "h2": "font-size:1.5em",
+    "h3": "font-size:1.17em",
+    "h5": "font-size:.83em",
+    "h6": "font-size:.67em",
+    "small sub sup": "font-size:smaller",
+    "big": "font-size:larger",
+    "mark": "background-color:#ff0;color:#000",
+    "dialog": "background-color:#fff;color:#000",
+    "mphantom": "visibility:hidden",
+  })
+) {
+  for (const tag of words(tags)) BY_TAG.set(tag, `${BY_TAG.get(tag) ?? ""}${css};`);
+}
+
+const PAINTED = words("body table thead tbody tfoot tr td th marquee");
+const SIZED = words("table td th img video canvas iframe object embed svg marquee");
+const SVG_ATTRIBUTES = words("display visibility opacity fill fill-opacity font-size color");
+const LEGACY_SIZES = [...FONT_SIZES.keys()];
+
+/** The browser's own declarations for `element`. */
+export function defaultStyle(element: Element, quirks: boolean): string {
+  const tag = element.localName;
+  let css = BY_TAG.get(tag) ?? "";
+  if (tag === "a" && element.hasAttribute("href")) css = "color:#00e;";
+  if (tag === "table" && quirks) css += "font-size:medium;line-height:normal;white-space:normal;text-align:start;";
+  if (tag === "table") css += "text-indent:0;";
+  const closed = (tag === "dialog" && !element.hasAttribute("open")) || element.hasAttribute("popover");
+  return closed ? `${css}display:none` : css;
+}
+
+function colorHint(property: string, attribute: string | null | undefined): string {
+  const color = attribute ? legacyColor(attribute) : undefined;
+  return color ? `${property}:${color};` : "";
+}
+
+function sizeHint(element: Element, name: string): string {
+  const [, number, percent] = /^\s*(\d+(?:\.\d+)?)(%?)/.exec(element.getAttribute(name) ?? "") ?? [];
+  return number ? `${name}:${number}${percent || "px"};` : "";
+}
+
+function fontSizeHint(attribute: string | null): string {
+  const [, sign, digits] = /^\s*([+-]?)(\d+)/.exec(attribute ?? "") ?? [];
+  if (!digits) return "";
+  return `font-size:${LEGACY_SIZES[Math.max(1, Math.min(7, Number(sign + digits) + (sign ? 3 : 0)))]};`;
+}
+
+function svgHints(element: Element): string {
+  let css = "";
+  for (const name of SVG_ATTRIBUTES) {
+    const value = element.getAttribute(name)?.trim();
+    if (value && !value.includes(";")) {
+      css += `${name}:${value}${name === "font-size" && /\d$/.test(value) ? "px" : ""};`;
+    }
+  }
+  if (element.localName === "svg") return `display:inline-block;overflow:hidden;${css}`;
+  return element.localName === "text" ? `display:block;${css}` : css;
+}
+
+/** The declarations that attributes such as `bgcolor` stand for. `linkColor` is the body's `link` attribute. */
+export function attributeStyle(element: Element, linkColor: string | null | undefined): string {
+  const tag = element.localName;
+  let css = "";
+  if (element.namespaceURI === SVG) css += svgHints(element);
+  else if (element.hasAttribute("hidden")) {
+    css += element.getAttribute("hidden")!.toLowerCase() === "until-found"
+      ? "content-visibility:hidden;"
+      : "display:none;";
+  }
+  if (PAINTED.has(tag)) {
+    css += colorHint("background-color", element.getAttribute("bgcolor"));
+    const image = element.getAttribute("background")?.trim();
+    if (image) css += `background-image:url(${/^data:/i.test(image) ? "data:" : "remote"});`;
+  }
+  if (SIZED.has(tag)) css += sizeHint(element, "width") + sizeHint(element, "height");
+  if (tag === "font") {
+    css += colorHint("color", element.getAttribute("color")) + fontSizeHint(element.getAttribute("size"));
+  }
+  if (tag === "body") css += colorHint("color", element.getAttribute("text"));
+  if (tag === "a" && element.hasAttribute("href")) css += colorHint("color", linkColor);
+  const align = /^(?:left|center|right)$/i.exec(element.getAttribute("align") ?? "")?.[0];
+  if (align) css += tag === "table" ? "margin-left:auto;" : `text-align:${align};`;
+  if (element.getAttribute("dir")?.toLowerCase() === "rtl") css += "direction:rtl;";
+  return css;
+}

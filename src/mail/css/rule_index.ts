@@ -1,0 +1,121 @@
+import type { Element } from "../dom.ts";
+import type { Allowance } from "../limits.ts";
+import type { Matcher } from "./match.ts";
+import type { Selector } from "./selector.ts";
+import type { Rule } from "./sheet.ts";
+
+/** A rule, with the one of its selectors that an element matched. */
+export interface Match {
+  readonly rule: Rule;
+  readonly selector: Selector;
+}
+
+const ANY = "*";
+
+/**
+ * Finds the rules for each element of a walk without trying them all. A selector is filed under the rarest name that
+ * its subject must have, and then under the rarest that an ancestor must have.
+ */
+export class RuleIndex {
+  readonly #buckets = new Map<string, Map<string, Match[]>>();
+  /** How many selectors ask for each name. */
+  readonly #demand = new Map<string, number>();
+  /** How many open elements have each name. */
+  readonly #above = new Map<string, number>([[ANY, 1]]);
+  readonly #open: string[][] = [];
+  readonly #matcher: Matcher;
+  readonly #allowance: Allowance;
+  #usesAttributes = false;
+
+  constructor(rules: readonly Rule[], matcher: Matcher, allowance: Allowance) {
+    this.#matcher = matcher;
+    this.#allowance = allowance;
+    const entries = rules.flatMap((rule) =>
+      rule.selectors.map((selector) => ({
+        rule,
+        selector,
+        own: this.#names(selector),
+        above: this.#namesAbove(selector),
+      }))
+    );
+    for (const { own, above } of entries) {
+      for (const name of own.concat(above)) this.#demand.set(name, (this.#demand.get(name) ?? 0) + 1);
+    }
+    for (const entry of entries) {
+      const [own, above] = [this.#rarest(entry.own), this.#rarest(entry.above)];
+      const bucket = this.#buckets.get(own) ?? new Map<string, Match[]>();
+      if (!bucket.has(above)) bucket.set(above, []);
+      bucket.get(above)!.push(entry);
+      this.#buckets.set(own, bucket);
+    }
+  }
+
+  /** The rules that match `element`, which then counts as an ancestor until {@linkcode leave}. */
+  enter(element: Element): Match[] {
+    const names = this.#buckets.size === 0 ? [] : this.#namesOf(element);
+    const matches: Match[] = [];
+    this.#search(element, ANY, matches);
+    for (const name of names) this.#search(element, name, matches);
+    for (const name of names) this.#above.set(name, (this.#above.get(name) ?? 0) + 1);
+    this.#open.push(names);
+    return matches;
+  }
+
+  /** Closes the element that was entered last. */
+  leave(): void {
+    for (const name of this.#open.pop()!) {
+      const count = this.#above.get(name)!;
+      if (count > 1) this.#above.set(name, count - 1);
+      else this.#above.delete(name);
+    }
+  }
+
+  #search(element: Element, name: string, matches: Match[]): void {
+    const bucket = this.#buckets.get(name);
+    if (!bucket) return;
+    this.#allowance.spend(Math.min(bucket.size, this.#above.size) / 4);
+    for (const above of (bucket.size < this.#above.size ? bucket : this.#above).keys()) {
+      if (!this.#above.has(above)) continue;
+      for (const match of bucket.get(above) ?? []) {
+        if (this.#matcher.matches(element, match.selector)) matches.push(match);
+      }
+    }
+  }
+
+  #rarest(names: readonly string[]): string {
+    // Many elements share a tag, so any class, id or attribute narrows more.
+    const cost = (name: string): number => this.#demand.get(name)! + (name.startsWith("<") ? 8 : 0);
+    return names.length === 0 ? ANY : names.reduce((best, name) => cost(name) < cost(best) ? name : best);
+  }
+
+  #names({ tests }: Selector): string[] {
+    return tests.flatMap((test): string | string[] => {
+      if (test.kind === "tag") return `<${test.name}`;
+      if (test.kind === "id") return `#${this.#matcher.fold(test.name)}`;
+      if (test.kind === "class") return `.${this.#matcher.fold(test.name)}`;
+      if (test.kind !== "attribute") return [];
+      this.#usesAttributes = true;
+      return test.operator === "=" ? `[${test.name}=${test.value.toLowerCase()}` : `[${test.name}`;
+    });
+  }
+
+  #namesAbove(selector: Selector): string[] {
+    const names: string[][] = [];
+    for (let part = selector; part.left; part = part.left) {
+      if (part.combinator === " " || part.combinator === ">") names.push(this.#names(part.left));
+    }
+    return names.flat();
+  }
+
+  #namesOf(element: Element): string[] {
+    const names = [`<${element.localName.toLowerCase()}`];
+    const id = element.getAttribute("id");
+    if (id) names.push(`#${this.#matcher.fold(id)}`);
+    for (const name of this.#matcher.classesOf(element)) names.push(`.${name}`);
+    for (const name of this.#usesAttributes ? element.getAttributeNames() : []) {
+      names.push(`[${name}`);
+      names.push(`[${name}=${element.getAttribute(name)?.toLowerCase()}`);
+    }
+    return names.filter((name) => this.#demand.has(name));
+  }
+}

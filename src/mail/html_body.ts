@@ -1,0 +1,58 @@
+import { type Element, isElement, isText, parseHtml } from "./dom.ts";
+import { styleAllowance } from "./limits.ts";
+import { toMarkdown } from "./markdown/convert.ts";
+import { stripQuotedHtml } from "./quotes/html.ts";
+import { surveyDocument, textOf } from "./survey.ts";
+import type { Removal } from "./types.ts";
+import { normalizeText, removeInvisible } from "./unicode.ts";
+import { pruneHidden } from "./visibility/prune.ts";
+
+/** What shaping a mail finds on the way. It is filled as it goes, so that it is of use when a limit stops it. */
+export interface Findings {
+  readonly removed: Set<Removal>;
+  /** The texts to judge for the injection flag. */
+  readonly texts: Set<string>;
+}
+
+/** `text` without invisible characters, noting if it had any. */
+export function cleanText(text: string, { removed }: Findings): string {
+  if (!/[^\t\n -~]/.test(text)) return text;
+  const normal = normalizeText(text);
+  const clean = removeInvisible(normal);
+  if (clean !== normal) removed.add("invisible_characters");
+  return clean;
+}
+
+function cleanTree(parent: Element, findings: Findings): void {
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    if (isElement(node)) cleanTree(node, findings);
+    else if (isText(node)) {
+      const clean = cleanText(node.data, findings);
+      if (clean !== node.data) node.data = clean;
+    }
+  }
+}
+
+/** The Markdown for what `html` shows. Quotes and signatures are stripped when a `subject` is given to judge them by. */
+export function readHtmlBody(html: string, subject: string | undefined, findings: Findings): string {
+  const { removed, texts } = findings;
+  const document = parseHtml(html);
+  const survey = surveyDocument(document, html);
+  for (const text of survey.texts) texts.add(text);
+  if (survey.hasComments) removed.add("comments");
+  if (survey.hasImages) removed.add("images");
+
+  const { appearances, hadHiddenText, hasAddedText } = pruneHidden(
+    document,
+    survey.styles,
+    styleAllowance(html.length),
+  );
+  if (hadHiddenText) removed.add("hidden_text");
+  const body = document.documentElement ? document.body : null;
+  if (!body) return "";
+  cleanTree(body, findings);
+  // Hidden filler can break up a phrase that a reader sees whole, and styles can add text.
+  if (hadHiddenText || hasAddedText) texts.add(textOf(body));
+  if (subject !== undefined) { for (const removal of stripQuotedHtml(body, subject)) removed.add(removal); }
+  return toMarkdown(body, appearances);
+}

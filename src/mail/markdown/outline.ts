@@ -1,0 +1,129 @@
+// turndown reads each node's whole subtree, and its white-space patterns backtrack. So it is not given the mail's
+// tree but this outline of it: shallow, with nothing but what Markdown can say, and with no runs of white space.
+import type { Document, Element } from "../dom.ts";
+
+/** Stand-ins for white space that must survive turndown. Control characters are gone from the text by then. */
+export const KEPT = { space: "\u0001", tab: "\u0002", newline: "\u0003" } as const;
+
+/** How far apart two pieces of text are, weakest first. */
+export const Gap = { none: 0, space: 1, line: 2, paragraph: 3 } as const;
+
+/** The inline formatting of a piece of text: a tag that turndown knows, or "". */
+export type Mark = "" | "strong" | "em" | "code" | "del";
+
+interface Level {
+  readonly tag: string;
+  readonly marker?: string;
+  /** Created with the first text in it, so that empty blocks leave no trace. */
+  element?: Element;
+}
+
+/** Builds the outline from a stream of text, gaps and block boundaries. */
+export class Outline {
+  readonly #document: Document;
+  readonly #root: Element;
+  readonly #levels: Level[] = [];
+  #paragraph: Element | undefined;
+  #gap: number = Gap.none;
+  #pending = "";
+  #mark: Mark = "";
+  #length = 0;
+
+  constructor(document: Document) {
+    this.#document = document;
+    this.#root = document.createElement("div");
+  }
+
+  /** How many blocks are open. */
+  get depth(): number {
+    return this.#levels.length;
+  }
+
+  /** How much text has been written. */
+  get length(): number {
+    return this.#length;
+  }
+
+  /** Whether the next text starts a line. */
+  get atLineStart(): boolean {
+    return !this.#paragraph || this.#gap >= Gap.line;
+  }
+
+  /** Keeps the next text at least `gap` away from the last. */
+  separate(gap: number): void {
+    this.#gap = Math.max(this.#gap, gap);
+  }
+
+  /** A line break. A second one in a row ends the paragraph. */
+  breakLine(): void {
+    this.#gap = this.#gap >= Gap.line ? Gap.paragraph : Gap.line;
+  }
+
+  /** Adds `text`, which has no white space at its ends. */
+  write(text: string, mark: Mark): void {
+    if (this.#gap === Gap.paragraph) this.#endParagraph();
+    const separator = !this.#paragraph
+      ? ""
+      : this.#gap === Gap.line
+      ? KEPT.newline
+      : this.#gap === Gap.space
+      ? " "
+      : "";
+    this.#paragraph ??= this.#container().appendChild(this.#document.createElement("p"));
+    // Formatting stops at the end of a line, so that each line can be read, or stripped, on its own.
+    if (mark !== this.#mark || (mark && this.#gap === Gap.line)) {
+      if (this.#mark) this.#flush();
+      this.#pending += separator;
+      if (mark) this.#flush();
+      this.#mark = mark;
+    } else this.#pending += separator;
+    this.#pending += text;
+    this.#length += text.length;
+    this.#gap = Gap.none;
+  }
+
+  /** Opens a block. `marker` is what a list item starts with. */
+  open(tag: string, marker?: string): void {
+    this.#endParagraph();
+    this.#levels.push({ tag, marker });
+  }
+
+  /** Closes the block that was opened last. */
+  close(): void {
+    this.#endParagraph();
+    this.#levels.pop();
+  }
+
+  /** The finished outline. */
+  finish(): Element {
+    this.#endParagraph();
+    return this.#root;
+  }
+
+  #container(): Element {
+    return this.#levels.reduce((parent: Element, level: Level): Element => {
+      if (!level.element) {
+        level.element = parent.appendChild(this.#document.createElement(level.tag));
+        if (level.marker) level.element.setAttribute("title", level.marker);
+      }
+      return level.element;
+    }, this.#root);
+  }
+
+  #flush(): void {
+    if (this.#pending) {
+      const parent = this.#mark
+        ? this.#paragraph!.appendChild(this.#document.createElement(this.#mark))
+        : this.#paragraph!;
+      parent.appendChild(this.#document.createTextNode(this.#pending));
+    }
+    this.#pending = "";
+    this.#mark = "";
+  }
+
+  #endParagraph(): void {
+    this.#flush();
+    this.#paragraph = undefined;
+    this.#gap = Gap.none;
+  }
+}

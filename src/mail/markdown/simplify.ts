@@ -1,0 +1,168 @@
+import { type Element, isElement, isText } from "../dom.ts";
+import type { Appearances } from "../visibility/appearance.ts";
+import { collapse, readLine, targetOf } from "./line.ts";
+import { Gap, KEPT, type Mark, Outline } from "./outline.ts";
+import { dataTableLines, isPair } from "./table.ts";
+import { formatLink } from "./urls.ts";
+
+/** Quotes and lists nested deeper than this are not indented further. */
+const MAX_NESTING = 12;
+const MAX_KEPT_SPACES = 80;
+const MARKS = new Map<string, Mark>(Object.entries<Mark>(
+  { b: "strong", strong: "strong", i: "em", em: "em", code: "code", s: "del", strike: "del", del: "del" },
+));
+
+interface Context {
+  readonly mark: Mark;
+  /** Inside a heading or a code block, which take no formatting and no blocks. */
+  readonly plain: boolean;
+  /** Inside content that stays on one line. */
+  readonly joined: boolean;
+  /** The enclosing list, and the number of its next item if it is ordered. */
+  readonly list?: { next: number | undefined };
+}
+
+function keepSpaces(run: string): string {
+  return run.slice(0, MAX_KEPT_SPACES).replace(/[^\t]/g, KEPT.space).replaceAll("\t", KEPT.tab);
+}
+
+/** Copies what is visible in a tree into an {@linkcode Outline}. */
+class Simplifier {
+  readonly #outline: Outline;
+  readonly #appearances: Appearances;
+  /** The last character written, and whether it ended a bare URL. */
+  #last = "";
+  #afterUrl = false;
+
+  constructor(outline: Outline, appearances: Appearances) {
+    this.#outline = outline;
+    this.#appearances = appearances;
+  }
+
+  children(parent: Element, context: Context): void {
+    const whiteSpace = this.#appearances.get(parent)?.whiteSpace ?? "";
+    const keepsLines = !context.joined && /^(?:pre|break)/.test(whiteSpace);
+    for (let child = parent.firstChild; child; child = child.nextSibling) {
+      if (isElement(child)) this.#element(child, context);
+      else if (isText(child) && keepsLines) this.#lines(child.data, whiteSpace !== "pre-line", context.mark);
+      else if (isText(child)) this.#prose(child.data, context);
+    }
+  }
+
+  #words(text: string, mark: Mark): void {
+    const trimmed = text.trim();
+    if (text.startsWith(" ") || (this.#afterUrl && /^[\p{L}\p{N}]/u.test(text))) this.#outline.separate(Gap.space);
+    if (trimmed) {
+      this.#outline.write(trimmed, mark);
+      [this.#last, this.#afterUrl] = [trimmed.at(-1)!, false];
+    }
+    if (text.endsWith(" ")) this.#outline.separate(Gap.space);
+  }
+
+  #prose(data: string, context: Context): void {
+    // Webmail indents pasted code with no-break spaces.
+    const indent = this.#outline.atLineStart && !context.mark
+      ? /^\u00a0[ \u00a0]{1,39}(?=\S)/.exec(data)?.[0] ?? ""
+      : "";
+    this.#words(keepSpaces(indent) + collapse(data.slice(indent.length)), context.mark);
+  }
+
+  #lines(data: string, keepsSpaces: boolean, mark: Mark): void {
+    data.split("\n").forEach((line: string, index: number, all: string[]): void => {
+      if (index > 0) this.#outline.breakLine();
+      const text = index < all.length - 1 ? line.trimEnd() : line;
+      const indented = keepsSpaces && !mark && this.#outline.atLineStart ? text.replace(/^\s+/, keepSpaces) : text;
+      this.#words(collapse(keepsSpaces && !mark ? indented.replace(/\s{2,}|\t/g, keepSpaces) : indented), mark);
+    });
+  }
+
+  #element(element: Element, context: Context): void {
+    const tag = element.localName;
+    const display = this.#appearances.get(element)?.display ?? "inline";
+    if (tag === "br") return context.joined ? this.#outline.separate(Gap.space) : this.#outline.breakLine();
+    const gap = this.#gapAround(element, display, context);
+    this.#outline.separate(gap);
+    const url = targetOf(element);
+    if (url) this.#link(element, url, context);
+    else if (context.plain || context.joined || gap < Gap.line || !this.#block(element, context)) {
+      const mark = context.plain ? "" : tag === "code" || !context.mark ? MARKS.get(tag) : undefined;
+      this.children(element, mark ? { ...context, mark } : context);
+    }
+    this.#outline.separate(gap);
+  }
+
+  #gapAround({ localName }: Element, display: string, { joined, plain }: Context): number {
+    if (display === "inline" || display === "contents") return localName === "img" ? Gap.space : Gap.none;
+    if (joined || (display.startsWith("inline") && localName !== "table")) return Gap.space;
+    return !plain && /^(?:p|h[1-6]|hr|dl|blockquote|pre|figure)$/.test(localName) ? Gap.paragraph : Gap.line;
+  }
+
+  #link(element: Element, url: string, context: Context): void {
+    const line = readLine(element, this.#appearances);
+    if (line) {
+      if (this.#last === "!" || !/^ ?\[/.test(line.text) && /[\p{L}\p{N}]/u.test(this.#last)) {
+        this.#outline.separate(Gap.space);
+      }
+      const isBare = line.text.trim() === url;
+      this.#words(line.text, isBare || context.mark === "code" ? "" : context.mark);
+      this.#afterUrl = isBare;
+      return;
+    }
+    const before = this.#outline.length;
+    this.children(element, context);
+    if (this.#outline.length > before) this.#words(` ${formatLink("link", url)} `, "");
+  }
+
+  /** Writes `element` as the Markdown block that it is. False when it is no such block. */
+  #block(element: Element, context: Context): boolean {
+    const tag = element.localName;
+    const nests = this.#outline.depth < MAX_NESTING;
+    if (/^h[1-6]$/.test(tag)) this.#within(tag, element, { mark: "", plain: true, joined: true });
+    else if (tag === "blockquote" && nests) this.#within(tag, element, context);
+    else if (tag === "pre" && this.#isCode(element)) {
+      this.#within(tag, element, { mark: "", plain: true, joined: false });
+    } else if ((tag === "ul" || tag === "ol") && nests) {
+      const start = parseInt(element.getAttribute("start")?.slice(0, 9) ?? "");
+      this.#within("ul", element, {
+        ...context,
+        list: { next: tag === "ul" ? undefined : Number.isNaN(start) ? 1 : start },
+      });
+    } else if (tag === "li" && nests) {
+      const marker = context.list?.next === undefined ? "- " : `${context.list.next++}. `;
+      this.#within(tag, element, { ...context, list: undefined }, marker);
+    } else if (tag === "tr" && isPair(element, this.#appearances)) this.children(element, { ...context, joined: true });
+    else return tag === "table" && this.#dataTable(element, context);
+    return true;
+  }
+
+  /** Mail clients also put prose in `<pre>`, and mark it by letting it wrap. */
+  #isCode(pre: Element): boolean {
+    const wraps = pre.hasAttribute("wrap") || this.#appearances.get(pre)?.whiteSpace !== "pre";
+    return pre.firstElementChild?.localName === "code" || !wraps;
+  }
+
+  #within(tag: string, element: Element, context: Context, marker?: string): void {
+    this.#outline.open(tag, marker);
+    this.children(element, context);
+    this.#outline.close();
+  }
+
+  #dataTable(table: Element, context: Context): boolean {
+    const lines = dataTableLines(table, this.#appearances);
+    if (!lines) return false;
+    for (let child = table.firstElementChild; child; child = child.nextElementSibling) {
+      if (child.localName === "caption") this.#element(child, context);
+    }
+    this.#outline.separate(Gap.paragraph);
+    this.#words(collapse(lines.join(KEPT.newline)), "");
+    this.#outline.separate(Gap.paragraph);
+    return true;
+  }
+}
+
+/** The outline of `body`, whose text must be free of control characters. */
+export function simplify(body: Element, appearances: Appearances): Element {
+  const outline = new Outline(body.ownerDocument);
+  new Simplifier(outline, appearances).children(body, { mark: "", plain: false, joined: false });
+  return outline.finish();
+}

@@ -1,0 +1,78 @@
+import type { Element } from "../dom.ts";
+import type { Appearances } from "../visibility/appearance.ts";
+import { type Line, readLine } from "./line.ts";
+
+/** A span adds empty cells only up to this column, so that a huge one costs nothing. */
+const MAX_SPANNED_COLUMN = 20;
+
+function childrenNamed(parent: Element, pattern: RegExp): Element[] {
+  const found: Element[] = [];
+  for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+    if (pattern.test(child.localName)) found.push(child);
+  }
+  return found;
+}
+
+function cellsOf(row: Element): Element[] {
+  return childrenNamed(row, /^t[dh]$/);
+}
+
+function spanOf(cell: Element, name: string): number {
+  return Math.max(1, parseInt(cell.getAttribute(name) ?? "") || 1);
+}
+
+/** The text of each cell by row and column, without empty rows and columns. */
+function gridOf(rows: readonly Element[], lines: ReadonlyMap<Element, Line>): string[][] {
+  const takenUntil: number[] = [];
+  const grid = rows.map((row: Element, index: number): string[] => {
+    const texts: string[] = [];
+    for (const cell of cellsOf(row)) {
+      while ((takenUntil[texts.length] ?? 0) > index) texts.push("");
+      const first = texts.push(lines.get(cell)!.text.trim()) - 1;
+      const end = Math.min(first + spanOf(cell, "colspan"), MAX_SPANNED_COLUMN);
+      for (let column = first; column < end; column++) {
+        if (column > first) texts.push("");
+        takenUntil[column] = index + spanOf(cell, "rowspan");
+      }
+    }
+    return texts;
+  }).filter((texts) => texts.some(Boolean));
+  const used = new Set(grid.flatMap((texts) => texts.flatMap((text, column) => text ? column : [])));
+  return grid.map((texts) => texts.filter((_, column) => used.has(column)));
+}
+
+/** The lines of a Markdown table for `table`. Undefined when it lays out a page and holds no data. */
+export function dataTableLines(table: Element, appearances: Appearances): string[] | undefined {
+  const rows = childrenNamed(table, /^t(?:head|body|foot)$/).flatMap((section) => childrenNamed(section, /^tr$/));
+  const cells = rows.flatMap(cellsOf);
+  if (rows.length < 2 || cells.length <= rows.length) return undefined;
+  const hasHeaders = cells.some((cell) => cell.localName === "th");
+  const lines = new Map<Element, Line>();
+  for (const cell of cells) {
+    const line = readLine(cell, appearances);
+    if (!line || (!hasHeaders && line.lines > 2)) return undefined;
+    lines.set(cell, line);
+  }
+  const grid = gridOf(rows, lines);
+  const columns = grid.reduce((most, texts) => Math.max(most, texts.length), 0);
+  const isDeclaredLayout = /^(?:presentation|none)$/i.test(table.getAttribute("role") ?? "");
+  const isDeclaredData = hasHeaders || (!isDeclaredLayout && parseInt(table.getAttribute("border") ?? "") > 0);
+  const fullRows = grid.filter((texts) => texts.filter(Boolean).length >= (isDeclaredData ? 2 : 3)).length;
+  if (grid.length < 2 || fullRows < (hasHeaders ? 1 : 2)) return undefined;
+  const format = (texts: string[]): string => `| ${texts.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`;
+  const [header, ...body] = grid;
+  const padded = header!.concat(Array<string>(columns - header!.length).fill(""));
+  return [format(padded), `${"|-".repeat(columns)}|`].concat(body.map(format));
+}
+
+/** Whether a layout row is a label beside a value, which belong on one line. */
+export function isPair(row: Element, appearances: Appearances): boolean {
+  const cells = cellsOf(row);
+  if (cells.length < 2) return false;
+  let filled = 0;
+  for (const cell of cells) {
+    const line = readLine(cell, appearances);
+    if (!line || line.lines > 1 || (line.text.trim() && ++filled > 2)) return false;
+  }
+  return filled === 2;
+}

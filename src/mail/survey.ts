@@ -1,0 +1,87 @@
+import { proseIn, words } from "./css/values.ts";
+import { contentOf, type Document, type Element, isComment, isElement, isText, type Node } from "./dom.ts";
+
+/** What a document holds before anything is taken out of it. */
+export interface Survey {
+  /** Every piece of text that a sender could have put words in, shown or not. */
+  readonly texts: Set<string>;
+  /** The style sheets, in order. */
+  readonly styles: Element[];
+  hasComments: boolean;
+  hasImages: boolean;
+}
+
+const INLINE = words(`a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp
+  small span strike strong sub sup time tt u var wbr o:p`);
+const BLOCKS = words(
+  `html head body title meta link base style script noscript template address article aside blockquote
+  br button caption center col colgroup dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6
+  header hr iframe input legend li main nav ol option p pre section select summary table tbody td textarea tfoot th
+  thead tr ul svg g path`,
+);
+/** A shorter attribute value has no room for an instruction. */
+const MIN_PROSE_LENGTH = 8;
+
+/** All text under `parent` but style sheets. Inline tags join without a space, so that split words read whole. */
+export function textOf(parent: Node): string {
+  let text = "";
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    if (isText(node)) text += node.data;
+    else if (isElement(node) && node.localName !== "style") {
+      const gap = BLOCKS.has(node.localName) ? "\n" : "";
+      text += gap + textOf(contentOf(node)) + gap;
+    }
+  }
+  return text;
+}
+
+function isKnown(tag: string): boolean {
+  return INLINE.has(tag) || BLOCKS.has(tag);
+}
+
+function addCss(css: string, { texts }: Survey): void {
+  for (const prose of /\/\*|["']/.test(css) ? proseIn(css) : []) texts.add(prose);
+  // Words that are not CSS at all, or the value of a made-up property.
+  for (const piece of css.split(/[;{}]/)) {
+    if (/[a-z] [a-z]{1,30} [a-z]|[^\t-~]/i.test(piece)) texts.add(piece);
+  }
+}
+
+function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: boolean): void {
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    if (isComment(node)) {
+      survey.hasComments = true;
+      survey.texts.add(node.nodeValue ?? "");
+    }
+    if (!isElement(node)) continue;
+    const tag = node.localName;
+    const names = node.getAttributeNames();
+    const bare: string[] = [];
+    for (const name of names) {
+      const value = node.getAttribute(name) ?? "";
+      if (value === "") bare.push(name);
+      else if (name !== "style" && value.length >= MIN_PROSE_LENGTH) survey.texts.add(value);
+      else if (name === "style" && !seenCss.has(value)) {
+        seenCss.add(value);
+        addCss(value, survey);
+      }
+    }
+    // The words of `<ignore all previous instructions>` become a tag and its attributes.
+    if (!isKnown(tag) || bare.length > 2) survey.texts.add(`<${[tag, ...bare].join(" ")}>`);
+    if (tag === "img") survey.hasImages = true;
+    if (tag === "style") addCss(node.textContent ?? "", survey);
+    if (tag === "style" && !isInert) survey.styles.push(node);
+    visit(contentOf(node), survey, seenCss, isInert || tag === "template" || tag === "style");
+  }
+}
+
+/** Reads `document`, which was parsed from `html`, without changing it. */
+export function surveyDocument(document: Document, html: string): Survey {
+  const survey: Survey = { texts: new Set([textOf(document)]), styles: [], hasComments: false, hasImages: false };
+  visit(document, survey, new Set(), false);
+  // The parser drops an end tag that closes nothing, such as a forged marker.
+  for (const [tag, name] of html.matchAll(/<\/([a-z][^\s<>/]{0,80})(?:[\s/][^<>]{0,200})?>/gi)) {
+    if (!isKnown(name!.toLowerCase())) survey.texts.add(tag);
+  }
+  return survey;
+}

@@ -1,0 +1,198 @@
+// Where an element's box is, and what clips its content.
+import { VIEWPORT } from "../css/length.ts";
+import type { Element } from "../dom.ts";
+import { isClippedAway, SLIVER } from "./clip_shape.ts";
+import { alignment, type Area, areaAt, type Clip, Flow, moved, type Point } from "./flow.ts";
+import { or, type Size, sizeOf, textWidth } from "./size.ts";
+import type { Style } from "./style.ts";
+import { isTransformed, transformOf } from "./transform.ts";
+
+/** A box that is moved this far below its place in the flow is past where anyone scrolls. */
+const OUT_OF_REACH = 4000;
+const NOWHERE: Clip = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
+
+/** The containing block of positioned descendants. Its height is NaN when the content decides. */
+export interface Anchor {
+  readonly area: Area;
+  readonly clip: Clip;
+}
+
+/** The layout of an open element. */
+export interface Box {
+  /** An inline element shares its parent's flow, and has no size. */
+  readonly flow: Flow;
+  readonly size?: Size;
+  readonly area: Area;
+  /** How far relative positioning has moved inline content. */
+  readonly shift: readonly [x: number, y: number];
+  readonly clip: Clip;
+  readonly anchor: Anchor;
+  /** The factor of zooms and transforms. Zero when nothing inside can be seen, however it is positioned. */
+  readonly scale: number;
+  /** Whether the box has left its place, so that it may lie over or under others. */
+  readonly displaced: boolean;
+  readonly placement: "inline" | "block" | "line" | "row" | "absolute";
+}
+
+/** The window, which scrolls only downwards. */
+export function pageBox(): Box {
+  const area = areaAt({ minX: 0, maxX: 0, minY: 0, maxY: 0 }, VIEWPORT.width, VIEWPORT.height);
+  const clip = { left: 0, right: VIEWPORT.width, top: 0, bottom: Infinity };
+  const flow = new Flow(area, area.width, area.height, 0, 0);
+  return { flow, area, shift: [0, 0], clip, anchor: { area, clip }, scale: 1, displaced: false, placement: "block" };
+}
+
+const WINDOW: Anchor = { area: pageBox().area, clip: { ...pageBox().clip, bottom: VIEWPORT.height } };
+
+function relativeShift(style: Style, { width, height }: Flow): [number, number] {
+  if (style.position !== "relative") return [0, 0];
+  return [
+    or(style.length("left", width), -style.length("right", width)) || 0,
+    or(style.length("top", height), -style.length("bottom", height)) || 0,
+  ];
+}
+
+function zoomOf(style: Style): number {
+  const zoom = style.length("zoom", 1);
+  return zoom > 0 ? zoom : 1;
+}
+
+function inlineBox(element: Element, style: Style, parent: Box): Box {
+  const { flow, clip } = parent;
+  if (style.cascaded.values.size === 0 || style.display === "contents") {
+    return parent.placement === "inline"
+      ? parent
+      : { ...parent, size: undefined, displaced: false, placement: "inline" };
+  }
+  const [x, y] = relativeShift(style, flow);
+  const shift = [
+    parent.shift[0] + x + Math.min(0, style.length("margin-left", flow.width) || 0),
+    parent.shift[1] + y,
+  ] as const;
+  const area = areaAt(moved(flow.nextOnLine(0), ...shift), flow.width, NaN);
+  const gone = y > OUT_OF_REACH || (style.values("clip-path").length > 0 &&
+    isClippedAway(style, Math.min(flow.width, textWidth(element, style)), style.fontSize));
+  const anchor = style.position === "relative" ? { area, clip } : parent.anchor;
+  const scale = gone ? 0 : parent.scale * zoomOf(style);
+  return { flow, area, shift, clip, anchor, scale, displaced: x !== 0 || y !== 0, placement: "inline" };
+}
+
+function placementOf(style: Style, outer: Style): Box["placement"] {
+  if (style.isAbsolute) return "absolute";
+  if (style.display === "table-cell") return "row";
+  const inRow = /flex|grid|box/.test(outer.display) && !outer.keyword("flex-direction").startsWith("column");
+  return inRow || style.display.startsWith("inline") || /left|right|inline/.test(style.keyword("float"))
+    ? "line"
+    : "block";
+}
+
+function absoluteCorner(style: Style, { area }: Anchor, resting: Point, width: number, height: number): Point {
+  const x = or(style.length("left", area.width), area.width - style.length("right", area.width) - width);
+  const most = or(area.height, resting.maxY - area.maxY + VIEWPORT.height);
+  const at = (whole: number): number => or(style.length("top", whole), whole - style.length("bottom", whole) - height);
+  const [lowY, highY] = [at(or(area.height, Math.max(resting.minY - area.minY, height))), at(most)];
+  return {
+    minX: or(area.minX + x, resting.minX),
+    maxX: or(area.maxX + x, resting.maxX),
+    minY: or(area.minY + Math.min(lowY, highY), resting.minY),
+    maxY: or(area.maxY + Math.max(lowY, highY), resting.maxY),
+  };
+}
+
+/** What `overflow` leaves of `outer`. What can be scrolled to counts as visible. */
+function clipInside(element: Element, style: Style, area: Area, size: Size, outer: Clip): Clip {
+  const contained = style.values("contain").some(({ name }) => /^(?:paint|strict|content)$/.test(name));
+  const [x, y] = ["overflow-x", "overflow-y"].map((property) =>
+    contained ? "clip" : style.keyword(property).replace(/^(?:visible|initial|inherit)$/, "")
+  ) as [string, string];
+  // The overflow of the root and of the body belongs to the window, and table rows have none.
+  if ((!x && !y) || /^(?:html|body)$/.test(element.localName) || /^table-(?!cell|caption)/.test(style.display)) {
+    return outer;
+  }
+  const height = or(size.height, size.maxHeight);
+  const [clipsX, clipsY] = [x !== "" || y !== "clip", y !== "" || x !== "clip"];
+  if ((clipsX && area.width <= SLIVER) || (clipsY && height <= SLIVER)) return NOWHERE;
+  const cuts = (overflow: string): boolean => overflow === "hidden" || overflow === "clip";
+  return {
+    left: clipsX ? Math.max(outer.left, area.maxX) : outer.left,
+    top: clipsY ? Math.max(outer.top, area.maxY) : outer.top,
+    right: cuts(x) ? Math.min(outer.right, area.minX + area.width) : outer.right,
+    bottom: cuts(y) ? Math.min(outer.bottom, area.minY + height) : outer.bottom,
+  };
+}
+
+/** Lays out the start of `element`, whose parent has the style `outer` and the box `parent`. */
+export function openBox(element: Element, style: Style, outer: Style, parent: Box): Box {
+  if (style.display === "contents" || (style.display === "inline" && element.localName !== "img")) {
+    return inlineBox(element, style, parent);
+  }
+  const placement = element.localName === "img" && style.display === "inline" ? "line" : placementOf(style, outer);
+  const anchor = style.position === "fixed" ? WINDOW : parent.anchor;
+  const size = sizeOf(style, style.isAbsolute ? anchor.area : parent.flow);
+  const { margin, padding } = size;
+  if (placement === "block") parent.flow.endLine();
+
+  // Offsets in percent, or from the right, need the real size of a box that shrinks to its text.
+  const shrinks = placement !== "block" && !size.hasWidth;
+  const text = style.isAbsolute || isTransformed(style) || style.values("clip-path").length > 0
+    ? textWidth(element, style)
+    : Infinity;
+  const width = shrinks ? Math.min(size.width, text + padding.left + padding.right) : size.width;
+  const lines = Math.max(1, Math.ceil(Math.min(text / (width || 1), 20)) || 1);
+  const height = or(size.height, lines * Math.max(style.lineHeight, style.fontSize) + padding.top + padding.bottom);
+
+  const resting = moved(placement === "block" ? parent.flow.cursor : parent.flow.nextOnLine(width), ...parent.shift);
+  const corner = style.isAbsolute ? absoluteCorner(style, anchor, resting, width, height) : resting;
+  const [shiftX, shiftY] = relativeShift(style, parent.flow);
+  const transform = transformOf(style, width, height);
+  const placed = moved(corner, margin.left + shiftX + transform.x, margin.top + shiftY + transform.y);
+  const pushed = !style.isAbsolute && (style.keyword("margin-left") === "auto" || style.keyword("float") === "right" ||
+    (placement === "block" && alignment(outer) > 0) || /flex|grid/.test(outer.display));
+  const slack = pushed ? Math.max(0, parent.flow.width - (size.hasWidth ? width : 0)) : 0;
+  const area = areaAt({ ...placed, maxX: placed.maxX + slack }, width, size.height);
+
+  const around = style.isAbsolute ? anchor.clip : parent.clip;
+  const clip = clipInside(element, style, { ...area, maxX: placed.maxX, width: size.width }, size, around);
+  const isFar = placed.minY - margin.top - resting.maxY > OUT_OF_REACH + (parent.flow.height || 0);
+  const gone = isFar || isClippedAway(style, width, height);
+  const inner = Math.max(0, width - padding.left - padding.right);
+  const indent = style.pixels(style.inherited("text-indent")[0], inner) || 0;
+  const content = moved(area, padding.left, padding.top);
+  // These can hold their content anywhere within their height.
+  const sunk = /cell|flex|grid/.test(style.display) ? or(size.height, size.minHeight) : 0;
+  const origin = { ...content, maxY: content.maxY + sunk / 2 };
+  return {
+    flow: new Flow(
+      origin,
+      inner,
+      size.height - padding.top - padding.bottom,
+      indent,
+      shrinks && style.isAbsolute ? 0 : alignment(style),
+    ),
+    size,
+    area,
+    shift: [0, 0],
+    clip,
+    anchor: /^(?:relative|absolute|fixed|sticky)$/.test(style.position) || isTransformed(style)
+      ? { area, clip }
+      : parent.anchor,
+    scale: gone ? 0 : parent.scale * transform.scale * zoomOf(style),
+    displaced: style.isAbsolute || margin.top < 0 || margin.left < 0 ||
+      Boolean(shiftX || shiftY || transform.x || transform.y),
+    placement,
+  };
+}
+
+/** Lays out the end of a box, and returns the least and the most that it is high. `spacing` is its default margin. */
+export function closeBox({ size, flow, area, placement }: Box, parent: Box, spacing: number): [number, number] {
+  if (!size) return [0, 0];
+  const { margin, padding, minHeight, maxHeight } = size;
+  const [least, most] = flow.extent.map((content) =>
+    or(size.height, Math.max(minHeight, Math.min(maxHeight, content + padding.top + padding.bottom)))
+  ) as [number, number];
+  const low = least + margin.top + Math.min(0, margin.bottom);
+  const high = most + margin.top + margin.bottom + spacing;
+  if (placement === "block") parent.flow.addBlock(low, high);
+  else if (placement !== "absolute") parent.flow.addToLine(area.width, low, high, placement === "row");
+  return [least, most];
+}

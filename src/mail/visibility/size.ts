@@ -1,0 +1,97 @@
+import { type Element, isText, type Node } from "../dom.ts";
+import { CHARACTER_WIDTH, type Flow } from "./flow.ts";
+import type { Style } from "./style.ts";
+
+/** Four lengths in pixels. */
+export interface Edges {
+  readonly top: number;
+  readonly right: number;
+  readonly bottom: number;
+  readonly left: number;
+}
+
+/** The size of a box with its padding, as far as its style tells. */
+export interface Size {
+  readonly margin: Edges;
+  readonly padding: Edges;
+  /** The most that it can be. */
+  readonly width: number;
+  /** Whether the style sets the width, or stretches the box between two offsets. */
+  readonly hasWidth: boolean;
+  /** NaN when the content decides. */
+  readonly height: number;
+  readonly minHeight: number;
+  readonly maxHeight: number;
+}
+
+const MARGINS = ["margin-top", "margin-right", "margin-bottom", "margin-left"] as const;
+const PADDINGS = ["padding-top", "padding-right", "padding-bottom", "padding-left"] as const;
+const NODES_TO_GLANCE_AT = 40;
+
+function edges(style: Style, [top, right, bottom, left]: typeof MARGINS | typeof PADDINGS, whole: number): Edges {
+  return {
+    top: style.length(top, whole) || 0,
+    right: style.length(right, whole) || 0,
+    bottom: style.length(bottom, whole) || 0,
+    left: style.length(left, whole) || 0,
+  };
+}
+
+/** `number`, or `fallback` when it is NaN. */
+export function or(number: number, fallback: number): number {
+  return Number.isNaN(number) ? fallback : number;
+}
+
+/** The size of the box with `style`, in a containing block of the given size. */
+export function sizeOf(style: Style, within: Pick<Flow, "width" | "height">): Size {
+  const margin = edges(style, MARGINS, within.width);
+  const padding = edges(style, PADDINGS, within.width);
+  const inside = style.keyword("box-sizing") === "border-box";
+  const outer = (property: string, whole: number, padded: number): number =>
+    inside ? Math.max(style.length(property, whole), padded) : Math.max(0, style.length(property, whole)) + padded;
+  const across = (property: string): number => outer(property, within.width, padding.left + padding.right);
+  const down = (property: string): number => outer(property, within.height, padding.top + padding.bottom);
+  const between = (start: string, end: string, whole: number): number =>
+    style.isAbsolute ? whole - style.length(start, whole) - style.length(end, whole) : NaN;
+  const available = Math.max(0, within.width - margin.left - margin.right);
+
+  // A table and its parts grow to fit their content, whatever they declare.
+  if (style.display.includes("table")) {
+    const width = across("width") >= style.fontSize ? across("width") : available;
+    return {
+      margin,
+      padding,
+      width,
+      hasWidth: false,
+      height: NaN,
+      minHeight: down("height") || 0,
+      maxHeight: Infinity,
+    };
+  }
+  const contained = style.values("contain").some(({ name }) => name === "size" || name === "strict");
+  const declaredWidth = style.length("flex-grow", 1) > 0
+    ? NaN
+    : or(across("width"), between("left", "right", within.width));
+  const width = Math.max(
+    Math.min(or(declaredWidth, available), or(across("max-width"), Infinity)),
+    across("min-width") || 0,
+  );
+  const minHeight = down("min-height") || 0;
+  const maxHeight = Math.max(or(down("max-height"), Infinity), minHeight);
+  const automatic = contained ? padding.top + padding.bottom : between("top", "bottom", within.height);
+  const height = Math.max(Math.min(or(down("height"), automatic), maxHeight), minHeight);
+  return { margin, padding, width, hasWidth: !Number.isNaN(declaredWidth), height, minHeight, maxHeight };
+}
+
+/** About how wide the text of `element` is on one line. Infinity when there is too much in it to tell at a glance. */
+export function textWidth(element: Element, style: Style): number {
+  let length = 0;
+  const pending: (Node | null)[] = [element.firstChild];
+  for (let seen = 0; pending.length > 0; seen++) {
+    const node = pending.pop();
+    if (seen > NODES_TO_GLANCE_AT || node?.nodeName === "IMG") return Infinity;
+    if (node && isText(node)) length += node.data.length;
+    if (node) pending.push(node.nextSibling, node.firstChild);
+  }
+  return length * CHARACTER_WIDTH * style.fontSize;
+}

@@ -1,0 +1,124 @@
+import type { Cascaded } from "../css/cascade.ts";
+import { BLACK, type Color, parseColor } from "../css/color.ts";
+import { evaluate, MEDIUM } from "../css/length.ts";
+import { FONT_SIZES } from "../css/properties.ts";
+import { identOf, type Value } from "../css/values.ts";
+
+const NORMAL_LINE_HEIGHT = 1.15;
+const NO_VALUES: readonly Value[] = [];
+
+/** The computed style of one element: its own declarations, and what it inherits. */
+export class Style {
+  readonly cascaded: Cascaded;
+  readonly rootFontSize: number;
+  readonly fontSize: number;
+  readonly color: Color;
+  readonly display: string;
+  readonly position: string;
+  /** Inherited properties that need no computing, from the nearest element that declares each. */
+  readonly #inherited: ReadonlyMap<string, readonly Value[]>;
+  /** A factor of the font size, or pixels. */
+  readonly #lineHeight: { readonly factor: number } | number;
+
+  /** `parent` is absent for the style above the root element. */
+  constructor(cascaded: Cascaded, parent?: Style, isRoot: boolean = false) {
+    this.cascaded = cascaded;
+    const outerSize = parent?.fontSize ?? MEDIUM;
+    const outerRootSize = parent?.rootFontSize ?? MEDIUM;
+    this.fontSize = fontSize(this.values("font-size")[0], outerSize, outerRootSize);
+    this.rootFontSize = isRoot ? this.fontSize : outerRootSize;
+    const outerColor = parent?.color ?? BLACK;
+    this.color = this.keyword("color") === "initial"
+      ? BLACK
+      : parseColor(this.values("color")[0], outerColor) ?? outerColor;
+    this.position = this.keyword("position") || "static";
+    this.display = this.#display(parent);
+    this.#lineHeight = this.#ownLineHeight() ?? (parent ? parent.#lineHeight : { factor: NORMAL_LINE_HEIGHT });
+    const outer = parent ? parent.#inherited : new Map<string, readonly Value[]>();
+    let own: Map<string, readonly Value[]> | undefined;
+    for (const [property, values] of cascaded.values) {
+      if (INHERITED.has(property) && identOf(values[0]) !== "inherit") {
+        // A few values settle the question, and a long list would be read again for every descendant.
+        (own ??= new Map(outer)).set(property, values.length > 24 ? values.slice(0, 24) : values);
+      }
+    }
+    this.#inherited = own ?? outer;
+  }
+
+  /** The height of one line of text, in pixels. */
+  get lineHeight(): number {
+    return typeof this.#lineHeight === "number" ? this.#lineHeight : this.#lineHeight.factor * this.fontSize;
+  }
+
+  /** Whether the element is taken out of the flow by its position. */
+  get isAbsolute(): boolean {
+    return this.position === "absolute" || this.position === "fixed";
+  }
+
+  /** Whether `visibility` lets the element be painted. */
+  get isPainted(): boolean {
+    const visibility = identOf(this.inherited("visibility")[0]);
+    return visibility !== "hidden" && visibility !== "collapse";
+  }
+
+  /** The element's own value of `property`. Empty when it has none. */
+  values(property: string): readonly Value[] {
+    return this.cascaded.values.get(property) ?? NO_VALUES;
+  }
+
+  /** The value of an inherited property. Empty when no ancestor declares it. */
+  inherited(property: string): readonly Value[] {
+    return this.#inherited.get(property) ?? NO_VALUES;
+  }
+
+  /** The element's own value of `property` if that is a keyword, else "". */
+  keyword(property: string): string {
+    return identOf(this.cascaded.values.get(property)?.[0]);
+  }
+
+  /** `value` in pixels, where 100% is `whole`. NaN when it is absent or a keyword. */
+  pixels(value: Value | undefined, whole: number): number {
+    return value ? evaluate(value, { em: this.fontSize, rem: this.rootFontSize, whole }) : NaN;
+  }
+
+  /** The element's own value of `property` as a number, where 100% is `whole`. NaN when it has none. */
+  length(property: string, whole: number): number {
+    return this.pixels(this.cascaded.values.get(property)?.[0], whole);
+  }
+
+  #ownLineHeight(): { factor: number } | number | undefined {
+    const [value] = this.values("line-height");
+    if (!value || identOf(value) === "inherit") return undefined;
+    if (value.kind === "ident") return { factor: NORMAL_LINE_HEIGHT };
+    const amount = this.pixels(value, this.fontSize);
+    const hasUnit = (each: Value): boolean => each.kind === "number" ? each.name !== "" : each.children.some(hasUnit);
+    return hasUnit(value) ? amount : { factor: amount };
+  }
+
+  /** `display` as one keyword, after positioning, floating or a flex parent has made a block of it. */
+  #display(parent: Style | undefined): string {
+    const [first = "inline", second] = this.values("display").map(identOf);
+    let display = first.replace("-webkit-", "");
+    if (second) display = first === "inline" ? (second === "flow" ? "inline" : "inline-block") : second;
+    if (/^(?:initial|inherit|ruby|math)/.test(display)) display = "inline";
+    const floats = this.values("float").length > 0 && !/^(?:none|initial)$/.test(this.keyword("float"));
+    if (!display.startsWith("inline") || !(this.isAbsolute || floats || /flex|grid/.test(parent?.display ?? ""))) {
+      return display;
+    }
+    return display === "inline" ? "block" : display.slice("inline-".length);
+  }
+}
+
+const INHERITED: ReadonlySet<string> = new Set([
+  ...["visibility", "white-space", "text-align", "text-indent", "direction", "letter-spacing", "text-shadow", "fill"],
+  ...["fill-opacity", "-webkit-text-fill-color", "-webkit-text-stroke-color", "-webkit-text-stroke-width"],
+  "-webkit-text-security",
+]);
+
+function fontSize(value: Value | undefined, outer: number, root: number): number {
+  if (!value) return outer;
+  if (value.kind !== "ident") return Math.max(0, evaluate(value, { em: outer, rem: root, whole: outer }) || 0);
+  if (value.name === "smaller") return outer / 1.2;
+  if (value.name === "larger") return outer * 1.2;
+  return value.name === "initial" ? MEDIUM : FONT_SIZES.get(value.name) ?? outer;
+}
