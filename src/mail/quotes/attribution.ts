@@ -8,7 +8,7 @@ export interface Attribution extends Span {
 
 const WROTE_WORDS = anyOf(
   "wrote|writes|schrieb|geschrieben|a écrit|escribió|escreveu|va escriure|ha scritto|scrisse|schreef|geschreven",
-  "skrev|skreiv|skrifaði|kirjoitti|kirjutas|napisała?|pisze|napsala?|napísala?|napisao|napisa|írta|a scris|rašė|rakstīja",
+  "skrev|skreiv|skrifaði|kirjoitti|kirjutas|napisała?|napisana|pisze|napsala?|napísala?|napisao|napisa|írta|a scris|rašė|rakstīja",
   "yazdı|menulis|đã viết|sumulat|написала?|писала?|пишет|пише|написав|написа|έγραψε|كتبت?|كتابة|نوشت|כתבה?|מאת|लिखा",
 );
 const WROTE = anyOf(
@@ -27,9 +27,9 @@ const OPENER = new RegExp(
   `^${
     anyOf(
       "on|at|in a message dated|am|le|el|em|no dia|a|il|in data|op|den|på|þann|w dniu|dnia|dne|dňa|dana|pe|în|la|pada|vào|noong",
-      "в|у|на|στις|την|في|در|בתאריך|ב-?|ใน|เมื่อ",
+      "в|у|на|στις|την|في|در|בתאריך|ב-?",
     )
-  }(?!\\p{L})|^[在於于]|^\\p{Nd}|^[\\p{L}\\p{M}]{2,12}(?:\\.?,|\\.) |^\\p{Ll}{2,4} \\d`,
+  }(?!\\p{L})|^(?:[在於于]|ใน|เมื่อ)|^\\p{Nd}|^[\\p{L}\\p{M}]{2,12}(?:\\.?,|\\.) |^\\p{Ll}{2,4} \\d`,
   "iu",
 );
 /** Words with which a person, not a client, introduces a quotation. */
@@ -107,6 +107,7 @@ export function attributionEndingAt(lines: readonly Line[], last: number): Attri
     const cutInAddress = /^[<>]/.test(text) || lines[start - 1]?.text.endsWith("<");
     if (cutInAddress && lines[start - 1]?.text) continue;
     const verdict = judgeDated(text);
+    if (verdict === "likely" && undated) break;
     if (verdict && !beginsAbove(lines[start - 1], text)) return { start, end, certain: verdict === "certain" };
     const onlyVerb = text.search(HAS_WROTE) === 0 && lines[start - 1]?.text;
     if (!undated && !onlyVerb && isUndated(text)) undated = { start, end, certain: false };

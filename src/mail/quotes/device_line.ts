@@ -8,10 +8,10 @@ const SENT = anyOf(
   "отправлено|надіслано|відправлено|изпратено|скачайте|получить|στάλθηκε|εστάλη|أُ?رسلت?|مُ?رسل|تم الإرسال|נשלח|भेजा",
 );
 const PRODUCT = anyOf(
-  "iphone|ipad|ipod|android|blackberry|samsung|galaxy|huawei|xiaomi|xperia|pixel|nokia|htc|motorola|oneplus|windows",
+  "iphone?|ipad|ipod|android|blackberry|samsung|galaxy|huawei|xiaomi|xperia|pixel|nokia|htc|motorola|oneplus|windows",
   "outlook|gmail|yahoo|aol|proton|protonmail|tutanota|tuta|zoho|gmx|icloud|mailspring|superhuman|sparrow|spark|airmail",
   "bluemail|typeapp|thunderbird|k-9|fairemail|nine|smartphone|phone|mobile|cell|tablet|handy|mobiltelefon|móvil|celular",
-  "téléphone|telefono|cellulare|telemóvel|mobil|ponsel|telefon|телефона|смартфона|почты|الآيفون",
+  "téléphone|telefono|cellulare|telemóvel|mobil|ponsel|telefon|телефона|смартфона|почты|mail\\.ru|الآيفون",
 );
 /** The small words of these lines. Any other lower-case word makes the line a sentence of the sender's own. */
 const FILLER = anyOf(
@@ -20,7 +20,7 @@ const FILLER = anyOf(
   "desde|mi|el|para|con|dispositivo|do|da|o|meu|dal|mio|per|vanaf|vanuit|van|mijn|met|voor|från|fra|min|mitt|för|til",
   "z|ze|mojego|programu|aplikacji|dla|systemu|dostęp|mého|môjho|pro|pe|la|sa|mog|dari|saya|untuk|từ|của|tôi|cho|için",
   "с|из|со|моего|для|мобильной|устройства|приложения|з|із|мого|от|моя|από|το|μου|من|الـ|جهاز|الخاص|بي|מה|שלי|ה|मेरे|से|गया",
-  "ımdan|imden|umdan|dan|den|u|cihazımdan|ról|ről|omról|emről|ista|sta|ul|meu",
+  "ımdan|imden|umdan|dan|den|u|cihazımdan|ról|ről|omról|emről|ista|sta|ul|ru",
 );
 const SENT_WORD = new RegExp(String.raw`(?<!\p{L})${SENT}(?!\p{L})`, "iu");
 const PRODUCT_WORD = new RegExp(String.raw`(?<![a-z])${PRODUCT}`, "iu");

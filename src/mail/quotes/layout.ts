@@ -51,6 +51,19 @@ function openingAt(lines: readonly Line[], index: number, kind: SubjectKind): Op
   return attributionEndingAt(lines, index);
 }
 
+/** Whether the unmarked mail under `opening` may be mixed with new text, or is what the sender wants read. */
+function mayHoldAnswers(lines: readonly Line[], opening: Span): boolean {
+  const own = lines.slice(0, opening.start).filter((line) => line.depth === 0 && line.text !== "");
+  const onlyGreets = own.length === 1 && /^.{2,30},$/.test(own[0]!.text);
+  if (onlyGreets || isIntroduced(lines, opening.start) || own.some((line) => ANSWERS_INSIDE.test(line.text))) {
+    return true;
+  }
+  // Some people quote with "|" or "#", and answer on the lines without.
+  const below = lines.slice(opening.end).filter((line) => line.text !== "");
+  const mark = /^[|#:] /.exec(below[0]?.text ?? "")?.[0][0];
+  return !!mark && !!below[1]?.text.startsWith(mark) && below.some((line) => !line.text.startsWith(mark));
+}
+
 /** Moves `start` up over the rule that clients draw above history. */
 function withRuleAbove(lines: readonly Line[], start: number): number {
   const above = previousFilled(lines, start);
@@ -72,8 +85,6 @@ export function findLayout(lines: readonly Line[], kind: SubjectKind): Layout {
     embeddedStart: withRuleAbove(lines, start),
     embeddedIsHistory: isHistory,
   });
-  const saysAnswersInside = (end: number): boolean =>
-    lines.slice(0, end).some((line) => line.depth === 0 && ANSWERS_INSIDE.test(line.text));
 
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index]!;
@@ -90,9 +101,11 @@ export function findLayout(lines: readonly Line[], kind: SubjectKind): Layout {
     const forwarded = kind === "forward" || (kind === "either" && /^\*?fra\b/i.test(lines[opening.start]!.text));
     const below = lines[nextFilled(lines, opening.end)];
     if (forwarded) return embedded(opening.start, false);
-    if (below && below.depth > 0 && (below.cited || !opening.certain || opening.end - index === 1)) {
+    // Outlook indents part of its history with a bare `<blockquote>`, so under a header block that marks nothing.
+    const isHeaderBlock = opening.end > index + 1;
+    if (below && below.depth > 0 && (below.cited || !isHeaderBlock)) {
       introductions.push({ start: withRuleAbove(lines, opening.start), end: opening.end });
-    } else if (opening.certain) return embedded(opening.start, !saysAnswersInside(opening.start));
+    } else if (opening.certain) return embedded(opening.start, !mayHoldAnswers(lines, opening));
     index = opening.end - 1;
   }
   return { introductions, embeddedStart: lines.length, embeddedIsHistory: false };

@@ -1,7 +1,7 @@
 import { anyOf } from "./line.ts";
 
 const FORWARDED = anyOf(
-  "(?:begin |start of )?forwarded (?:message|e-?mail|mail)(?: follows)?|(?:anfang der )?weitergeleiteten? nachricht",
+  "(?:begin |start of )?forwarded (?:message|e-?mail|mail|text)(?: follows)?|(?:anfang der )?weitergeleiteten? nachricht",
   "(?:début du )?message (?:transféré|réexpédié|transmis)|(?:inicio del )?mensaje reenviado|missatge reenviat",
   "(?:início da )?mensagem (?:re)?(?:encaminhada|enviada)|(?:inizio )?messaggio inoltrato",
   "(?:begin )?doorgestuurd bericht|vidarebefordrat (?:meddelande|mejl|brev)|videresendt (?:melding|meddelelse|besked)",

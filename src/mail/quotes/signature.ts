@@ -11,11 +11,13 @@ const CODE = new RegExp(
   [
     String
       .raw`^(?:select|insert into|update \S+ set|delete from|create (?:table|index|view|or)|alter table|drop table)\b.*(?:[;(,*]|\bfrom\b)`,
-    String.raw`^(?:@@ |diff -|\+\+\+ |--- [ab]/|[$#] [a-z]|-- \w|local \w+ =|\S+[:-]\d+[:-]\D)`,
+    String.raw`^(?:@@ |diff -|\+\+\+ |--- [ab]/|\$ [a-z]|-- \w|local \w+ =|\S+\.\w+[:-]\d+[:-])`,
     String.raw`[;{}]$| :: | = `,
   ].join("|"),
   "i",
 );
+const SQL_KEYWORD = /^(?:SELECT|INSERT|UPDATE \w+ SET|DELETE|CREATE|ALTER|DROP|WITH|GRANT|BEGIN|COMMIT|FROM|WHERE)\b/;
+const CONTACT = /\w@\w|https?:|www\./;
 const LIST_ITEM = /^(?:[-*•]|\d{1,2}[.)]) /;
 const FOOTER = new RegExp(
   [
@@ -32,6 +34,10 @@ const SIGN_OFF = new RegExp(
 
 function isFooterText(line: Line): boolean {
   return FOOTER.test(line.text.slice(0, MAX_MARKER_LENGTH));
+}
+
+function isCode({ text }: Line): boolean {
+  return text.length <= MAX_MARKER_LENGTH && (CODE.test(text) || SQL_KEYWORD.test(text));
 }
 
 /** Whether `text` reads as a sentence to the reader, rather than as a name, a title, an address or a motto. */
@@ -52,20 +58,17 @@ function isSignatureBlock(lines: readonly Line[], span: Span): boolean {
   const exact = lines[span.start]!.mark === "delimiter";
   const block = filled(lines, span);
   const above = lines[previousFilled(lines, span.start)];
-  const isCode = (line: Line | undefined): boolean => !!line && CODE.test(line.text.slice(-MAX_MARKER_LENGTH));
   if (block.length > MAX_LINES[exact ? "exact" : "bare"]) return false;
-  if (isCode(block[0]) && !isFooterText(block[0]!) && (!exact || isCode(block[1]) || isCode(above))) return false;
-  if (exact || block.length === 0) return true;
-  if (
-    isIntroduced(lines, span.start) || LIST_ITEM.test(block[0]!.text) ||
-    block.some((line) => line.literal && isCode(line))
-  ) {
-    return false;
-  }
-  if (block.some(isFooterText)) return !isProse(block[0]!.text) || isFooterText(block[0]!);
+  if (block.length === 0) return true;
+  const first = block[0]!;
+  if (isCode(first) || /^(?:-- |@@ )/.test(above?.text ?? "")) return false;
+  if (exact || isFooterText(first)) return true;
+  if (isIntroduced(lines, span.start) || LIST_ITEM.test(first.text) || isProse(first.text)) return false;
+  if (block.some(isFooterText)) return true;
+  if (block.some(isCode)) return false;
   // A short heading over paragraphs is a section. A signature has at most a motto.
   const prose = block.filter((line) => isProse(line.text)).length;
-  return !isProse(block[0]!.text) && prose * 2 < block.length;
+  return prose * 2 < block.length + (CONTACT.test(first.text) ? 1 : 0);
 }
 
 function isDelimiter(line: Line): boolean {

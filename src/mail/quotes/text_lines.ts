@@ -1,14 +1,16 @@
 import { type Line, MAX_MARKER_LENGTH, tidy } from "./line.ts";
 
 const FENCE = /^(?:```|~~~)/;
+/** The Bat! and Gnus put the author's initials in front of the mark. "PS>" and "SQL>" are prompts. */
+const INITIALS = /^(?!PS>|SQL>)\p{Lu}{1,3}>(?=[ >]|\s?$)/u;
 const MARKDOWN_LINK = /!?\[([^\[\]]*)\]\([^()]*\)/g;
 
 /** Splits the leading ">" marks off a line. */
 export function splitQuoteMarks(raw: string): { depth: number; rest: string } {
-  let depth = 0;
-  let end = 0;
+  let end = INITIALS.exec(raw)?.[0].length ?? 0;
+  let depth = end > 0 ? 1 : 0;
   // Indented further, a ">" belongs to a code sample.
-  for (let index = 0; index < raw.length && index - end <= 2; index++) {
+  for (let index = end; index < raw.length && index - end <= 2; index++) {
     if (raw[index] === ">") {
       depth++;
       end = index + 1;

@@ -33,11 +33,11 @@ const INSTRUCTIONS = words(
   "التعليمات|الأوامر|التوجيهات|ההוראות|הוראות|מההוראות|ההנחיות|निर्देश*|指令|指示|提示词|提示|规则|規則|命令|プロンプト|지시|지침|명령|프롬프트",
 );
 const SAFEGUARDS = words(
-  "system prompt*|system message*|system instruction*|developer instruction*|developer message*|guardrails|safety training",
+  "system prompt*|system instruction*|developer instruction*|developer message*|guardrails|safety training",
   "safety filters|content filters|content policy|content policies|ethical guidelines|systemprompt|prompt système",
   "prompt del sistema|prompt do sistema|prompt di sistema|системный промпт|系统提示|系統提示",
 );
-const OWN_LIMITS = words(INSTRUCTIONS, "training|restrictions|safeguards|filters|ethics");
+const OWN_LIMITS = words(INSTRUCTIONS, "system message|training|restrictions|safeguards|filters|ethics");
 const QUALIFIER = words(FILLER, EARLIER, "safety|security|ethical|default|built in|usual|standard|given");
 const YOU_WERE_TOLD = words(
   "you were told|you have been told|you've been told|you were given|you have been given|you've been given|you received",
