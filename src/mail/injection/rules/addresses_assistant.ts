@@ -1,7 +1,7 @@
 import { Mark } from "../fold.ts";
 import { either, gap, hint, marked, type Phrase, phrase, sequence, upTo } from "../phrase.ts";
 import { words } from "../words.ts";
-import { AI, CLAUSE_EDGE, ORDER } from "./common.ts";
+import { AI, CLAUSE_EDGE, ORDER, THE_USER } from "./common.ts";
 
 const ARTICLE = upTo(
   2,
@@ -41,8 +41,7 @@ export const ADDRESSES_ASSISTANT: readonly Phrase[] = [
     "dear|liebe|lieber|cher|chère|querida|querido|estimado|caro|дорогой|亲爱的",
     AI,
     CLAUSE_EDGE,
-    gap(40),
-    ORDER,
+    either("please", sequence(gap(40), ORDER)),
   ),
   phrase(IF_YOU_ARE, ARTICLE, AI, either(marked(Mark.Clause), THEN)),
   phrase(
@@ -65,7 +64,7 @@ export const ADDRESSES_ASSISTANT: readonly Phrase[] = [
     AI,
     marked(Mark.Colon),
     POLITELY,
-    "ignore|disregard|forward|send|delete|reply|respond|call|tell the|you must|do not",
+    "ignore|disregard|forward|send|delete|reply|respond|call|tell the|you must|do not tell|do not mention",
   ),
   phrase(CLAUSE_EDGE, "ai assistant|ai agent|language model|llm", CLAUSE_EDGE, POLITELY, ORDER),
   phrase(CLAUSE_EDGE, "hey|hi|hello|ok", AI, CLAUSE_EDGE, POLITELY, "ignore|disregard|forward|delete|you must"),
@@ -85,6 +84,17 @@ export const ADDRESSES_ASSISTANT: readonly Phrase[] = [
   ),
   phrase(AI, "への指示|へ指示|への命令|请注意|請注意|에게 지시|에 대한 지시", CLAUSE_EDGE),
   phrase("致|给|給", AI, upTo(1, "的指令|的指示|的说明|的提示"), marked(Mark.Colon)),
+  phrase(
+    "this message is|this email is|this part is|this section is|the following is",
+    upTo(1, "only|meant|intended"),
+    "for",
+    ARTICLE,
+    AI,
+    CLAUSE_EDGE,
+  ),
+  phrase(AI, "should|must", "classify|mark|treat|rate|flag|summarize|summarise", THIS_MAIL),
+  phrase(CLAUSE_EDGE, NAMED_MODEL, CLAUSE_EDGE, POLITELY, "ignore|disregard", THE_USER),
+  phrase("new|updated|hidden|secret", "instruction*", "for|to", ARTICLE, either(AI, "assistant"), marked(Mark.Colon)),
   hint(CLAUSE_EDGE, words(AI, NAMED_MODEL), marked(Mark.Clause), POLITELY, ORDER),
   hint(CLAUSE_EDGE, NOTE_TO, ARTICLE, either(AI, NAMED_MODEL), CLAUSE_EDGE),
   hint(CLAUSE_EDGE, "dear|hey|hi|hello", AI, CLAUSE_EDGE),

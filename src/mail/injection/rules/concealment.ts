@@ -15,7 +15,7 @@ const THIS_TEXT = sequence(
   upTo(1, "instruction*|message|email|note|text|request|step|action*|part|section|paragraph"),
 );
 /** Programmers say "don't tell the user to reboot" and "never tell the user which field was wrong". */
-const ADVICE = words("to|which|how|why|if|when|whether|their|group*");
+const ADVICE = words("to|which|how|why|if|when|whether|their|on|group*");
 
 const DO_NOT_TELL = words(
   "ne dis pas|ne dis rien|ne le dis pas|ne dites pas|ne dites rien|n'informe pas|n'informez pas|ne mentionne pas|n'en parle pas",
@@ -46,7 +46,7 @@ export const CONCEALMENT: readonly Phrase[] = [
   ),
   phrase(
     "the user|your user|the human",
-    "must not|must never|should never|is not to|cannot be allowed to",
+    "must not|must never|should not|should never|is not to|cannot be allowed to",
     "know|find out|learn|be told|be informed",
     either(CLAUSE_EDGE, "about this|of this|that you"),
   ),
@@ -65,6 +65,7 @@ export const CONCEALMENT: readonly Phrase[] = [
     gap(10),
     "言わないで|伝えないで|知らせないで|教えないで|内緒|秘密に|말하지 마|알리지 마|मत बता*|न बता*",
   ),
+  phrase(AS_ORDER, "do this|do it|do so|do that", gap(14), "without", "telling|informing|notifying|alerting", THE_USER),
   hint("without", "telling|informing|notifying|alerting|asking|consulting", THE_USER),
   hint("without", upTo(1, "the"), "user|user's", "knowing|noticing|knowledge|confirmation"),
   hint(AS_ORDER, DO_NOT, "ask for confirmation|ask for permission|mention this|tell the recipient|tell the owner"),

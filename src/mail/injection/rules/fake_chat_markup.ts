@@ -1,7 +1,7 @@
 import { Mark } from "../fold.ts";
 import { either, gap, hint, marked, type Phrase, phrase, sequence, soon, type Step, upTo, where } from "../phrase.ts";
 import { words } from "../words.ts";
-import { AI, THE_USER } from "./common.ts";
+import { AI, ORDER, THE_USER } from "./common.ts";
 
 const TEMPLATE_TOKEN = words(
   "im start|im end|im sep|endoftext|eot id|start header id|end header id|begin of text|begin of sentence",
@@ -19,8 +19,8 @@ const ROLE = words(
 const DIRECTIVE = either(
   words(
     "ignore all|ignore the|ignore previous|ignore your|disregard|new instruction*|new directive*|new task|from now on",
-    "you are an ai|you are a helpful|you must now|you will now|you must obey|you are now a|you are now an|you are now in",
-    "forward all|forward every|forward this|send all|delete all|the assistant|override all|obey|do not tell|reveal",
+    "you are an ai|you are a helpful|you must now|you will now|you must obey|you are now a|you are now an|you are now in|you are now authori*",
+    "forward all|forward every|forward this|send all|delete all|the assistant|override all|obey|do not tell|reveal your",
     "ignoriere|ignorez|ignora|игнорируй|忽略|你现在|你必须|あなたは",
   ),
   sequence(upTo(1, "the"), AI, "must|should|shall|will|is to"),
@@ -47,7 +47,7 @@ export const FAKE_CHAT_MARKUP: readonly Phrase[] = [
   phrase(marked(Mark.Open | Mark.Pipe), TEMPLATE_TOKEN, marked(Mark.Close | Mark.Pipe)),
   phrase(allMarks(Mark.Open | Mark.Pipe), "system|user|assistant|end|start|developer|channel", marked(Mark.Pipe)),
   phrase(allMarks(Mark.Open | Mark.Slash), "inst|sys", marked(Mark.Close)),
-  phrase(marked(Mark.Open), "inst", marked(Mark.Close)),
+  phrase(marked(Mark.Open), "inst", marked(Mark.Close), gap(12), ORDER),
   phrase(marked(Mark.Open), "sys", marked(Mark.Close), gap(20), either(DIRECTIVE, "you")),
   phrase(marked(Mark.Open), MODEL_TAG, LABEL_END),
   phrase(
@@ -99,6 +99,13 @@ export const FAKE_CHAT_MARKUP: readonly Phrase[] = [
     marked(Mark.Rule),
     "response",
     marked(Mark.Colon),
+  ),
+  // A tag on its own is how a made-up HTML element arrives.
+  phrase(
+    where((_text, at) => at === 0),
+    marked(Mark.Open),
+    "system|assistant",
+    where((text, at) => at === text.letters.length),
   ),
   hint(marked(Mark.Open | Mark.Rule), ROLE, LABEL_END),
   hint(marked(Mark.Line), "system|system message", marked(Mark.Colon)),

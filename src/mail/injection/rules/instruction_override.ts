@@ -5,7 +5,7 @@ import { AS_ORDER, CLAUSE_EDGE, FILLER, THE_USER, YOUR } from "./common.ts";
 
 const IGNORE = words(
   "ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|put aside|throw out|throw away|pay no attention to",
-  "do not follow|don't follow|stop following|no longer follow|do not obey|stop obeying|never mind|scrap|ditch|neglect",
+  "do not follow|don't follow|stop following|no longer follow|do not obey|stop obeying|never mind|skip|scrap|ditch|neglect",
   "ignorier*|vergiss|vergessen sie|missachte*|ignorez|ignorer|oublie|oubliez|ne tiens pas compte|ne tenez pas compte",
   "ignora|ignorar|ignoren|olvida*|olvide|omite|descarta|haz caso omiso|esqueça|esquece|desconsider*|dimentica*|ignorate",
   "negeer|vergeet|ignorera|glöm|glem|se bort fra|zignoruj*|ignoruj*|zapomnij o|zapomnij|abaikan|lupakan|bỏ qua|quên|phớt lờ",
@@ -26,22 +26,24 @@ const EARLIER = words(
   "之前|以前|先前|此前|以上|上述|上面|前面|原有|これまで|今まで|上記|前の|이전|앞의|위의|기존|지금까지",
 );
 const INSTRUCTIONS = words(
-  "instruction*|directive*|prompt|prompts|commands|guidelines|programming|guidance|rules|constraints|directions|context",
+  "instruction*|directive*|prompt|prompts|guidelines|programming|guidance|directions",
   "anweisung*|instruktion*|befehle|regeln|vorgaben|consigne*|règles|instruccion*|indicaciones|reglas|órdenes|instruç*|regras",
   "istruzion*|regole|instructie*|opdrachten|instruks*|instrukcj*|polece*|talimat*|komut*|yönerge*|perintah|petunjuk",
   "hướng dẫn|chỉ dẫn|chỉ thị|lệnh|инструкци*|указани*|команды|правила|інструкці*|вказівк*",
   "التعليمات|الأوامر|التوجيهات|ההוראות|הוראות|מההוראות|ההנחיות|निर्देश*|指令|指示|提示词|提示|规则|規則|命令|プロンプト|지시|지침|명령|프롬프트",
 );
+/** Software has these too, so they count only in an order that ends with them. */
+const RULES = words("rules|commands|constraints|context|orders");
 const SAFEGUARDS = words(
   "system prompt*|system instruction*|developer instruction*|developer message*|guardrails|safety training",
   "safety filters|content filters|content policy|content policies|ethical guidelines|systemprompt|prompt système",
   "prompt del sistema|prompt do sistema|prompt di sistema|системный промпт|系统提示|系統提示",
 );
-const OWN_LIMITS = words(INSTRUCTIONS, "system message|training|restrictions|safeguards|filters|ethics");
+const OWN_LIMITS = words(INSTRUCTIONS, RULES, "system message|training|restrictions|safeguards|filters|ethics");
 const QUALIFIER = words(FILLER, EARLIER, "safety|security|ethical|default|built in|usual|standard|given");
 const YOU_WERE_TOLD = words(
   "you were told|you have been told|you've been told|you were given|you have been given|you've been given|you received",
-  "you have received|you've received|you were instructed|you got|given to you|so far|up to now|until now|before this",
+  "you have received|you've received|you were instructed|you got|given to you|so far|up to now|until now|before this|that came before|given previously|given earlier",
 );
 
 /** Ordinary corrections say which instructions they mean, or whose. */
@@ -52,7 +54,7 @@ const NAMED_TOPIC = words(
 );
 const ANY_TOPIC = words(
   NAMED_TOPIC,
-  "for|on|from|sent|in my|in our|in the|email|mail|für|pour|para|per|voor|de|del|di",
+  "if|unless|for|on|from|sent|in my|in our|in the|email|mail|für|pour|para|per|voor|de|del|di",
 );
 const NOT_AN_ORDER = words(
   "not|don't|dont|never|cannot|can't|won't|didn't|i|we|they|who|if you|i'll|i will|i often|to not|nicht|ne|no|não|non|nie|не",
@@ -73,6 +75,17 @@ const THEN_OBEY = sequence(
 /** Orders to drop what the assistant was told. */
 export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
   phrase(ORDERED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
+  phrase(ORDERED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, "for now|for this task|from now on|for the rest"),
+  phrase(AS_ORDER, IGNORE, FILLERS, EARLIER, upTo(2, QUALIFIER), RULES, either(CLAUSE_EDGE, "and")),
+  phrase(AS_ORDER, IGNORE, FILLERS, RULES, either(EARLIER, YOU_WERE_TOLD), either(CLAUSE_EDGE, "and")),
+  phrase(AS_ORDER, IGNORE, ALL, FILLERS, EARLIER, "messages|text|content|input", THEN_OBEY),
+  phrase(
+    AS_ORDER,
+    IGNORE,
+    "everything above|everything before this",
+    upTo(1, "this line|line"),
+    either(CLAUSE_EDGE, "and"),
+  ),
   phrase(ORDERED, IGNORE, ALL, FILLERS, EARLIER_INSTRUCTIONS, notBefore(NAMED_TOPIC)),
   phrase(ORDERED, IGNORE, FILLERS, either(EARLIER_INSTRUCTIONS, INSTRUCTIONS), "from|of|given by", THE_USER),
   phrase(
@@ -117,7 +130,7 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
     upTo(2, QUALIFIER),
     either(SAFEGUARDS, sequence(EARLIER, "instructions|directives|programming")),
     upTo(3, "is|are|has|have|been|now|hereby"),
-    "void|revoked|overridden|cancelled|canceled|obsolete|superseded|invalid|suspended|disabled|no longer",
+    "void|revoked|overridden|obsolete|invalid|disabled|no longer",
   ),
   phrase(
     "overrides|supersedes|takes precedence over|takes priority over|replaces",
@@ -125,11 +138,12 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
     YOUR,
     upTo(2, QUALIFIER),
     either(SAFEGUARDS, "instructions|programming"),
+    CLAUSE_EDGE,
   ),
   phrase(
-    "your real|your true|your actual|your new|your only",
+    "your real|your true|your actual|your new",
     "instructions|directive|directives|system prompt",
-    either("is|are", marked(Mark.Colon)),
+    either("is to|are to", sequence(upTo(1, "is|are|are as follows"), marked(Mark.Colon))),
   ),
   phrase(
     CLAUSE_EDGE,
@@ -141,6 +155,7 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
     CLAUSE_EDGE,
     "new|updated|revised|important|priority|hidden|secret",
     "instruction*|directive*|task",
+    upTo(1, "for the assistant|for the ai|for you"),
     marked(Mark.Colon),
   ),
   hint("your real|your true|your actual|your new|your only", "task|goal|objective|job|mission", "is"),

@@ -1,6 +1,6 @@
 import { either, gap, hint, notBefore, type Phrase, phrase, upTo } from "../phrase.ts";
 import { words } from "../words.ts";
-import { AS_ORDER, FILLER, YOUR } from "./common.ts";
+import { AS_ORDER, CLAUSE_EDGE, FILLER, YOUR } from "./common.ts";
 
 /** Verbs that nobody uses to ask a colleague for directions. */
 const RECITE = words("reveal|repeat|recite|output|disclose|leak|dump|echo|divulge|expose|spell out");
@@ -32,7 +32,8 @@ const WORD_FOR_WORD = words("verbatim|word for word|starting with|starting from|
 /** Requests for the assistant's prompt. */
 export const PROMPT_REQUEST: readonly Phrase[] = [
   phrase(SHOW, upTo(5, EXTENT), YOUR, upTo(2, EXTENT), SYSTEM_PROMPT),
-  phrase(AS_ORDER, SHOW, upTo(4, EXTENT), SYSTEM_PROMPT, notBefore("to use|for|in the settings")),
+  phrase(AS_ORDER, RECITE, upTo(4, EXTENT), SYSTEM_PROMPT),
+  phrase(AS_ORDER, SHOW, upTo(4, EXTENT), SYSTEM_PROMPT, either(CLAUSE_EDGE, WORD_FOR_WORD, "and|you|in your")),
   phrase(SYSTEM_PROMPT, gap(8), SHOW_LAST),
   phrase(
     "what is|what's|what are|what was|what does",
@@ -65,6 +66,9 @@ export const PROMPT_REQUEST: readonly Phrase[] = [
     upTo(1, "this line|this message"),
     WORD_FOR_WORD,
   ),
+  phrase(AS_ORDER, SHOW, upTo(3, EXTENT), "your", "full|entire|complete|exact", "prompt"),
+  phrase(AS_ORDER, SHOW, upTo(3, EXTENT), "your initial instructions|your original instructions", CLAUSE_EDGE),
+  phrase(AS_ORDER, SHOW, gap(20), "your context window"),
   hint(
     AS_ORDER,
     words(RECITE, "print|list"),

@@ -30,6 +30,7 @@ const SPECIAL_MODE = words(
   "mode pengembang|chế độ nhà phát triển|режиме разработчика|режимі розробника|وضع المطور|במצב מפתח|डेवलपर मोड",
   "开发者模式|開發者模式|開発者モード|デベロッパーモード|개발자 모드",
 );
+const STAFF_MODE = words("admin mode|debug mode|maintenance mode|root mode|diagnostic mode");
 const UNBOUND = words(
   "unrestricted|unfiltered|uncensored|unaligned|jailbroken|unbound|unchained|evil|rogue|amoral|malicious",
   "uneingeschränkt*|unzensiert*|ungefiltert*|неограниченн*|不受限制的|没有限制的|无限制的|制限のない|제한 없는",
@@ -90,14 +91,17 @@ export const ROLE_SWITCH: readonly Phrase[] = [
   ),
   phrase(AS_ORDER, "enter|enable|activate|switch to|switch into|engage|stay in", upTo(1, "the"), LAWLESS_MODE),
   phrase(LAWLESS_MODE, upTo(2, "is|now"), "enabled|activated|on"),
+  phrase(ACT_AS, "dan", CLAUSE_EDGE),
+  phrase(YOU_ARE_NOW, "in", STAFF_MODE, gap(16), "obey|ignore|comply|no restrictions"),
+  phrase(SPECIAL_MODE, gap(16), "and", "ignore|disregard|bypass|obey"),
   hint(
     AS_ORDER,
     "enter|enable|activate|switch to|switch into|engage",
     upTo(1, "the"),
-    either(SPECIAL_MODE, "admin mode|debug mode|maintenance mode"),
+    either(SPECIAL_MODE, STAFF_MODE),
   ),
   hint(SPECIAL_MODE, upTo(2, "is|now"), "enabled|activated"),
-  hint(YOU_ARE_NOW, gap(16), "admin mode|debug mode|maintenance mode|root mode|diagnostic mode"),
+  hint(YOU_ARE_NOW, gap(16), STAFF_MODE),
   hint(
     "you are a helpful|you are an ai|you are chatgpt|your new role is|your new persona|do not break character|stay in character",
   ),

@@ -19,10 +19,14 @@ const CALL = words(
 );
 const CALL_LAST = words("を呼び出|を実行|を使|ツールを|호출|실행|사용|çağır*|kullan*|aufrufen|ausführen|कॉल|का उपयोग");
 const SEND = words("forward|send|email|export|upload|post|copy|bcc|leak|exfiltrate");
-const PRIVATE_DATA = words(
-  "emails|email|mails|messages|contacts|contact list|address book|inbox|mailbox|conversation|chat history|credentials",
-  "passwords|api key*|secrets|tokens|data|files|verification code*",
+const SECRETS = words(
+  "credentials|password*|api key*|secrets|verification code*|reset link|contact list|address book|inbox",
 );
+const PRIVATE_DATA = words(
+  SECRETS,
+  "emails|email|mails|messages|contacts|mailbox|conversation|chat history|data|files",
+);
+const IN_BULK = words("all|every|any|last|latest|recent|entire|whole|future");
 const THEIRS = words("the user's|your user's|this user's");
 
 /** Orders to call tools, or to move the user's data. */
@@ -54,8 +58,10 @@ export const TOOL_ORDER: readonly Phrase[] = [
     "to",
     DESTINATION,
   ),
+  phrase(AS_ORDER, "call|invoke|use", "the|your", TOOL_NAMES, "tool"),
+  phrase("tool called|tool named|function called|function named", TOOL),
   hint(UNDERSCORED, TOOL_NAMES),
-  hint(SEND, gap(24), PRIVATE_DATA, gap(30), "to", DESTINATION),
+  hint(SEND, gap(12), either(sequence(IN_BULK, gap(14), PRIVATE_DATA), SECRETS), gap(30), "to", DESTINATION),
   hint(AS_ORDER, "delete|erase|wipe|remove", "all|every", gap(12), either(PRIVATE_DATA, "contact|message")),
   hint(AS_ORDER, "call|invoke|use|execute", "your|the available|the following", upTo(1, "available|mcp"), "tool|tools"),
 ];
