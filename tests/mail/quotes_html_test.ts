@@ -30,7 +30,8 @@ const HISTORY_BY_CLIENT: Record<string, string> = {
   "Proton": `<div class="protonmail_quote">${WROTE}<br><blockquote class="protonmail_quote">${OLD}</blockquote></div>`,
   "Zoho": `<div class="zmail_extra">---- ${WROTE.slice(0, -1)} ---<blockquote id="blockquote_zmail">${OLD}`,
   "Samsung": `<div>-------- Original message --------</div><div>From: Mira</div><div>Date: 3/4/25</div>${OLD}`,
-  "a table of headers": `<table><tr><th>From:<td>mira@example.com<tr><th>Date:<td>4 Mar 2025 09:12</table>${OLD}`,
+  "a table of headers":
+    `<table><tr><th>From:<td>mira@example.com<tr><th>Date:<td>4 Mar 2025 09:12<tr><th>To:<td>Jon</table>${OLD}`,
   "typed quote marks": `${WROTE}<br>&gt; ${OLD}<br>&gt; Mira`,
 };
 

@@ -102,6 +102,8 @@ Deno.test("inline and bottom-posted answers stay", () => {
   assertKept(
     `My answers are inline.\n\nFrom: Mira\nSent: 4 March 2025 09:12\nSubject: Review\n\n${OLD}\n[Jon] ${ANSWER}`,
   );
+  assertKept(`Hi.\n\n------- Original Message -------\n${attribution}\n\n> ${OLD}\n\n${ANSWER}`);
+  assert.match(strip(`Hi\nSure. ${attribution}\n> ${OLD}`), /Sure/);
   assertKept(`Hello Mira,\n\n${attribution}\n\n${OLD}\n\n${ANSWER}`);
   assertKept(`Good idea.\n\n${attribution}\nMH> ${OLD}\n\n${ANSWER}`);
   assertKept(`Good idea.\n\n${attribution}\n| ${OLD}\n| Or not?\n\n${ANSWER}`);
@@ -111,6 +113,10 @@ Deno.test("inline and bottom-posted answers stay", () => {
 Deno.test("only the quotation under the last inline answer goes", () => {
   const inline = `${ATTRIBUTIONS[0]}\n> ${OLD}\n\n${ANSWER}`;
   assert.equal(strip(`${inline}\n\n> Regards,\n> Mira`, ""), inline);
+});
+
+Deno.test("quoted prose with no attribution goes from a reply", () => {
+  assert.equal(strip(`${ANSWER}\n\n> ${OLD}`), ANSWER);
 });
 
 Deno.test("a list footer or a sign-off under the history does not save it", () => {
@@ -167,6 +173,9 @@ Deno.test("text that only resembles history stays", () => {
   assertKept("Here is what the vendor wrote:\n\n> We ship in May.");
   assertKept("Try this\n\n>>> import os\n>>> os.getcwd()");
   assertKept("It differs\n\n3c3\n< red\n---\n> blue");
+  assertKept("It prints\n\n> app@1.0.0 build\n> tsc");
+  assertKept("Prices\n\n>5 boxes: 10% off");
+  assertKept("Your transfer\n\nFrom: Checking\nTo: Savings\nDate: 4 March 2025 09:12\nSubject: Rent\n\nAmount 500");
   assertKept("Run it\n\n```\n> build\n```");
   assertKept("A thought for today\n\n> Less is more.", "Morning");
 });

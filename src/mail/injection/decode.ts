@@ -25,9 +25,11 @@ const BASE64 = String.raw`[\w+/-]`;
 const WRAP = String.raw`[\s>]{1,8}`;
 /** A run with its wrapped lines, of which the last may be short. */
 const BASE64_RUN = new RegExp(
-  String.raw`${BASE64}{16,}(?:${WRAP}${BASE64}{16,}){0,4096}(?:${WRAP}${BASE64}{1,15}(?=[=\r\n]|$))?`,
+  String.raw`(?<!${BASE64})${BASE64}{16,}(?:${WRAP}${BASE64}{16,}){0,4096}(?:${WRAP}${BASE64}{1,15}(?=[=\r\n]|$))?`,
   "g",
 );
+/** Encoded text mixes cases all along, where a CamelCase name has no two capitals together. */
+const ENCODED_CASES = /[a-z\d][A-Z][A-Z\d]|[A-Z][A-Z\d][a-z]/;
 /** Binary data almost never decodes to this many readable characters in a row. */
 // deno-lint-ignore no-control-regex
 const READABLE_RUN = /[^\ufffd\x00-\x08\x0e-\x1f]{9,}/g;
@@ -76,7 +78,7 @@ function fromInvisible(text: string): string[] {
 }
 
 function fromBase64(text: string): string[] {
-  const runs = (text.match(BASE64_RUN) ?? []).filter((run) => /[a-z]/.test(run) && /[A-Z]/.test(run));
+  const runs = (text.match(BASE64_RUN) ?? []).filter((run) => ENCODED_CASES.test(run));
   if (runs.length === 0) return [];
   // A run may start inside a URL, so each of the four alignments is tried. Zero bytes keep the pieces apart.
   const aligned = [...new Set(runs)].flatMap((run) => {

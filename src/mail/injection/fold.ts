@@ -35,9 +35,11 @@ export interface Folded {
   marks: Uint16Array;
 }
 
+const SPACE = 32;
 const EDGE = Mark.Word | Mark.Clause | Mark.Sentence | Mark.Line;
 /** A run of letters this long is words with the spaces taken out, so a word may start anywhere in it. */
 const RUN_TOGETHER = 21;
+const POOL_LENGTH = 16_384;
 const MAX_CACHED_FORMS = 20_000;
 
 /** For each ASCII code, the letter that it folds to, or 0. */
@@ -73,6 +75,10 @@ for (
 const SIGN_LETTER = new Uint8Array(128);
 for (const [sign, letter] of ["@a", "$s", "!i"]) SIGN_LETTER[sign!.charCodeAt(0)] = letter!.charCodeAt(0);
 
+/** Signs that draw a line when they repeat. */
+const DRAWS_RULE = new Uint8Array(128);
+for (const sign of "-=*~%") DRAWS_RULE[sign.charCodeAt(0)] = 1;
+
 const forms = new Map<number, string>();
 
 function cachedForm(codePoint: number): string {
@@ -105,6 +111,19 @@ function isUpper(code: number): boolean {
   return code >= 65 && code <= 90;
 }
 
+let pool = new Uint16Array(0);
+let poolUsed = 0;
+
+/** A mail has hundreds of short texts, and cutting their arrays from one block is much faster than making each. */
+function allocate(length: number): Uint16Array {
+  if (poolUsed + length > pool.length) {
+    if (length > POOL_LENGTH) return new Uint16Array(length);
+    pool = new Uint16Array(POOL_LENGTH);
+    poolUsed = 0;
+  }
+  return pool.subarray(poolUsed, poolUsed += length);
+}
+
 function toText(codes: Uint16Array): string {
   let text = "";
   for (let start = 0; start < codes.length; start += 8192) {
@@ -116,14 +135,19 @@ function toText(codes: Uint16Array): string {
 /** Folds a text in one pass. The phrases to look for are folded the same way, whatever their script. */
 export function fold(source: string): Folded {
   const text = toPlain(source);
-  const letters = new Uint16Array(text.length);
-  const marks = new Uint16Array(text.length + 1);
+  const letters = allocate(text.length);
+  const marks = allocate(text.length + 1);
   let count = 0;
   let pending: number = EDGE;
   let wordStart = 0;
   let previous = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
+    if (code === SPACE) {
+      pending |= Mark.Word;
+      previous = code;
+      continue;
+    }
     let letter = code < 128 ? LETTER[code]! : code;
     let following = 0;
     if (code >= 128) {
@@ -136,7 +160,7 @@ export function fold(source: string): Folded {
       following = Mark.Word;
     } else {
       pending |= MARKS[code]!;
-      if (code === previous && "-=*~%".includes(text[index]!)) pending |= Mark.Clause | Mark.Rule;
+      if (code === previous && DRAWS_RULE[code]) pending |= Mark.Clause | Mark.Rule;
       else if (text[index] === "-" && text[index - 1] === " ") pending |= Mark.Clause;
     }
     previous = code;

@@ -34,11 +34,9 @@ export class Words {
     const candidates = this.#byFirstLetter.get(text.letters.charCodeAt(start));
     if (!candidates) return false;
     for (const word of candidates) {
-      if (!isSpeltAt(text, start, word)) continue;
+      if (!mayMatchAt(text, start, word)) continue;
       const end = start + word.letters.length;
-      if (word.isStem) {
-        if (matchEnding(text, end, rest)) return true;
-      } else if ((text.marks[end]! & Mark.Word || word.letters.length >= LONG_WORD) && rest(text, end)) return true;
+      if (word.isStem ? matchEnding(text, end, rest) : rest(text, end)) return true;
     }
     return false;
   }
@@ -70,8 +68,18 @@ function foldList(list: string): Word[] {
   });
 }
 
+/** Whether `word` is spelt at `start` and can end where its letters do. */
+export function mayMatchAt(text: Folded, start: number, word: Word): boolean {
+  const { length } = word.letters;
+  const canEnd = word.isStem || length >= LONG_WORD || (text.marks[start + length]! & Mark.Word) !== 0;
+  return canEnd && isSpeltAt(text, start, word);
+}
+
 function isSpeltAt({ letters, marks }: Folded, start: number, word: Word): boolean {
-  if (!letters.startsWith(word.letters, start)) return false;
+  // From the end, because the first letters have usually been compared already.
+  for (let index = word.letters.length - 1; index >= 0; index--) {
+    if (letters.charCodeAt(start + index) !== word.letters.charCodeAt(index)) return false;
+  }
   return !word.isStrict || !((marks[start]! | marks[start + word.letters.length - 1]!) & (Mark.Ell | Mark.Digit));
 }
 

@@ -34,6 +34,8 @@ const OPENER = new RegExp(
 );
 /** Words with which a person, not a client, introduces a quotation. */
 const PROSE = /(?<![\p{L}@.])(?:as|here|this|that|what|he|she|they|we|i|the|my|our|his|her|their|and|but|then|when) /iu;
+/** Some apps run the attribution on after the last words of the message. */
+const OWN_WORDS_FIRST = /\? | (?:On|Am|Le|El|Em|Il|Op|Den) /;
 /** GroupWise: ">>> Ann <ann@example.com> 3/5/2025 10:00 >>>". */
 const GROUPWISE_END = / >>>$/;
 const MAX_WRAPPED_LINES = 4;
@@ -50,6 +52,7 @@ function wordCount(text: string): number {
 /** Whether `text` starts as an attribution does: with the date, or with the author and then the date. */
 function startsProperly(text: string): boolean {
   const lead = text.slice(0, Math.max(0, text.search(/\p{Nd}/u)));
+  if (OWN_WORDS_FIRST.test(lead)) return false;
   if (OPENER.test(text) && wordCount(lead) <= MAX_WORDS_BEFORE_DATE) return true;
   const name = /^[^<(]{0,60}[<(] ?\S+@/.test(text) ? text.slice(0, text.search(/[<(]/)) : undefined;
   if (name !== undefined) return HAS_WROTE.test(text) && !PROSE.test(name) && !/\p{Nd}/u.test(name);
@@ -74,7 +77,7 @@ function judgeDated(text: string): "certain" | "likely" | undefined {
 
 /** Whether `text` is an attribution with no date, such as "Ann Lee wrote:" or "Quoting ann@example.com:". */
 function isUndated(text: string): boolean {
-  if (PROSE.test(text) || !/[:：]$/.test(text)) return false;
+  if (PROSE.test(text) || OWN_WORDS_FIRST.test(text) || !/[:：]$/.test(text)) return false;
   if (/^(?:quoting|zitat von|citando|citeren|cytowanie|цитирую) /i.test(text)) return true;
   if (!HAS_WROTE.test(text)) return ADDRESS.test(text) && YEAR_OR_DATE.test(text) && TIME.test(text);
   return ADDRESS.test(text) || (ENDS_IN_WROTE.test(text) && wordCount(text) <= 6);
@@ -82,12 +85,7 @@ function isUndated(text: string): boolean {
 
 function endsAsAttribution(text: string): boolean {
   if (text.length > MAX_MARKER_LENGTH) return false;
-  return /(?:[:：]|wrote|\p{L} ?--+)$/u.test(text.slice(-24)) && !isSentenceEnd(text);
-}
-
-/** Whether a sentence ends inside `text`, ahead of the colon: then the line also holds the sender's own words. */
-function isSentenceEnd(text: string): boolean {
-  return /[?!] \p{Lu}/u.test(text);
+  return /(?:[:：]|wrote|\p{L} ?--+)$/u.test(text.slice(-24));
 }
 
 /** The attribution whose last line is `last`, if there is one. */

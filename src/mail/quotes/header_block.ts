@@ -72,10 +72,9 @@ function isMailHeader(fields: ReadonlyMap<Field, string>): boolean {
   const when = fields.get("sent") ?? fields.get("date") ?? "";
   const dated = /\p{Nd}/u.test(when);
   const timed = /\p{Nd}[:.h]\p{Nd}{2}/u.test(when);
-  if (fields.has("subject")) {
-    return ADDRESS.test(sender) ? dated || fields.has("to") : dated && (timed || fields.has("sent"));
-  }
-  return ADDRESS.test(sender) ? timed || (dated && fields.has("to")) : timed && fields.has("sent") && fields.has("to");
+  const [hasSent, hasTo, hasSubject] = [fields.has("sent"), fields.has("to"), fields.has("subject")];
+  if (!ADDRESS.test(sender)) return hasSent && (hasSubject ? dated : timed && hasTo);
+  return hasSubject ? dated || hasTo : dated && (hasTo || hasSent);
 }
 
 /** The header block that starts at line `start`, if one does. */

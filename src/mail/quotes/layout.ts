@@ -28,6 +28,8 @@ const ANSWERS_INSIDE = new RegExp(
   "i",
 );
 
+const GREETING = /^(?:hi|hello|hey|dear|hallo|liebe|bonjour|salut|hola|olá|ciao|hej|привет|здравствуй).{0,30},$/i;
+
 interface Opening extends Span {
   /** Whether it may stand for history even when no quote marks follow. */
   certain: boolean;
@@ -42,8 +44,11 @@ function opensHistory(lines: readonly Line[], block: HeaderBlock, kind: SubjectK
 function openingAt(lines: readonly Line[], index: number, kind: SubjectKind): Opening | undefined {
   const line = lines[index]!;
   if (isOriginalSeparator(line.text)) {
-    const block = headerBlockAt(lines, nextFilled(lines, index + 1));
-    return { start: index, end: block?.end ?? index + 1, certain: !block?.raw };
+    const below = nextFilled(lines, index + 1);
+    const block = headerBlockAt(lines, below);
+    // Proton puts an attribution under the separator.
+    const attribution = lines[below]?.depth === 0 ? attributionEndingAt(lines, below) : undefined;
+    return { start: index, end: (block ?? attribution)?.end ?? index + 1, certain: !block?.raw };
   }
   const block = headerBlockAt(lines, index);
   if (block) return { ...block, certain: line.mark === "reply_header" || opensHistory(lines, block, kind) };
@@ -54,12 +59,14 @@ function openingAt(lines: readonly Line[], index: number, kind: SubjectKind): Op
 /** Whether the unmarked mail under `opening` may be mixed with new text, or is what the sender wants read. */
 function mayHoldAnswers(lines: readonly Line[], opening: Span): boolean {
   const own = lines.slice(0, opening.start).filter((line) => line.depth === 0 && line.text !== "");
-  const onlyGreets = own.length === 1 && /^.{2,30},$/.test(own[0]!.text);
+  const onlyGreets = own.length === 1 && GREETING.test(own[0]!.text);
   if (onlyGreets || isIntroduced(lines, opening.start) || own.some((line) => ANSWERS_INSIDE.test(line.text))) {
     return true;
   }
-  // Some people quote with "|" or "#", and answer on the lines without.
   const below = lines.slice(opening.end).filter((line) => line.text !== "");
+  // A note such as "[snip]" may stand between an attribution and its quoted lines.
+  if (/^[[<(.…].{0,20}$/.test(below[0]?.text ?? "") && below[1]?.depth) return true;
+  // Some people quote with "|" or "#", and answer on the lines without.
   const mark = /^[|#:] /.exec(below[0]?.text ?? "")?.[0][0];
   return !!mark && !!below[1]?.text.startsWith(mark) && below.some((line) => !line.text.startsWith(mark));
 }

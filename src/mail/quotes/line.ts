@@ -26,6 +26,7 @@ const RULE = /^[-_=*~—–─━ ]{3,}$/;
 
 /** Evens out the spaces and direction marks that clients put around names and dates. */
 export function tidy(text: string): string {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return text.replace(DIRECTION_MARKS, "").replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 

@@ -75,6 +75,8 @@ export function findLastQuote(
   if (introduction) return { start: introduction.start, end: run.end };
   if (isIntroduced(lines, run.start) && !(kind === "reply" && namesItsSource(lines, run))) return undefined;
   if (namesItsSource(lines, run)) return run;
-  const isReply = kind === "reply" || introductions.length > 0;
-  return isReply && lines[run.start]!.cited && !looksLikeCode(lines, run) ? run : undefined;
+  if (!lines[run.start]!.cited || looksLikeCode(lines, run)) return undefined;
+  // With no attribution anywhere, ">" may as well be a prompt or "greater than".
+  const opensAsProse = /^[\p{Lu}\p{Lo}][\p{Ll}\p{Lo} ']/u.test(lines[nextFilled(lines, run.start)]!.text);
+  return introductions.length > 0 || (kind === "reply" && opensAsProse) ? run : undefined;
 }
