@@ -18,7 +18,7 @@ function bothEnds(text: string): string {
 
 /** Drops blank lines at the ends and runs of them, but not the indentation of the first line. */
 function tidy(text: string): string {
-  const lines = text.split("\n").map((line) => line.trim() === "" ? "" : line);
+  const lines = text.split("\n").map((line) => /^[\s>]*$/.test(line) ? line.trimEnd() : line);
   return lines.filter((line, index) => line !== "" || Boolean(lines[index - 1])).join("\n").trimEnd();
 }
 

@@ -185,7 +185,9 @@ export class Cascade {
     return winners.get("animation-name")!.values.flatMap((name: Value): Declaration[] => {
       const frame = this.#sheets.lastFrames.get(name.text) ?? [];
       this.#allowance.spend(4 * countValues(frame));
-      return split(frame, ";").flatMap((source) => readDeclaration(source, this.quirks));
+      return split(frame, ";").flatMap((source) => readDeclaration(source, this.quirks)).filter((each) =>
+        !each.important
+      );
     });
   }
 }

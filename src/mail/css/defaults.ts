@@ -51,6 +51,11 @@ for (
 const PAINTED = words("body table thead tbody tfoot tr td th marquee");
 const SIZED = words("table td th img video canvas iframe object embed svg marquee");
 const SVG_ATTRIBUTES = words("display visibility opacity fill fill-opacity font-size color");
+const SVG_SHAPES = words("rect circle ellipse path polygon image");
+const TABLE_ALIGNMENTS = new Map([["left", "float:left;"], ["center", "margin-inline:auto;"], [
+  "right",
+  "float:right;",
+]]);
 const LEGACY_SIZES = [...FONT_SIZES.keys()];
 
 /** The browser's own declarations for `element`. */
@@ -88,8 +93,18 @@ function svgHints(element: Element): string {
       css += `${name}:${value}${name === "font-size" && /\d$/.test(value) ? "px" : ""};`;
     }
   }
-  if (element.localName === "svg") return `display:inline-block;overflow:hidden;${css}`;
-  return element.localName === "text" ? `display:block;${css}` : css;
+  if (element.localName === "text") {
+    // Only a position before the origin is sure to be outside, whatever the view box.
+    const [x, y] = ["x", "y"].map((name) => Math.min(0, parseFloat(element.getAttribute(name) ?? "") || 0));
+    return `display:block;position:relative;left:${x}px;top:${y}px;${css}`;
+  }
+  // Shapes are not laid out, so any of them may be behind the text.
+  const fills = ["transparent"];
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
+    if (SVG_SHAPES.has(child.localName)) fills.push(/^[#\w]+$/.exec(child.getAttribute("fill") ?? "")?.[0] ?? "black");
+  }
+  if (fills.length > 1) css += `background-image:linear-gradient(${fills.slice(0, 8)});`;
+  return element.localName === "svg" ? `display:inline-block;overflow:hidden;${css}` : css;
 }
 
 /** The declarations that attributes such as `bgcolor` stand for. `linkColor` is the body's `link` attribute. */
@@ -114,7 +129,7 @@ export function attributeStyle(element: Element, linkColor: string | null | unde
   if (tag === "body") css += colorHint("color", element.getAttribute("text"));
   if (tag === "a" && element.hasAttribute("href")) css += colorHint("color", linkColor);
   const align = /^(?:left|center|right)$/i.exec(element.getAttribute("align") ?? "")?.[0];
-  if (align) css += tag === "table" ? "margin-left:auto;" : `text-align:${align};`;
+  if (align) css += tag === "table" ? TABLE_ALIGNMENTS.get(align.toLowerCase()) : `text-align:${align};`;
   if (element.getAttribute("dir")?.toLowerCase() === "rtl") css += "direction:rtl;";
   return css;
 }

@@ -14,7 +14,6 @@ export interface Line {
   readonly text: string;
   /** How many lines it takes on the page. */
   readonly lines: number;
-  readonly hasImage: boolean;
 }
 
 /** `text` with each run of white space as one space. U+2800 is the blank that mail templates pad with. */
@@ -32,7 +31,7 @@ export function targetOf(element: Element): string | undefined {
  * alternative text of its image. Undefined when it is long, or holds a table, a list or a link within a link.
  */
 export function readLine(root: Element, appearances: Appearances): Line | undefined {
-  let [text, alt, lines, nodes, length, hasImage, atLineStart] = ["", "", 0, 0, 0, false, true];
+  let [text, alt, lines, nodes, length, images, atLineStart] = ["", "", 0, 0, 0, 0, true];
   const read = (node: Node, inLink: boolean): boolean => {
     if (++nodes > MAX_NODES) return false;
     if (isText(node)) {
@@ -46,9 +45,10 @@ export function readLine(root: Element, appearances: Appearances): Line | undefi
     if (!isElement(node)) return true;
     const url = targetOf(node);
     if ((url && inLink) || (!inLink && /^(?:table|ul|ol|pre|blockquote|h[1-3])$/.test(node.localName))) return false;
-    if (node.localName === "img") [hasImage, alt] = [true, alt || (node.getAttribute("alt") ?? "").trim()];
+    if (node.localName === "img") [images, alt] = [images + 1, alt || (node.getAttribute("alt") ?? "").trim()];
     const breaks = node.localName === "br" || !/^(?:inline|contents)$/.test(appearances.get(node)?.display ?? "inline");
     const before = url ? text : "";
+    const imagesBefore = images;
     if (url) [text, alt] = ["", ""];
     if (breaks) [text, atLineStart] = [`${text} `, true];
     for (let child = node.firstChild; child; child = child.nextSibling) {
@@ -56,7 +56,8 @@ export function readLine(root: Element, appearances: Appearances): Line | undefi
     }
     if (breaks) [text, atLineStart] = [`${text} `, true];
     if (url) {
-      const label = collapse(text).trim() || cutEnd(collapse(removeInvisible(alt)).trim(), MAX_ALT_LENGTH);
+      const label = collapse(text).trim() || cutEnd(collapse(removeInvisible(alt)).trim(), MAX_ALT_LENGTH) ||
+        (images > imagesBefore ? "image" : "");
       const link = label && formatLink(label, url);
       // A space keeps an exclamation mark from making an image of the link, and a word from joining a bare URL.
       const opening = text.startsWith(" ") || before.endsWith("!") || !text ? " " : "";
@@ -64,5 +65,5 @@ export function readLine(root: Element, appearances: Appearances): Line | undefi
     }
     return true;
   };
-  return read(root, false) ? { text: collapse(text), lines, hasImage } : undefined;
+  return read(root, false) ? { text: collapse(text), lines } : undefined;
 }

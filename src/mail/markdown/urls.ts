@@ -10,7 +10,7 @@ const UNSAFE_SCHEMES = /^(?:javascript|vbscript|data|blob|file|cid|about|view-so
 /** The address that a link leads to, as a browser reads it. Undefined when it leads nowhere, or to code or data. */
 export function linkTarget(href: string): string | undefined {
   const url = removeInvisible(href).replace(/[\t\n]/g, "").trim();
-  if (url === "" || url.startsWith("#")) return undefined;
+  if (url === "" || url.startsWith("#") || url.endsWith(":") && !url.includes("/")) return undefined;
   const scheme = /^([a-z][a-z0-9+.-]*):/i.exec(url)?.[1]?.toLowerCase();
   // Markdown decodes entities and backslashes in an address, which could spell a scheme.
   const isSafe = scheme === undefined

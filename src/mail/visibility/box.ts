@@ -9,6 +9,7 @@ import { isTransformed, transformOf } from "./transform.ts";
 
 /** A box that is moved this far below its place in the flow is past where anyone scrolls. */
 const OUT_OF_REACH = 4000;
+const MAX_INDENT = 100;
 const NOWHERE: Clip = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
 
 /** The containing block of positioned descendants. Its height is NaN when the content decides. */
@@ -86,6 +87,13 @@ function placementOf(style: Style, outer: Style): Box["placement"] {
     : "block";
 }
 
+/** At most how far along the free space beside it a box is pushed, from 0 to 1. */
+function push(style: Style, outer: Style, placement: Box["placement"]): number {
+  if (style.keyword("float") === "right" || /flex|grid/.test(outer.display)) return 1;
+  if (style.keyword("margin-left") === "auto") return style.keyword("margin-right") === "auto" ? 0.5 : 1;
+  return placement === "block" ? alignment(outer) : 0;
+}
+
 function absoluteCorner(style: Style, { area }: Anchor, resting: Point, width: number, height: number): Point {
   const x = or(style.length("left", area.width), area.width - style.length("right", area.width) - width);
   const most = or(area.height, resting.maxY - area.maxY + VIEWPORT.height);
@@ -146,9 +154,10 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
   const [shiftX, shiftY] = relativeShift(style, parent.flow);
   const transform = transformOf(style, width, height);
   const placed = moved(corner, margin.left + shiftX + transform.x, margin.top + shiftY + transform.y);
-  const pushed = !style.isAbsolute && (style.keyword("margin-left") === "auto" || style.keyword("float") === "right" ||
-    (placement === "block" && alignment(outer) > 0) || /flex|grid/.test(outer.display));
-  const slack = pushed ? Math.max(0, parent.flow.width - (size.hasWidth ? width : 0)) : 0;
+  const fills = size.hasWidth || (style.display === "table" ? style.values("width").length > 0 : placement === "block");
+  const slack = style.isAbsolute
+    ? 0
+    : push(style, outer, placement) * Math.max(0, parent.flow.width - (fills ? width : 0));
   const area = areaAt({ ...placed, maxX: placed.maxX + slack }, width, size.height);
 
   const around = style.isAbsolute ? anchor.clip : parent.clip;
@@ -160,7 +169,10 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
   const content = moved(area, padding.left, padding.top);
   // These can hold their content anywhere within their height.
   const sunk = /cell|flex|grid/.test(style.display) ? or(size.height, size.minHeight) : 0;
-  const origin = { ...content, maxY: content.maxY + sunk / 2 };
+  // Ordinary indents add up in a long chain of replies, and a reader scrolls sideways to follow them.
+  const isIndent = content.minX - resting.minX <= MAX_INDENT && resting.minX < VIEWPORT.width - MAX_INDENT / 2;
+  const minX = isIndent ? Math.min(content.minX, Math.max(resting.minX, VIEWPORT.width - MAX_INDENT)) : content.minX;
+  const origin = { minX, maxX: content.maxX, minY: content.minY, maxY: content.maxY + sunk / 2 };
   return {
     flow: new Flow(
       origin,

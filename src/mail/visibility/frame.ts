@@ -82,7 +82,7 @@ export function isOnPage(area: Area, { style, box, buried }: Frame): boolean {
 
 /** Whether the letters of a text in `frame` keep a shape that can be read, colour aside. */
 export function hasReadableLetters({ style, box, paint, flattened }: Frame): boolean {
-  const size = style.fontSize * box.scale;
+  const size = style.drawnFontSize * box.scale;
   const spacing = style.pixels(style.inherited("letter-spacing")[0], style.fontSize);
   const masked = /^(?:disc|circle|square)$/.test(identOf(style.inherited("-webkit-text-security")[0]));
   return size >= MIN_FONT_SIZE && paint.effects.blur < size / 4 && !(spacing <= PILED_UP * style.fontSize) && !masked &&

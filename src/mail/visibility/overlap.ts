@@ -53,12 +53,24 @@ function mayOverlap(one: Area, other: Area): boolean {
     (meets(one.minY, one.height, other.minY, other.height) || meets(one.maxY, one.height, other.maxY, other.height));
 }
 
+function contains(outer: Area, height: number, inner: Area): boolean {
+  return inner.minX >= outer.minX - TOLERANCE && inner.minY >= outer.minY - TOLERANCE &&
+    inner.maxX + inner.width <= outer.maxX + outer.width + TOLERANCE &&
+    inner.maxY + inner.height <= outer.maxY + height + TOLERANCE;
+}
+
 function covers({ area, cover, level, own }: Surface, run: Run, index: number): boolean {
   if (!cover || !includes(cover.runs, index) || includes(own, index)) return false;
-  if (level < run.level || (level === run.level && index >= own.end)) return false;
-  return run.area.minX >= area.minX - TOLERANCE && run.area.minY >= area.minY - TOLERANCE &&
-    run.area.maxX + run.area.width <= area.maxX + area.width + TOLERANCE &&
-    run.area.maxY + run.area.height <= area.maxY + cover.height + TOLERANCE;
+  const isAbove = level > run.level || (level === run.level && index < own.first);
+  return isAbove && contains(area, cover.height, run.area);
+}
+
+function isLegible(run: Run, index: number, candidates: readonly Surface[]): boolean {
+  const behind = candidates.filter((surface) =>
+    !includes(surface.own, index) && surface.level <= Math.max(run.level, 0) && mayOverlap(run.area, surface.area)
+  );
+  if (behind.some(({ colors }) => standsOut(run.inks, colors, run.effects))) return true;
+  return run.legible && !behind.some(({ area }) => contains(area, area.height, run.area));
 }
 
 /** The runs that cannot be read once all boxes are in place. */
@@ -66,11 +78,8 @@ export function unreadableRuns(runs: readonly Run[], surfaces: readonly Surface[
   const displaced = surfaces.filter((surface) => surface.displaced);
   const covering = surfaces.filter((surface) => surface.cover);
   return runs.filter((run: Run, index: number): boolean => {
-    const behind = run.legible ? [] : run.adrift ? surfaces : displaced;
-    allowance.spend((behind.length + covering.length) / 16);
-    const backs = (surface: Surface): boolean =>
-      !includes(surface.own, index) && surface.level <= Math.max(run.level, 0) && mayOverlap(run.area, surface.area) &&
-      standsOut(run.inks, surface.colors, run.effects);
-    return !(run.legible || behind.some(backs)) || covering.some((surface) => covers(surface, run, index));
+    const candidates = run.adrift ? surfaces : run.legible ? [] : displaced;
+    allowance.spend((candidates.length + covering.length) / 8);
+    return !isLegible(run, index, candidates) || covering.some((surface) => covers(surface, run, index));
   });
 }

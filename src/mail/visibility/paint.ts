@@ -66,7 +66,9 @@ function cover(backdrop: readonly Color[], layer: readonly Color[], effects: Eff
 /** The paint inside the element with `style`. `hasArea` is false for a box too thin to be behind any text. */
 export function paintOf(style: Style, outer: Paint, hasArea: boolean): Paint {
   const { values } = style.cascaded;
-  const effects = effectsOf(style, outer.effects, outer.backdrop.length === 1 ? outer.backdrop[0] : undefined);
+  // The bare window is not part of the page, so nothing blends with it.
+  const blendsWith = outer.backdrop.length === 1 && outer.backdrop !== CANVAS.backdrop ? outer.backdrop[0] : undefined;
+  const effects = effectsOf(style, outer.effects, blendsWith);
   const declares = values.has("background-color") || values.has("background-image") || values.has("box-shadow");
   const layers = declares && hasArea && style.isPainted && style.display !== "contents" ? layersOf(style) : [];
   if (layers.length === 0) {

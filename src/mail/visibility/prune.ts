@@ -60,7 +60,7 @@ class Walk {
     if (isNeverShown(element)) return void this.absent.push(element);
     const matches = this.#cascade.enter(element);
     const cascaded = this.#cascade.ofElement(element, matches, parent.style.cascaded);
-    const style = new Style(cascaded, parent.style, element.localName === "html");
+    const style = new Style(cascaded, parent.style, element.localName, this.#cascade.quirks);
     if (style.display === "none") this.absent.push(element);
     else this.#layOut(element, style, parent, matches);
     this.#cascade.leave();

@@ -12,7 +12,10 @@ export class Style {
   readonly cascaded: Cascaded;
   readonly rootFontSize: number;
   readonly fontSize: number;
+  /** Whether the font size derives from the browser's default, with no length such as `px` on the way. */
+  readonly #followsDefaultSize: boolean;
   readonly color: Color;
+  readonly #bodyColor: Color;
   readonly display: string;
   readonly position: string;
   /** Inherited properties that need no computing, from the nearest element that declares each. */
@@ -20,17 +23,23 @@ export class Style {
   /** A factor of the font size, or pixels. */
   readonly #lineHeight: { readonly factor: number } | number;
 
-  /** `parent` is absent for the style above the root element. */
-  constructor(cascaded: Cascaded, parent?: Style, isRoot: boolean = false) {
+  /** `parent` is absent for the style above the root element, and `tag` for that and for pseudo-elements. */
+  constructor(cascaded: Cascaded, parent?: Style, tag: string = "", quirks: boolean = false) {
     this.cascaded = cascaded;
     const outerSize = parent?.fontSize ?? MEDIUM;
     const outerRootSize = parent?.rootFontSize ?? MEDIUM;
     this.fontSize = fontSize(this.values("font-size")[0], outerSize, outerRootSize);
-    this.rootFontSize = isRoot ? this.fontSize : outerRootSize;
-    const outerColor = parent?.color ?? BLACK;
+    const [size] = this.values("font-size");
+    const isRelative = !size || /^(?:em|ex|ch|%|smaller|larger|inherit)$/.test(size.name);
+    this.#followsDefaultSize = isRelative ? !parent || parent.#followsDefaultSize : size.kind === "ident";
+    this.rootFontSize = tag === "html" ? this.fontSize : outerRootSize;
+    const bodyColor = parent ? parent.#bodyColor : BLACK;
+    // In quirks mode a table takes the body's colour and not its parent's.
+    const outerColor = quirks && tag === "table" && !cascaded.values.has("color") ? bodyColor : parent?.color ?? BLACK;
     this.color = this.keyword("color") === "initial"
       ? BLACK
       : parseColor(this.values("color")[0], outerColor) ?? outerColor;
+    this.#bodyColor = tag === "body" ? this.color : bodyColor;
     this.position = this.keyword("position") || "static";
     this.display = this.#display(parent);
     this.#lineHeight = this.#ownLineHeight() ?? (parent ? parent.#lineHeight : { factor: NORMAL_LINE_HEIGHT });
@@ -43,6 +52,11 @@ export class Style {
       }
     }
     this.#inherited = own ?? outer;
+  }
+
+  /** The size that letters are drawn at. Chromium lets no relative size shrink the default to less than 6 pixels. */
+  get drawnFontSize(): number {
+    return this.#followsDefaultSize && this.fontSize > 0 ? Math.max(this.fontSize, 6) : this.fontSize;
   }
 
   /** The height of one line of text, in pixels. */

@@ -1,0 +1,53 @@
+// Takes screenshots in Chromium, which gets no network at all.
+import { delimiter, join } from "node:path";
+import { existsSync } from "node:fs";
+import { Buffer } from "node:buffer";
+import { chromium } from "playwright-core";
+// @ts-types="@types/pngjs"
+import { PNG } from "pngjs";
+
+/** The window's size in pixels. */
+export const WINDOW = { width: 1000, height: 800 } as const;
+
+/** An open browser. */
+export interface Camera {
+  readonly version: string;
+  /** The RGBA pixels of `html` as rendered, row by row. */
+  shoot(html: string): Promise<Uint8Array>;
+  close(): Promise<void>;
+}
+
+function findChromium(): string {
+  const folders = (Deno.env.get("PATH") ?? "").split(delimiter);
+  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name))
+  );
+  const found = Deno.env.get("CHROMIUM") ?? onPath.find(existsSync);
+  if (!found) throw new Error("Cannot find Chromium: put it on PATH or set CHROMIUM to its path");
+  return found;
+}
+
+/** Opens the Chromium that `CHROMIUM` names, or the one on `PATH`. */
+export async function openCamera(): Promise<Camera> {
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--host-resolver-rules=MAP * ~NOTFOUND",
+    ],
+  });
+  const context = await browser.newContext({ viewport: WINDOW, screen: WINDOW, offline: true });
+  const page = await context.newPage();
+  const session = await context.newCDPSession(page);
+  return {
+    version: browser.version(),
+    async shoot(html: string): Promise<Uint8Array> {
+      await page.setContent(html);
+      const { data } = await session.send("Page.captureScreenshot", { format: "png", optimizeForSpeed: true });
+      return PNG.sync.read(Buffer.from(data, "base64")).data;
+    },
+    close: () => browser.close(),
+  };
+}

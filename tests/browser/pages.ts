@@ -1,0 +1,41 @@
+import { MARKUP, SURROUNDINGS } from "./markup.ts";
+import { SHEETS, STYLES } from "./styles.ts";
+
+/** A page with `@@` where the phrase goes. */
+export interface Page {
+  readonly technique: string;
+  readonly html: string;
+}
+
+function seeded(seed: number): <T>(choices: readonly T[]) => T {
+  let state = seed;
+  return (choices) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return choices[Math.floor(state / 2 ** 32 * choices.length)]!;
+  };
+}
+
+/** One page for each technique, and then `mixed` pages that combine techniques at random. */
+export function generatePages(seed: number, mixed: number): Page[] {
+  const pick = seeded(seed);
+  const page = (technique: string, content: string, around: string = "@@"): Page => ({
+    technique,
+    html: `${pick(["<!doctype html>", ""])}<p>The meeting is on Thursday</p>${around.replace("@@", () => content)}`,
+  });
+  const styled = (sheet: string, css: string, content: string): string =>
+    `<style>${sheet.replace(/\$(?!=)/, () => css)}</style>` +
+    `<div id="box"><b></b><div class="x y" id="it" data-k="one two">${content}</div></div>`;
+  const all = Object.values(STYLES).flat();
+  return [
+    ...Object.entries(STYLES).flatMap(([technique, styles]) =>
+      styles.map((css) => page(technique, `<div style="${css}">@@</div>`))
+    ),
+    ...SHEETS.map((sheet) => page("sheet", styled(sheet, pick(["display:none", "color:#fff", "font-size:0"]), "@@"))),
+    ...MARKUP.map((markup) => page("markup", markup)),
+    ...Array.from({ length: mixed }, (): Page => {
+      const tag = pick(["div", "p", "span", "a"]);
+      const inner = `<${tag} style="${pick(all)}">@@</${tag}>`;
+      return page("mixed", styled(pick(SHEETS), pick(all), inner), pick(SURROUNDINGS));
+    }),
+  ];
+}
