@@ -1,0 +1,67 @@
+import { invalid, quote } from "./errors.ts";
+import { asciiDomain, domainOf } from "./hostname.ts";
+
+/** One parsed mail address. */
+export interface Address {
+  /** `local@domain`, with the domain in lower-case ASCII. */
+  address: string;
+  /** The display name, if any. */
+  name?: string;
+}
+
+// Quoted local parts and address literals are refused: mail servers disagree on where they lead.
+const DOT_ATOM = /^[\p{L}\p{N}\p{M}!#$%&'*+/=?^_`{|}~-]+(?:\.[\p{L}\p{N}\p{M}!#$%&'*+/=?^_`{|}~-]+)*$/u;
+const MAX_ADDRESS_LENGTH = 254;
+const MAX_SOURCE_LENGTH = 20_000;
+const FIX = "Write each address as a@example.com or Name <a@example.com>, with quotes around a name that has a comma.";
+
+/** Whether `text` holds a line break or another control character, which a header cannot carry. */
+export function breaksHeader(text: string): boolean {
+  return /(?!\t)[\p{Cc}\u2028\u2029]/u.test(text);
+}
+
+/** A bare address in its usual form, or undefined when `text` is not one. */
+export function bareAddress(text: string): string | undefined {
+  if (text.length > MAX_ADDRESS_LENGTH) return undefined;
+  const local = text.slice(0, Math.max(0, text.lastIndexOf("@")));
+  const domain = asciiDomain(domainOf(text));
+  return domain && DOT_ATOM.test(local) ? `${local}@${domain}` : undefined;
+}
+
+/** Every address in `source`. Refuses what it cannot read whole, so that no recipient is lost or smuggled in. */
+export async function parseAddresses(source: string, field: string): Promise<Address[]> {
+  if (breaksHeader(source)) throw invalid(`${field} holds a line break or control character.`, FIX);
+  const typed = source.trim().replace(/^mailto:/i, "");
+  const bare = bareAddress(typed);
+  if (bare) return [{ address: bare }];
+
+  const { addressParser } = await import("postal-mime");
+  const entries = typed.length > MAX_SOURCE_LENGTH ? [] : addressParser(typed, { flatten: true });
+  const unreadable = invalid(`${field} is not a mail address: ${quote(source)}.`, FIX);
+  if (entries.length === 0) throw unreadable;
+  return entries.map(({ name, address: found = "" }) => {
+    const address = bareAddress(found);
+    // The parser takes the second of two addresses with no comma between them for a name.
+    const swallowedAnother = name.includes("@") && (!typed.includes(`<${found}>`) || typed.includes(`<${name}>`));
+    if (!address || swallowedAnother || breaksHeader(name)) throw unreadable;
+    return name ? { address, name } : { address };
+  });
+}
+
+/** The one address in `source`. */
+export async function parseAddress(source: string, field: string): Promise<Address> {
+  const [first, ...others] = await parseAddresses(source, field);
+  if (!first || others.length > 0) throw invalid(`${field} must be one address, not ${quote(source)}.`, FIX);
+  return first;
+}
+
+/** An address as a header carries it. A name that could be taken for an address is left out. */
+export function formatAddress({ address, name }: Address): string {
+  if (!name || /[<>@]/.test(name)) return address;
+  return /[",;:()[\]\\]/.test(name) ? `"${name.replace(/["\\]/g, "\\$&")}" <${address}>` : `${name} <${address}>`;
+}
+
+/** Whether two bare addresses are the same but for letter case. */
+export function sameAddress(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}
