@@ -1,0 +1,155 @@
+import { sameAddress } from "../address.ts";
+import type {
+  Contact,
+  ContactFields,
+  ContactPage,
+  ContactQuery,
+  Contacts,
+  Named,
+  NewContact,
+} from "../backend/contacts.ts";
+import type { Call } from "../backend/mod.ts";
+import { attempt, quote, ToolError, unless } from "../errors.ts";
+import { withDefinedTypes } from "./contact_properties.ts";
+import { readContact, readNamed } from "./contact_wire.ts";
+import { allItems } from "./pages.ts";
+import type { Requester } from "./request.ts";
+import { count, envelope, isWire, malformed, path, text, type Wire } from "./wire.ts";
+
+const LIST = "/api/contacts/list";
+const NOT_FOUND = { code: "contact_not_found", fix: "Find the id with contacts_get or contacts_list." } as const;
+const TAKEN = { code: "contact_already_exists", fix: "Get it with contacts_get, then use contacts_update." } as const;
+const HOW_TO_CHECK = "look the contact up with contacts_get.";
+
+/** Reloop's contacts service. */
+export class ReloopContacts implements Contacts {
+  constructor(private readonly request: Requester, private readonly call: Call) {}
+
+  list(query: ContactQuery): Promise<ContactPage> {
+    const { page, limit, search, status, channelId } = query;
+    return this.request({
+      path: LIST,
+      query: { page, limit, search, status, channelId },
+      read: (body) => {
+        const { items, pagination } = envelope(body, "contacts", query);
+        const wire = body as Wire;
+        // The list revives removed properties and never has groups.
+        const listed = items.map((item) => ({ ...readContact(item), properties: undefined, groups: undefined }));
+        if (channelId && wire.hasMore === undefined) {
+          this.call.warn("This Reloop install may ignore channelId: check each contact's channels.");
+        }
+        const counts = {
+          total: count(wire.totalContacts),
+          subscribed: count(wire.subscribedContacts),
+          unsubscribed: count(wire.unsubscribedContacts),
+        };
+        return { contacts: this.withoutWildcardMatches(listed, search), pagination, counts };
+      },
+    });
+  }
+
+  async catalog(): Promise<{ groups: Named[]; channels: Named[] }> {
+    const all = async (name: string): Promise<Named[]> =>
+      (await Array.fromAsync(allItems(this.request, `/api/contacts/v1/${name}/list`, name))).flatMap(readNamed);
+    const [groups, channels] = await Promise.all([all("groups"), all("channels")]);
+    return { groups, channels };
+  }
+
+  get(id: string): Promise<Contact> {
+    return this.request({ path: path`/api/contacts/retrieve/${id}`, on: { 404: NOT_FOUND }, read: readContact });
+  }
+
+  async getByEmail(email: string): Promise<Contact> {
+    // Only newer installs retrieve by address, and only one that was stored in lower case.
+    const direct = await unless(this.get(email.toLowerCase()), "contact_not_found", "not_found");
+    if (direct && sameAddress(direct.email, email)) return direct;
+    const id = await this.idOf(email);
+    if (id) return this.get(id);
+    const fix = "Check the address, or search with contacts_list.";
+    throw new ToolError({ code: "contact_not_found", message: `No contact has the address ${quote(email)}.`, fix });
+  }
+
+  async create(contact: NewContact): Promise<Contact> {
+    const { groupIds = [], channels = [] } = contact;
+    const created = await this.request({
+      method: "POST",
+      path: "/api/contacts/create",
+      body: { ...await this.writable(contact), groupIds: contact.groupIds, channels: contact.channels },
+      howToCheck: HOW_TO_CHECK,
+      on: { 409: TAKEN },
+      read: readContact,
+    });
+    if (groupIds.length + channels.length === 0) return created;
+
+    const whole = await this.withMemberships(created);
+    if (!whole) return created;
+    this.warnOfSkipped("group", groupIds, whole.groups);
+    this.warnOfSkipped("channel", channels.map((channel) => channel.channelId), whole.channels);
+    return whole;
+  }
+
+  async update(id: string, fields: ContactFields): Promise<Contact> {
+    const updated = await this.request({
+      method: "PATCH",
+      path: path`/api/contacts/${id}`,
+      body: await this.writable(fields, id),
+      howToCheck: HOW_TO_CHECK,
+      on: { 404: NOT_FOUND, 409: TAKEN },
+      read: readContact,
+    });
+    return await this.withMemberships(updated) ?? updated;
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.request({
+      method: "DELETE",
+      path: path`/api/contacts/${id}`,
+      howToCheck: HOW_TO_CHECK,
+      on: { 404: NOT_FOUND },
+      read: (body) => (isWire(body) && body.success !== false) || malformed("a confirmed deletion"),
+    });
+  }
+
+  private async idOf(email: string, except?: string): Promise<string | undefined> {
+    for await (const item of allItems(this.request, LIST, "contacts", { search: email.toLowerCase() })) {
+      if (item.id !== except && sameAddress(text(item.email) ?? "", email)) return text(item.id);
+    }
+    return undefined;
+  }
+
+  /** Checks the address first: Reloop would accept a case twin, and answers 500 to a taken address on update. */
+  private async writable(fields: ContactFields, id?: string): Promise<Wire> {
+    const email = fields.email?.toLowerCase();
+    const holder = email && await this.idOf(email, id);
+    if (email && holder) {
+      throw new ToolError({ ...TAKEN, message: `The contact ${holder} already has the address ${quote(email)}.` });
+    }
+    const { firstName, lastName, status } = fields;
+    return { email, firstName, lastName, status, properties: await withDefinedTypes(this.request, fields.properties) };
+  }
+
+  /** Only a retrieve knows the memberships. The write stands even when that fails. */
+  private async withMemberships(written: Contact): Promise<Contact | undefined> {
+    const stored = await attempt(this.get(written.id));
+    if (!(stored instanceof ToolError)) return { ...written, groups: stored.groups, channels: stored.channels };
+    this.call.warn("The contact was saved, but its groups and channels could not be read back: use contacts_get.");
+    return undefined;
+  }
+
+  private warnOfSkipped(kind: string, wanted: string[], joined: Named[] = []): void {
+    for (const id of wanted.filter((id) => !joined.some((named) => named.id === id))) {
+      this.call.warn(`Reloop skipped the unknown ${kind} ${quote(id)}. contacts_list with includeCatalog has the ids.`);
+    }
+  }
+
+  private withoutWildcardMatches(contacts: Contact[], search: string = ""): Contact[] {
+    if (!/[%_]/.test(search)) return contacts;
+    const matches = contacts.filter((contact) => contact.email.toLowerCase().includes(search.toLowerCase()));
+    if (matches.length < contacts.length) {
+      this.call.warn(
+        "This Reloop install reads % and _ as wildcards. Such matches are left out, but counted in total.",
+      );
+    }
+    return matches;
+  }
+}

@@ -1,0 +1,143 @@
+import type { Call } from "../backend/mod.ts";
+import { hasCode } from "../errors.ts";
+import type { Logger } from "../logger.ts";
+import { VERSION } from "../version.ts";
+import { readErrorBody } from "./error_body.ts";
+import { type Cause, type Purpose, refusal, uncertain } from "./failures.ts";
+import { CHECK_BASE_URL, type Wire } from "./wire.ts";
+
+/** The instance that every request goes to. */
+export interface Upstream {
+  baseUrl: string;
+  timeoutMs: number;
+  fetch: (url: string, init: RequestInit) => Promise<Response>;
+  logger: Logger;
+}
+
+interface Target extends Purpose {
+  method?: "POST" | "PATCH" | "DELETE";
+  /** Build it with `path` when it holds a value. */
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: Wire;
+  /** Fresh when absent. */
+  idempotencyKey?: string;
+  /** Run to the end even when the call is cancelled, so that the outcome is known. */
+  uninterruptible?: boolean;
+  /** A shorter limit than the operator's. */
+  timeoutMs?: number;
+}
+
+/** One request, and how to copy out what its reply holds. */
+export type Operation<T> =
+  & Target
+  & ({ read(json: unknown, headers: Headers): T } | { readBytes(bytes: Uint8Array, headers: Headers): T });
+
+/** Makes one request to Reloop. Throws an `ApiError`, or the reason that the call was cancelled. */
+export type Requester = <T>(operation: Operation<T>) => Promise<T>;
+
+const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+const decoder = new TextDecoder();
+
+async function readCapped(response: Response): Promise<Uint8Array | undefined> {
+  const reader = response.body?.getReader();
+  const chunks: Uint8Array[] = [];
+  const isDeclaredTooLarge = Number(response.headers.get("content-length")) > MAX_REPLY_BYTES;
+  let size = 0;
+  while (reader) {
+    if (isDeclaredTooLarge || size > MAX_REPLY_BYTES) return void reader.cancel().catch(() => {});
+    const { done, value } = await reader.read();
+    if (done) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  if (chunks.length === 1) return chunks[0];
+  const bytes = new Uint8Array(size);
+  chunks.reduce((offset, chunk) => (bytes.set(chunk, offset), offset + chunk.length), 0);
+  return bytes;
+}
+
+function urlOf(baseUrl: string, { path, query = {} }: Target): string {
+  const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
+  const search = pairs.map(([name, value]) => `${name}=${encodeURIComponent(String(value).toWellFormed())}`);
+  return baseUrl + path + (search.length > 0 ? "?" + search.join("&") : "");
+}
+
+function headersOf({ method, body, idempotencyKey }: Target, apiKey: string): Record<string, string> {
+  const headers: Record<string, string> = {
+    "x-api-key": apiKey,
+    "user-agent": `postern/${VERSION}`,
+    accept: "application/json",
+  };
+  if (body) headers["content-type"] = "application/json";
+  if (method === "POST" || method === "PATCH") headers["idempotency-key"] = idempotencyKey ?? crypto.randomUUID();
+  return headers;
+}
+
+function unreachable(error: unknown, baseUrl: string, purpose: Purpose): Error {
+  const isForbidden = error instanceof Error && error.name === "NotCapable";
+  const report = error instanceof Error ? `${error.message} ${error.cause}` : "";
+  const neverConnected = isForbidden || /client error \(Connect\)|ECONNREFUSED|ENOTFOUND/.test(report);
+  const why = neverConnected ? "No connection could be opened." : "The connection broke before the reply was complete.";
+  return uncertain(
+    { code: "network_error", message: `Could not reach ${baseUrl}.`, why },
+    purpose,
+    isForbidden
+      ? "The operator must add this host to Deno's --allow-net."
+      : "If it keeps failing, check RELOOP_BASE_URL and the network.",
+    neverConnected ? "never_connected" : undefined,
+  );
+}
+
+function interpret<T>(response: Response, bytes: Uint8Array | undefined, operation: Operation<T>): T {
+  const { status, headers } = response;
+  if (status >= 400) throw refusal(response, readErrorBody(decoder.decode(bytes), operation.body), operation);
+  const unexpected = (detail: string, advice: string = CHECK_BASE_URL, reason?: Cause): Error =>
+    uncertain({ code: "malformed_response", message: `API ${status}: ${detail}`, status }, operation, advice, reason);
+  if (!response.ok) throw unexpected("the reply is a redirect, and none is followed");
+  if (!bytes) throw unexpected("the reply is over 16 MB", `Ask for less. ${CHECK_BASE_URL}`, "too_large");
+  try {
+    if ("readBytes" in operation) return operation.readBytes(bytes, headers);
+    return operation.read(status === 204 ? {} : JSON.parse(decoder.decode(bytes)), headers);
+  } catch (error) {
+    if (error instanceof SyntaxError) throw unexpected("the reply is not JSON");
+    throw hasCode(error, "malformed_response") ? unexpected(error.message) : error;
+  }
+}
+
+/** The one function through which a call reaches Reloop. */
+export function createRequester(upstream: Upstream, call: Call): Requester {
+  return async (operation) => {
+    const cancellation = operation.uninterruptible ? undefined : call.signal;
+    cancellation?.throwIfAborted();
+    const { method = "GET", body } = operation;
+    const timeoutMs = Math.min(upstream.timeoutMs, operation.timeoutMs ?? Infinity);
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(abort, timeoutMs);
+    cancellation?.addEventListener("abort", abort);
+    let response: Response;
+    let bytes: Uint8Array | undefined;
+    try {
+      response = await upstream.fetch(urlOf(upstream.baseUrl, operation), {
+        method,
+        headers: headersOf(operation, call.apiKey),
+        body: body && JSON.stringify(body),
+        redirect: "manual",
+        signal: controller.signal,
+      });
+      bytes = await readCapped(response);
+    } catch (error) {
+      cancellation?.throwIfAborted();
+      if (!controller.signal.aborted) throw unreachable(error, upstream.baseUrl, operation);
+      const message = `Reloop did not answer within ${timeoutMs} ms.`;
+      throw uncertain({ code: "timeout", message }, operation, "If it keeps failing, raise RELOOP_TIMEOUT_MS.");
+    } finally {
+      clearTimeout(timer);
+      cancellation?.removeEventListener("abort", abort);
+    }
+    // The rest of the path can hold an address.
+    upstream.logger.debug("upstream", { method, service: operation.path.split("/")[2], status: response.status });
+    return interpret(response, bytes, operation);
+  };
+}

@@ -1,0 +1,50 @@
+import { type Aftermath, type Receipt, SendError } from "../backend/sending.ts";
+import { ApiError } from "./failures.ts";
+import { isWire, malformed, text } from "./wire.ts";
+
+/** Log statuses that a fresh send never answers with. The first installs to replay sent no header to say so. */
+const ONLY_IN_REPLAYS = ["pending", "failed", "delivered", "bounced", "spam", "archived"];
+
+/** What a 2xx from a send route says. */
+export function readReceipt(body: unknown, headers: Headers): { receipt: Receipt; replayed: boolean } {
+  if (!isWire(body) || body.success === false) malformed("a sent mail");
+  const id = text(body.id) ?? text(body.messageId);
+  if (!id && body.success !== true) malformed("a sent mail");
+  const isHeld = body.pending === true;
+  const status = isHeld ? "scheduled" : text(body.status) ?? "sent";
+  const timestamp = text(isHeld ? body.sendAt : body.timestamp);
+  const replayed = /^true/i.test(headers.get("idempotent-replayed") ?? "") || ONLY_IN_REPLAYS.includes(status);
+  return { receipt: { id, messageId: text(body.messageId) ?? id, status, timestamp }, replayed };
+}
+
+/** Throws where a 2xx only replays a log that never left. */
+export function requireSent({ id, status }: Receipt): void {
+  const check = `read_message with the id ${id} shows its status.`;
+  if (status === "pending") {
+    const message = "An earlier attempt at this mail is still pending in Reloop, so it is not known to be sent.";
+    const fix = `${check} If it stays pending, send again with a new idempotencyKey.`;
+    throw new SendError({ code: "conflict", message, fix }, "key_in_use");
+  }
+  if (status === "failed") {
+    const message = "An earlier attempt at this mail failed in Reloop, and this call sent nothing.";
+    const fix = `${check} Call again to make a new attempt.`;
+    throw new SendError({ code: "upstream_error", message, fix }, "key_failed");
+  }
+}
+
+/** What a failed request did to the mail and its key, on the transactional route or an inbox route. */
+function aftermathOf({ reason, details }: ApiError, service: "mail" | "inbox"): Aftermath {
+  const { status = 0, message } = details;
+  if (reason === "key_in_use") return "key_in_use";
+  // These come before Reloop writes a log, or stand for an earlier send. The key must stay: after a change, a
+  // replica that did not see this refusal would send the mail again under the old one.
+  if (reason && reason !== "too_large" || status === 401 || status === 429) return "untouched";
+  if (status >= 400 && status < 500) return "key_spent";
+  // Reloop frees the key of a failed send, although some recipients may have been accepted.
+  return status === 500 && (service === "inbox" || /transmit/i.test(message)) ? "unguarded" : "unknown";
+}
+
+/** A failed request as a {@linkcode SendError}. Anything else is passed on as it is. */
+export function asSendError(error: unknown, service: "mail" | "inbox"): unknown {
+  return error instanceof ApiError ? new SendError(error.details, aftermathOf(error, service)) : error;
+}
