@@ -1,0 +1,31 @@
+const CHARS_A_TOKEN = 4;
+
+/** Runs of one kind of character, which tokenizers treat alike. */
+const PIECE = /([A-Za-z0-9]+)|([!-/:-@[-`{-~]+)|([^\0-\x7f])/gu;
+
+function alphanumericCost(run: string): number {
+  if (/^\d+$/.test(run)) return Math.ceil(run.length / 3) + 0.3;
+  const isWordLike = run.length <= 20 && /^(?:[A-Z]?[a-z]+){1,3}$/.test(run);
+  // Ids, codes and hashes fall apart into pieces of one or two characters.
+  return isWordLike ? 1 + Math.max(0, run.length - 6) / 5 : Math.max(1, run.length * 0.7);
+}
+
+function nonAsciiCost(character: string): number {
+  const code = character.codePointAt(0)!;
+  if (code > 0xffff) return 3;
+  if (code >= 0x2070) return 1.5;
+  return code >= 0x700 ? 1.2 : 0.9;
+}
+
+/**
+ * Estimates the tokens in `text`: four characters a token, or more where there are ids, punctuation or non-Latin
+ * scripts. It is never under a quarter of the length, so a limit in tokens is a limit in characters too.
+ */
+export function estimateTokens(text: string): number {
+  let tokens = 0;
+  for (const [, alphanumeric, punctuation, other] of text.matchAll(PIECE)) {
+    if (alphanumeric) tokens += alphanumericCost(alphanumeric);
+    else tokens += punctuation ? 0.4 + punctuation.length * 0.35 : nonAsciiCost(other!);
+  }
+  return Math.ceil(Math.max(tokens, text.length / CHARS_A_TOKEN));
+}
