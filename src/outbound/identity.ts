@@ -1,0 +1,42 @@
+import type { Address } from "../address.ts";
+import type { OutgoingMail } from "../backend/sending.ts";
+
+/** Who is sending what, as hashes that give away neither. */
+export interface SendIdentity {
+  caller: string;
+  /** Covers the caller too. */
+  mail: string;
+}
+
+const encoder = new TextEncoder();
+
+/** The SHA-256 of some values, in 43 characters. */
+export async function digest(...values: unknown[]): Promise<string> {
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(JSON.stringify(values))));
+  return btoa(String.fromCharCode(...hash)).slice(0, 43).replaceAll("+", "-").replaceAll("/", "_");
+}
+
+function addressSet(addresses: Address[] = []): string[] {
+  return [...new Set(addresses.map(({ address }) => address.toLowerCase()))].sort();
+}
+
+function pairSet(pairs: [string, unknown][]): string[] {
+  return pairs.map((pair) => JSON.stringify(pair)).sort();
+}
+
+/**
+ * Identifies a mail so that a retry matches it even when the agent writes addresses in another order or case.
+ * Changing what is hashed would let a retry that spans an upgrade send twice.
+ */
+export async function identify(apiKey: string, mail: OutgoingMail, idempotencyKey: string = ""): Promise<SendIdentity> {
+  const content = [
+    [[mail.from], mail.to, mail.cc, mail.bcc, mail.replyTo].map(addressSet),
+    [mail.from.name, mail.subject, mail.text, mail.html].map((part) => part?.replaceAll("\r\n", "\n").trim() ?? ""),
+    pairSet(Object.entries(mail.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])),
+    pairSet((mail.tags ?? []).map(({ name, value }) => [name, value])),
+    pairSet(Object.entries(mail.template?.variables ?? {}).map(([name, value]) => [name, String(value)])),
+    [mail.template?.id, mail.scheduledAt, mail.channelId, mail.inReplyTo],
+  ];
+  const [caller, hash] = await Promise.all([digest("caller", apiKey), digest("mail", apiKey, idempotencyKey, content)]);
+  return { caller, mail: hash };
+}

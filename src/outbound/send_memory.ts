@@ -1,0 +1,54 @@
+import type { Receipt } from "../backend/sending.ts";
+import type { ErrorCode } from "../errors.ts";
+import { RecentMap } from "../recent_map.ts";
+import type { SendIdentity } from "./identity.ts";
+
+/** How long a mail counts as a repeat. */
+export const WINDOW_MS = 60 * 60 * 1000;
+
+/** An attempt that may or may not have sent the mail. */
+export interface Doubt {
+  /** The upstream key that it used. */
+  key: string;
+  code: ErrorCode;
+  at: string;
+  /** Whether an install that honours keys would still recognise this one. */
+  isGuarded: boolean;
+}
+
+/** What is known of one mail: hashes and ids, never its content. */
+export type Outcome = { receipt: Receipt } | { doubt: Doubt };
+
+/** Recent outcomes, apart for each caller. One busy caller cannot push out the others. */
+export class SendMemory {
+  /** From the least to the most recently active. */
+  readonly #callers = new Map<string, RecentMap<Outcome>>();
+  #size = 0;
+
+  constructor(private readonly perCaller: number = 6000, private readonly inAll: number = 24_000) {}
+
+  get({ caller, mail }: SendIdentity): Outcome | undefined {
+    return this.#callers.get(caller)?.get(mail);
+  }
+
+  set({ caller, mail }: SendIdentity, outcome: Outcome): void {
+    const outcomes = this.#callers.get(caller) ?? new RecentMap<Outcome>(this.perCaller, WINDOW_MS);
+    this.#callers.delete(caller);
+    this.#callers.set(caller, outcomes);
+    this.#change(caller, () => outcomes.set(mail, outcome));
+    if (this.#size > this.inAll) this.#change(this.#callers.keys().next().value!, (idlest) => idlest.dropOldest());
+  }
+
+  delete({ caller, mail }: SendIdentity): void {
+    this.#change(caller, (outcomes) => outcomes.delete(mail));
+  }
+
+  #change(caller: string, change: (outcomes: RecentMap<Outcome>) => void): void {
+    const outcomes = this.#callers.get(caller);
+    if (!outcomes) return;
+    const before = outcomes.size;
+    change(outcomes);
+    this.#size += outcomes.size - before;
+    if (outcomes.size === 0) this.#callers.delete(caller);
+  }
+}
