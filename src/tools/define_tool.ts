@@ -1,0 +1,76 @@
+import type { z } from "zod";
+import type { Services } from "../backend/mod.ts";
+import type { Outbound } from "../outbound/gate.ts";
+
+/** What a client may assume about a tool. */
+export interface Hints {
+  /** It changes nothing. Only such tools are offered in read-only mode. */
+  readOnly: boolean;
+  /** What it does cannot be undone. */
+  destructive: boolean;
+  /** Calling it again changes nothing more. */
+  idempotent: boolean;
+  /** It deals with people outside the organization. */
+  openWorld: boolean;
+}
+
+/** What a tool can do during one call, as that call's API key. */
+export interface ToolContext extends Services {
+  /** Sends mail, through the operator's policy and the duplicate guard. */
+  outbound: Outbound;
+  /** Aborts when the client cancels the call. */
+  signal: AbortSignal;
+  /** The sentences that the result will carry as `warnings`. */
+  warnings: ReadonlySet<string>;
+  /** Adds a sentence to the result's `warnings`. */
+  warn(sentence: string): void;
+  /** Reports progress, if the client asked for it. */
+  progress(done: number, total: number, message: string): void;
+}
+
+/** One tool. Validation, the published schemas and the docs all come from it. */
+export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
+  /** What a model calls. */
+  name: string;
+  /** What a person sees. */
+  title: string;
+  /** The group that switches it on or off. */
+  toolset: string;
+  /** What a client may assume. */
+  hints: Hints;
+  /** When to use it, what to call first and what cannot be undone. */
+  description: string;
+  /** The arguments, as a strict object. */
+  input: Input;
+  /** The result, as an object. Every result may also carry `warnings`. */
+  output: Output;
+  /** Handles one call. Throw a `ToolError` to fail it. */
+  run(input: z.output<Input>, context: ToolContext): z.input<Output> | Promise<z.input<Output>>;
+}
+
+/**
+ * Defines a tool, so that `run` is typed by the schemas.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { z } from "zod";
+ *
+ * const countMailboxes = defineTool({
+ *   name: "count_mailboxes",
+ *   title: "Count mailboxes",
+ *   toolset: "inbox",
+ *   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
+ *   description: "Counts the organization's mailboxes.",
+ *   input: z.strictObject({}),
+ *   output: z.object({ count: z.number() }),
+ *   run: async (_input, { mailboxes }) => ({ count: (await mailboxes.list()).length }),
+ * });
+ * assert.equal(countMailboxes.name, "count_mailboxes");
+ * ```
+ */
+export function defineTool<Input extends z.ZodType, Output extends z.ZodType>(
+  tool: Tool<Input, Output>,
+): Tool<Input, Output> {
+  return tool;
+}

@@ -1,0 +1,49 @@
+import { attempt, ToolError } from "../errors.ts";
+import type { ToolContext } from "./define_tool.ts";
+
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 2000;
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener("abort", wake);
+  });
+}
+
+interface Polling<T> {
+  /** When the call began. Time already spent counts toward the wait. */
+  startedAt: number;
+  seconds: number;
+  /** What progress notifications say. */
+  message: string;
+  look(): Promise<T>;
+  isDone(seen: T): boolean;
+}
+
+/** Looks until there is something to report or the time is up, and gives the last thing seen. */
+export async function poll<T>(polling: Polling<T>, context: ToolContext): Promise<T> {
+  const { startedAt, seconds, message } = polling;
+  const deadline = startedAt + seconds * 1000;
+  let seen = await polling.look();
+  let fault: ToolError | undefined;
+  for (let pause = FIRST_PAUSE_MS; !polling.isDone(seen) && Date.now() < deadline; pause *= 2) {
+    context.progress((Date.now() - startedAt) / 1000, seconds, message);
+    const asked = (fault?.details.retryAfterSeconds ?? 0) * 1000;
+    if (Date.now() + asked > deadline) break;
+    await sleep(Math.min(Math.max(Math.min(pause, LONGEST_PAUSE_MS), asked), deadline - Date.now()), context.signal);
+    context.signal.throwIfAborted();
+    const next = await attempt(polling.look());
+    fault = next instanceof ToolError ? next : undefined;
+    if (!(next instanceof ToolError)) seen = next;
+    else if (!next.details.retryable) throw next;
+  }
+  if (fault) context.warn(`The last look failed (${fault.details.code}), so this may be out of date.`);
+  return seen;
+}
