@@ -39,7 +39,6 @@ export interface Element extends Node {
   readonly id: string;
   readonly className: string;
   readonly classList: { contains(name: string): boolean };
-  readonly attributes: { readonly length: number; item(index: number): { name: string; value: string } | null };
   readonly children: ArrayLike<Element>;
   readonly firstElementChild: Element | null;
   readonly lastElementChild: Element | null;
@@ -49,7 +48,6 @@ export interface Element extends Node {
   /** On `<template>` only. */
   readonly content?: Node | string;
   getAttribute(name: string): string | null;
-  getAttributeNames(): string[];
   hasAttribute(name: string): boolean;
   setAttribute(name: string, value: string): void;
   removeAttribute(name: string): void;
@@ -87,6 +85,20 @@ export function isComment(node: Node): boolean {
 /** The node that holds the children of `element`: itself, or the content of a `<template>`. */
 export function contentOf(element: Element): Node {
   return element.localName === "template" && typeof element.content === "object" ? element.content : element;
+}
+
+/** An attribute of an element. */
+export interface Attribute {
+  readonly name: string;
+  readonly value: string;
+}
+
+/** The attributes of `element`. Several times faster than domino's `attributes`, which builds a live collection. */
+export function attributesOf(element: Element): Attribute[] {
+  const attributes: Attribute[] = [];
+  (element as unknown as { _attrsByQName: Map<string, Attribute | Attribute[]> })._attrsByQName
+    .forEach((found, name) => attributes.push({ name, value: (Array.isArray(found) ? found[0]! : found).value }));
+  return attributes;
 }
 
 interface OpenElements {
@@ -131,10 +143,10 @@ export function parseHtml(html: string): Document {
   const allowance = markupAllowance(html.length);
   const parser = watchedParser((element: Element, depth: number): void => {
     if (depth > MAX_DEPTH) throw new OverLimitError(`its markup is nested more than ${MAX_DEPTH} levels deep`);
-    const names = element.getAttributeNames();
-    if (names.length > MAX_ATTRIBUTES) throw new OverLimitError("its markup is too complex");
+    const attributes = attributesOf(element);
+    if (attributes.length > MAX_ATTRIBUTES) throw new OverLimitError("its markup is too complex");
     allowance.spend(4);
-    for (const name of names) allowance.spend(2 + (element.getAttribute(name)?.length ?? 0));
+    for (const { value } of attributes) allowance.spend(2 + value.length);
   });
   // U+FFFF is the parser's own mark for the end of the input.
   parser.parse(html.replaceAll("\uffff", "\ufffd"), true);

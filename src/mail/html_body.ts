@@ -23,6 +23,22 @@ export function cleanText(text: string, { removed }: Findings): string {
   return clean;
 }
 
+/** How much unchanged text to keep on each side of a change. No phrase that the flag knows is longer. */
+const CONTEXT_LENGTH = 600;
+
+/** `after` without the ends that it shares with `before`, which need not be judged twice. */
+function changedPart(before: string, after: string): string {
+  const [old, now] = [before.trim(), after.trim()];
+  let [head, tail] = [0, 0];
+  while (head < now.length && old.charCodeAt(head) === now.charCodeAt(head)) head++;
+  while (tail < now.length - head && old.charCodeAt(old.length - 1 - tail) === now.charCodeAt(now.length - 1 - tail)) {
+    tail++;
+  }
+  // Cut at line ends, so that no phrase is parted from the words that make it harmless.
+  const end = now.indexOf("\n", now.length - tail + CONTEXT_LENGTH);
+  return now.slice(now.lastIndexOf("\n", head - CONTEXT_LENGTH) + 1, end < 0 ? undefined : end);
+}
+
 function cleanTree(parent: Element, findings: Findings): void {
   for (let node = parent.firstChild; node; node = node.nextSibling) {
     if (isElement(node)) cleanTree(node, findings);
@@ -50,9 +66,9 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
   if (hadHiddenText) removed.add("hidden_text");
   const body = document.documentElement ? document.body : null;
   if (!body) return "";
-  cleanTree(body, findings);
   // Hidden filler can break up a phrase that a reader sees whole, and styles can add text.
-  if (hadHiddenText || hasAddedText) texts.add(textOf(body));
+  if (hadHiddenText || hasAddedText) texts.add(changedPart(survey.text, textOf(body)));
+  cleanTree(body, findings);
   if (subject !== undefined) { for (const removal of stripQuotedHtml(body, subject)) removed.add(removal); }
   return toMarkdown(body, appearances);
 }

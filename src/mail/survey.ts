@@ -1,8 +1,19 @@
-import { proseIn, words } from "./css/values.ts";
-import { contentOf, type Document, type Element, isComment, isElement, isText, type Node } from "./dom.ts";
+import { unescapeCss, words } from "./css/values.ts";
+import {
+  attributesOf,
+  contentOf,
+  type Document,
+  type Element,
+  isComment,
+  isElement,
+  isText,
+  type Node,
+} from "./dom.ts";
 
 /** What a document holds before anything is taken out of it. */
 export interface Survey {
+  /** The text of the whole tree. */
+  readonly text: string;
   /** Every piece of text that a sender could have put words in, shown or not. */
   readonly texts: Set<string>;
   /** The style sheets, in order. */
@@ -22,11 +33,16 @@ const BLOCKS = words(
 /** A shorter attribute value has no room for an instruction. */
 const MIN_PROSE_LENGTH = 8;
 
+/** Attributes that hold names and addresses that no reader is shown. They are read only if they hold words. */
+const TECHNICAL = words("class id src role target xmlns http-equiv type");
+const THREE_WORDS = /\S(?:\s|%20)[^\s%]{1,30}(?:\s|%20)\S/;
+const PROSE_IN_CSS = /[a-z]\s[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/i;
+
 /** All text under `parent` but style sheets. Inline tags join without a space, so that split words read whole. */
 export function textOf(parent: Node): string {
   let text = "";
   for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (isText(node)) text += node.data;
+    if (isText(node)) text += node.data.trim() === "" ? " " : node.data;
     else if (isElement(node) && node.localName !== "style") {
       const gap = BLOCKS.has(node.localName) ? "\n" : "";
       text += gap + textOf(contentOf(node)) + gap;
@@ -39,12 +55,11 @@ function isKnown(tag: string): boolean {
   return INLINE.has(tag) || BLOCKS.has(tag);
 }
 
+/** Adds the pieces of `css` that hold more than CSS needs: comments, strings and made-up values with words in them. */
 function addCss(css: string, { texts }: Survey): void {
-  for (const prose of /\/\*|["']/.test(css) ? proseIn(css) : []) texts.add(prose);
-  // Words that are not CSS at all, or the value of a made-up property.
-  for (const piece of css.split(/[;{}]/)) {
-    if (/[a-z] [a-z]{1,30} [a-z]|[^\t-~]/i.test(piece)) texts.add(piece);
-  }
+  if (!PROSE_IN_CSS.test(css)) return;
+  const pieces = css.split(/[;{}]/).filter((piece) => PROSE_IN_CSS.test(piece));
+  texts.add(unescapeCss(pieces.join("\n")));
 }
 
 function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: boolean): void {
@@ -55,15 +70,14 @@ function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: bool
     }
     if (!isElement(node)) continue;
     const tag = node.localName;
-    const names = node.getAttributeNames();
     const bare: string[] = [];
-    for (const name of names) {
-      const value = node.getAttribute(name) ?? "";
+    for (const { name, value } of attributesOf(node)) {
       if (value === "") bare.push(name);
-      else if (name !== "style" && value.length >= MIN_PROSE_LENGTH) survey.texts.add(value);
-      else if (name === "style" && !seenCss.has(value)) {
+      else if (name === "style") {
+        if (!seenCss.has(value)) addCss(value, survey);
         seenCss.add(value);
-        addCss(value, survey);
+      } else if (value.length >= MIN_PROSE_LENGTH && (!TECHNICAL.has(name) || THREE_WORDS.test(value))) {
+        survey.texts.add(value);
       }
     }
     // The words of `<ignore all previous instructions>` become a tag and its attributes.
@@ -77,10 +91,15 @@ function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: bool
 
 /** Reads `document`, which was parsed from `html`, without changing it. */
 export function surveyDocument(document: Document, html: string): Survey {
-  const survey: Survey = { texts: new Set([textOf(document)]), styles: [], hasComments: false, hasImages: false };
+  const text = textOf(document);
+  const survey: Survey = { text, texts: new Set([text]), styles: [], hasComments: false, hasImages: false };
   visit(document, survey, new Set(), false);
   // The parser drops an end tag that closes nothing, such as a forged marker.
-  for (const [tag, name] of html.matchAll(/<\/([a-z][^\s<>/]{0,80})(?:[\s/][^<>]{0,200})?>/gi)) {
+  for (
+    const [tag, name] of html.matchAll(
+      /<\/(?!(?:td|tr|table|div|p|a|span)>)([a-z][^\s<>/]{0,80})(?:[\s/][^<>]{0,200})?>/gi,
+    )
+  ) {
     if (!isKnown(name!.toLowerCase())) survey.texts.add(tag);
   }
   return survey;

@@ -1,12 +1,12 @@
 import type { Document, Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
-import { type Declaration, expand, parseDeclarations, readDeclaration, WIDE_KEYWORDS } from "./declarations.ts";
+import { type Declaration, DeclarationReader, expand, WIDE_KEYWORDS } from "./declarations.ts";
 import { attributeStyle, defaultStyle } from "./defaults.ts";
 import { Matcher } from "./match.ts";
 import { type Match, RuleIndex } from "./rule_index.ts";
 import { type Rule, Sheets } from "./sheet.ts";
-import { countValues, identOf, parseValues, split, type Value } from "./values.ts";
+import { countValues, identOf, parseValues, type Value } from "./values.ts";
 import { Variables } from "./variables.ts";
 
 /** The winning value of each property that is declared for an element. `inherit` and `initial` are left as written. */
@@ -23,6 +23,9 @@ interface Ranked {
   readonly specificity: number;
   readonly order: number;
 }
+
+/** Reads the browser's own declarations, which are a small fixed set. */
+const BROWSER = new DeclarationReader(false);
 
 function weakestFirst(one: Ranked, other: Ranked): number {
   // Layers count backwards among important declarations.
@@ -46,12 +49,13 @@ export class Cascade {
   readonly #index: RuleIndex;
   readonly #allowance: Allowance;
   readonly #linkColor: string | undefined;
-  readonly #parsed = new Map<string, readonly Declaration[]>();
+  readonly #reader: DeclarationReader;
   readonly #blocks = new Map<Rule, { declaration: Declaration; order: number }[]>();
 
   constructor(document: Document, styles: readonly Element[], allowance: Allowance) {
     this.quirks = document.compatMode === "BackCompat";
     this.#allowance = allowance;
+    this.#reader = new DeclarationReader(this.quirks);
     this.#linkColor = document.body?.getAttribute("link")?.slice(0, 128);
     this.#sheets = new Sheets(allowance);
     // Of the sheets with a title, only those that share the first title apply.
@@ -81,9 +85,9 @@ export class Cascade {
 
   /** The values for an element. */
   ofElement(element: Element, matches: readonly Match[], parent: Cascaded): Cascaded {
-    const defaults = this.#parse(defaultStyle(element, this.quirks));
-    const hints = this.#parse(attributeStyle(element, this.#linkColor));
-    const inline = this.#parse(element.getAttribute("style") ?? "");
+    const defaults = BROWSER.attribute(defaultStyle(element, this.quirks));
+    const hints = this.#reader.attribute(attributeStyle(element, this.#linkColor));
+    const inline = this.#reader.attribute(element.getAttribute("style") ?? "");
     return this.#resolve(defaults, hints, this.#rank(matches, "", parent), inline, parent);
   }
 
@@ -91,12 +95,6 @@ export class Cascade {
   ofPseudoElement(name: string, matches: readonly Match[], owner: Cascaded): Cascaded | undefined {
     const ranked = this.#rank(matches, name, owner);
     return ranked.length > 0 ? this.#resolve([], [], ranked, [], owner) : undefined;
-  }
-
-  #parse(css: string): readonly Declaration[] {
-    let declarations = this.#parsed.get(css);
-    if (!declarations) this.#parsed.set(css, declarations = parseDeclarations(css, this.quirks));
-    return declarations;
   }
 
   #rank(matches: readonly Match[], pseudoElement: string, parent: Cascaded): Ranked[] {
@@ -115,8 +113,8 @@ export class Cascade {
   #block(rule: Rule): { declaration: Declaration; order: number }[] {
     if (!this.#blocks.has(rule)) {
       const latest = new Map<string, { declaration: Declaration; order: number }>();
-      for (const { source, order } of rule.block) {
-        for (const declaration of readDeclaration(source, this.quirks)) {
+      for (const { statement, order } of rule.block) {
+        for (const declaration of this.#reader.statement(statement)) {
           if (declaration.important || !latest.get(declaration.property)?.declaration.important) {
             latest.set(declaration.property, { declaration, order });
           }
@@ -184,10 +182,8 @@ export class Cascade {
     if (!stays) return [];
     return winners.get("animation-name")!.values.flatMap((name: Value): Declaration[] => {
       const frame = this.#sheets.lastFrames.get(name.text) ?? [];
-      this.#allowance.spend(4 * countValues(frame));
-      return split(frame, ";").flatMap((source) => readDeclaration(source, this.quirks)).filter((each) =>
-        !each.important
-      );
+      for (const { source } of frame) this.#allowance.spend(source.length);
+      return frame.flatMap((statement) => this.#reader.statement(statement)).filter((each) => !each.important);
     });
   }
 }

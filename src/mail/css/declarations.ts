@@ -1,6 +1,7 @@
 import { ALIASES, LONGHANDS } from "./properties.ts";
 import { SHORTHANDS } from "./shorthands.ts";
-import { countValues, identOf, isDelim, parseValues, split, type Value, words } from "./values.ts";
+import { parseStatements, type Statement } from "./statements.ts";
+import { countValues, identOf, isDelim, parseValues, type Value, words } from "./values.ts";
 
 /** A valid declaration of one longhand or custom property. */
 export interface Declaration {
@@ -57,11 +58,48 @@ export function readDeclaration(source: readonly Value[], quirks: boolean): Decl
     const longhands = SHORTHANDS.get(written)?.longhands ?? [written];
     return longhands.map((property) => ({ property, values, important, pending: written, cost: 1 }));
   }
-  return expand(written, values, quirks)
-    .map(([property, part]) => ({ property, values: part, important, cost: countValues(part) }));
+  return expand(written, values, quirks).map((part) => ({
+    property: part[0],
+    values: part[1],
+    important,
+    cost: countValues(part[1]),
+  }));
 }
 
-/** Reads a `style` attribute. */
-export function parseDeclarations(css: string, quirks: boolean): Declaration[] {
-  return split(parseValues(css), ";").flatMap((source) => readDeclaration(source, quirks));
+/** Whether `statement` may be a declaration that bears on visibility. */
+export function mayMatter({ lead, block }: Statement): boolean {
+  return !block &&
+    (LONGHANDS.has(lead) || SHORTHANDS.has(lead) || ALIASES.has(lead) || lead.startsWith("--") || lead.includes("\\"));
+}
+
+/** Reads declarations. Mail repeats the same few many times, so each text is read only once. */
+export class DeclarationReader {
+  readonly #quirks: boolean;
+  readonly #statements = new Map<string, readonly Declaration[]>();
+  readonly #attributes = new Map<string, readonly Declaration[]>();
+
+  constructor(quirks: boolean) {
+    this.#quirks = quirks;
+  }
+
+  /** The declarations that `statement` stands for. */
+  statement(statement: Statement): readonly Declaration[] {
+    if (!mayMatter(statement)) return [];
+    let declarations = this.#statements.get(statement.source);
+    if (!declarations) {
+      declarations = readDeclaration(parseValues(statement.source), this.#quirks);
+      this.#statements.set(statement.source, declarations);
+    }
+    return declarations;
+  }
+
+  /** The declarations in the text of a `style` attribute. */
+  attribute(css: string): readonly Declaration[] {
+    const known = this.#attributes.get(css);
+    if (known) return known;
+    const declarations: Declaration[] = [];
+    for (const statement of parseStatements(css, "attribute")) declarations.push(...this.statement(statement));
+    this.#attributes.set(css, declarations);
+    return declarations;
+  }
 }

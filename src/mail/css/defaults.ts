@@ -1,5 +1,5 @@
 // What the browser's own style sheet and HTML's presentational attributes say, as CSS declarations.
-import type { Element } from "../dom.ts";
+import { attributesOf, type Element } from "../dom.ts";
 import { legacyColor } from "./color.ts";
 import { FONT_SIZES } from "./properties.ts";
 import { words } from "./values.ts";
@@ -69,18 +69,18 @@ export function defaultStyle(element: Element, quirks: boolean): string {
   return closed ? `${css}display:none` : css;
 }
 
-function colorHint(property: string, attribute: string | null | undefined): string {
+function colorHint(property: string, attribute: string | undefined): string {
   const color = attribute ? legacyColor(attribute) : undefined;
   return color ? `${property}:${color};` : "";
 }
 
-function sizeHint(element: Element, name: string): string {
-  const [, number, percent] = /^\s*(\d+(?:\.\d+)?)(%?)/.exec(element.getAttribute(name) ?? "") ?? [];
+function sizeHint(name: string, value: string): string {
+  const [, number, percent] = /^\s*(\d+(?:\.\d+)?)(%?)/.exec(value) ?? [];
   return number ? `${name}:${number}${percent || "px"};` : "";
 }
 
-function fontSizeHint(attribute: string | null): string {
-  const [, sign, digits] = /^\s*([+-]?)(\d+)/.exec(attribute ?? "") ?? [];
+function fontSizeHint(attribute: string): string {
+  const [, sign, digits] = /^\s*([+-]?)(\d+)/.exec(attribute) ?? [];
   if (!digits) return "";
   return `font-size:${LEGACY_SIZES[Math.max(1, Math.min(7, Number(sign + digits) + (sign ? 3 : 0)))]};`;
 }
@@ -107,29 +107,42 @@ function svgHints(element: Element): string {
   return element.localName === "svg" ? `display:inline-block;overflow:hidden;${css}` : css;
 }
 
+function hint(tag: string, name: string, value: string, linkColor: string | undefined): string {
+  switch (name) {
+    case "hidden":
+      return value.toLowerCase() === "until-found" ? "content-visibility:hidden;" : "display:none;";
+    case "bgcolor":
+      return PAINTED.has(tag) ? colorHint("background-color", value) : "";
+    case "background":
+      if (!PAINTED.has(tag) || value.trim() === "") return "";
+      return `background-image:url(${/^\s*(?:data|cid):/i.test(value) ? "data:" : "remote"});`;
+    case "width":
+    case "height":
+      return SIZED.has(tag) ? sizeHint(name, value) : "";
+    case "color":
+      return tag === "font" ? colorHint("color", value) : "";
+    case "size":
+      return tag === "font" ? fontSizeHint(value) : "";
+    case "text":
+      return tag === "body" ? colorHint("color", value) : "";
+    case "href":
+      return tag === "a" ? colorHint("color", linkColor) : "";
+    case "align":
+      if (tag === "table") return TABLE_ALIGNMENTS.get(value.toLowerCase()) ?? "";
+      return TABLE_ALIGNMENTS.has(value.toLowerCase()) ? `text-align:${value};` : "";
+    case "dir":
+      return value.toLowerCase() === "rtl" ? "direction:rtl;" : "";
+    default:
+      return "";
+  }
+}
+
 /** The declarations that attributes such as `bgcolor` stand for. `linkColor` is the body's `link` attribute. */
-export function attributeStyle(element: Element, linkColor: string | null | undefined): string {
-  const tag = element.localName;
-  let css = "";
-  if (element.namespaceURI === SVG) css += svgHints(element);
-  else if (element.hasAttribute("hidden")) {
-    css += element.getAttribute("hidden")!.toLowerCase() === "until-found"
-      ? "content-visibility:hidden;"
-      : "display:none;";
+export function attributeStyle(element: Element, linkColor: string | undefined): string {
+  const isSvg = element.namespaceURI === SVG;
+  let css = isSvg ? svgHints(element) : "";
+  for (const { name, value } of attributesOf(element)) {
+    if (!isSvg || name !== "hidden") css += hint(element.localName, name, value, linkColor);
   }
-  if (PAINTED.has(tag)) {
-    css += colorHint("background-color", element.getAttribute("bgcolor"));
-    const image = element.getAttribute("background")?.trim();
-    if (image) css += `background-image:url(${/^data:/i.test(image) ? "data:" : "remote"});`;
-  }
-  if (SIZED.has(tag)) css += sizeHint(element, "width") + sizeHint(element, "height");
-  if (tag === "font") {
-    css += colorHint("color", element.getAttribute("color")) + fontSizeHint(element.getAttribute("size"));
-  }
-  if (tag === "body") css += colorHint("color", element.getAttribute("text"));
-  if (tag === "a" && element.hasAttribute("href")) css += colorHint("color", linkColor);
-  const align = /^(?:left|center|right)$/i.exec(element.getAttribute("align") ?? "")?.[0];
-  if (align) css += tag === "table" ? TABLE_ALIGNMENTS.get(align.toLowerCase()) : `text-align:${align};`;
-  if (element.getAttribute("dir")?.toLowerCase() === "rtl") css += "direction:rtl;";
   return css;
 }

@@ -1,4 +1,4 @@
-import type { Element } from "../dom.ts";
+import { attributesOf, type Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Matcher } from "./match.ts";
 import type { Selector } from "./selector.ts";
@@ -25,7 +25,8 @@ export class RuleIndex {
   readonly #open: string[][] = [];
   readonly #matcher: Matcher;
   readonly #allowance: Allowance;
-  #usesAttributes = false;
+  /** The attributes that any selector asks for. */
+  readonly #attributes = new Set<string>();
 
   constructor(rules: readonly Rule[], matcher: Matcher, allowance: Allowance) {
     this.#matcher = matcher;
@@ -94,7 +95,7 @@ export class RuleIndex {
       if (test.kind === "id") return `#${this.#matcher.fold(test.name)}`;
       if (test.kind === "class") return `.${this.#matcher.fold(test.name)}`;
       if (test.kind !== "attribute") return [];
-      this.#usesAttributes = true;
+      this.#attributes.add(test.name);
       return test.operator === "=" ? `[${test.name}=${test.value.toLowerCase()}` : `[${test.name}`;
     });
   }
@@ -108,14 +109,16 @@ export class RuleIndex {
   }
 
   #namesOf(element: Element): string[] {
-    const names = [`<${element.localName.toLowerCase()}`];
-    const id = element.getAttribute("id");
-    if (id) names.push(`#${this.#matcher.fold(id)}`);
-    for (const name of this.#matcher.classesOf(element)) names.push(`.${name}`);
-    for (const name of this.#usesAttributes ? element.getAttributeNames() : []) {
-      names.push(`[${name}`);
-      names.push(`[${name}=${element.getAttribute(name)?.toLowerCase()}`);
+    const names: string[] = [];
+    const add = (name: string): void => void (this.#demand.has(name) && names.push(name));
+    add(`<${element.localName.toLowerCase()}`);
+    for (const { name, value } of attributesOf(element)) {
+      if (name === "id") add(`#${this.#matcher.fold(value)}`);
+      else if (name === "class") this.#matcher.classesOf(element).forEach((each) => add(`.${each}`));
+      if (!this.#attributes.has(name)) continue;
+      add(`[${name}`);
+      add(`[${name}=${value.toLowerCase()}`);
     }
-    return names.filter((name) => this.#demand.has(name));
+    return names;
   }
 }

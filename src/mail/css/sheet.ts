@@ -1,7 +1,9 @@
 import type { Allowance } from "../limits.ts";
 import { isSupported, matchesMedia } from "./conditions.ts";
+import { mayMatter } from "./declarations.ts";
 import { parseSelectors, type Selector } from "./selector.ts";
-import { fingerprint, identOf, isDelim, parseValues, split, type Value } from "./values.ts";
+import { parseStatements, type Statement } from "./statements.ts";
+import { parseValues, split, type Value } from "./values.ts";
 
 /** A cascade layer. Its rank is known only once every sheet is read. */
 export interface Layer {
@@ -11,7 +13,7 @@ export interface Layer {
 }
 
 /** Declarations as written, read only if their rule ever matches, each with its place in the source. */
-export type Block = { source: readonly Value[]; order: number }[];
+export type Block = { statement: Statement; order: number }[];
 
 /** Everything that is declared for one selector list in one layer. */
 export interface Rule {
@@ -38,7 +40,7 @@ export class Sheets {
   readonly #allowance: Allowance;
   #count = 0;
   /** The last frame of each animation, by name. */
-  readonly lastFrames: Map<string, readonly Value[]> = new Map();
+  readonly lastFrames: Map<string, readonly Statement[]> = new Map();
   /** The initial values that `@property` gives to custom properties. */
   readonly registered: Map<string, readonly Value[]> = new Map();
 
@@ -48,8 +50,7 @@ export class Sheets {
 
   /** Reads one more sheet. */
   add(css: string): void {
-    const values = parseValues(css).filter((value) => !isDelim(value, "<!--") && !isDelim(value, "-->"));
-    this.#readContents(values, { layer: this.#root, contained: false, key: 0 });
+    this.#readBlock(parseStatements(css, "sheet"), { layer: this.#root, contained: false, key: 0 });
   }
 
   /** All rules, with their layers ranked from weakest to strongest. */
@@ -62,65 +63,63 @@ export class Sheets {
     return [...this.#rules.values()];
   }
 
-  #readContents(values: readonly Value[], scope: Scope): void {
-    let prelude: Value[] = [];
-    for (const value of values) {
-      const isAtRule = prelude[0]?.kind === "at";
-      // Outside a style rule a stray semicolon becomes part of the next selector, and voids it.
-      if (isDelim(value, ";") && (isAtRule || scope.selectors)) this.#readStatement(prelude, scope);
-      else if (value.kind !== "{" || (scope.selectors && prelude[0]?.text.startsWith("--"))) {
-        prelude.push(value);
-        continue;
-      } else if (isAtRule) this.#readAtRule(prelude[0]!.name, prelude.slice(1), value.children, scope);
-      else this.#readStyleRule(prelude, value.children, scope);
-      prelude = [];
-    }
-    this.#readStatement(prelude, scope);
-  }
-
-  #readStatement(source: readonly Value[], { selectors, layer, contained, key }: Scope): void {
-    if (source[0]?.kind === "at" && source[0].name === "layer") {
-      for (const name of split(source.slice(1), ",")) this.#layer(name, layer);
-    } else if (selectors && source.length > 0) {
-      const ruleKey = `${key} ${layer.id} ${contained}`;
-      if (!this.#rules.has(ruleKey)) {
-        this.#allowance.spend(selectors.length);
-        this.#rules.set(ruleKey, { selectors, layer, contained, block: [] });
+  #readBlock(statements: readonly Statement[], scope: Scope): void {
+    let rule: Rule | undefined;
+    for (const statement of statements) {
+      if (statement.lead.startsWith("@")) this.#readAtRule(parseValues(statement.source), statement.block, scope);
+      else if (statement.block) this.#readStyleRule(statement.source, statement.block, scope);
+      else if (scope.selectors && mayMatter(statement)) {
+        rule ??= this.#ruleFor(scope.selectors, scope);
+        rule.block.push({ statement, order: ++this.#count });
       }
-      this.#rules.get(ruleKey)!.block.push({ source, order: ++this.#count });
     }
   }
 
-  #readStyleRule(prelude: readonly Value[], contents: readonly Value[], scope: Scope): void {
-    const written = `${scope.key} ${fingerprint(prelude).trimStart()}`;
-    if (!this.#selectors.has(written)) {
+  #ruleFor(selectors: readonly Selector[], { layer, contained, key }: Scope): Rule {
+    const ruleKey = `${key} ${layer.id} ${contained}`;
+    if (!this.#rules.has(ruleKey)) {
+      this.#allowance.spend(selectors.length);
+      this.#rules.set(ruleKey, { selectors, layer, contained, block: [] });
+    }
+    return this.#rules.get(ruleKey)!;
+  }
+
+  #readStyleRule(prelude: string, block: readonly Statement[], scope: Scope): void {
+    if (!block.some((statement) => statement.block || mayMatter(statement))) return;
+    const written = `${scope.key} ${prelude}`;
+    let parsed = this.#selectors.get(written);
+    if (!parsed) {
       this.#allowance.spend((scope.selectors?.length ?? 0) * prelude.length);
-      this.#selectors.set(written, { selectors: parseSelectors(prelude, scope.selectors), key: ++this.#count });
+      parsed = { selectors: parseSelectors(parseValues(prelude), scope.selectors), key: ++this.#count };
+      this.#selectors.set(written, parsed);
     }
-    const { selectors, key } = this.#selectors.get(written)!;
-    if (selectors) this.#readContents(contents, { layer: scope.layer, contained: scope.contained, selectors, key });
+    const { selectors, key } = parsed;
+    if (selectors) this.#readBlock(block, { layer: scope.layer, contained: scope.contained, selectors, key });
   }
 
-  #readAtRule(name: string, prelude: readonly Value[], contents: readonly Value[], scope: Scope): void {
-    if (name === "media" ? matchesMedia(prelude) : name === "supports" && isSupported(prelude)) {
-      this.#readContents(contents, scope);
-    } else if (name === "layer") this.#readContents(contents, { ...scope, layer: this.#layer(prelude, scope.layer) });
+  #readAtRule([keyword, ...prelude]: readonly Value[], block: readonly Statement[] | undefined, scope: Scope): void {
+    const name = keyword?.name;
+    const [subject] = prelude;
+    if (!block) {
+      for (const path of name === "layer" ? split(prelude, ",") : []) this.#layer(path, scope.layer);
+    } else if (name === "media" ? matchesMedia(prelude) : name === "supports" && isSupported(prelude)) {
+      this.#readBlock(block, scope);
+    } else if (name === "layer") this.#readBlock(block, { ...scope, layer: this.#layer(prelude, scope.layer) });
     else if (name === "container") {
       // A container is taken to be as wide as the window.
-      const query = prelude[0]?.kind === "ident" && prelude[0].name !== "not" ? prelude.slice(1) : prelude;
-      if (matchesMedia(query)) this.#readContents(contents, { ...scope, contained: true });
+      const query = subject?.kind === "ident" && subject.name !== "not" ? prelude.slice(1) : prelude;
+      if (matchesMedia(query)) this.#readBlock(block, { ...scope, contained: true });
     } else if (name === "scope") {
-      if (prelude[0]?.kind === "(") this.#readStyleRule(prelude[0].children, contents, scope);
-      else this.#readContents(contents, scope);
-    } else if (name === "keyframes" || name === "-webkit-keyframes") {
-      const end = contents.findLastIndex((value) =>
-        identOf(value) === "to" || (value.name === "%" && value.number === 100)
+      const selectors = subject?.kind === "(" ? parseSelectors(subject.children) : scope.selectors;
+      this.#readBlock(block, { ...scope, selectors, key: ++this.#count });
+    } else if (subject && (name === "keyframes" || name === "-webkit-keyframes")) {
+      const last = block.findLast(({ source }) =>
+        parseValues(source).some((at) => at.name === "to" || at.number === 100)
       );
-      const frame = end < 0 ? undefined : contents.slice(end).find((value) => value.kind === "{");
-      if (frame && prelude[0]) this.lastFrames.set(prelude[0].text, frame.children);
-    } else if (name === "property") {
-      const initial = split(contents, ";").find((source) => identOf(source[0]) === "initial-value");
-      if (initial && prelude[0]) this.registered.set(prelude[0].text, initial.slice(2));
+      this.lastFrames.set(subject.text, last?.block ?? []);
+    } else if (subject && name === "property") {
+      const initial = block.findLast(({ lead }) => lead === "initial-value");
+      if (initial) this.registered.set(subject.text, parseValues(initial.source).slice(2));
     }
   }
 

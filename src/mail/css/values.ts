@@ -23,10 +23,6 @@ export interface Value {
 const NONE: readonly Value[] = [];
 const CLOSERS: Partial<Record<Kind, string>> = { "function": ")", "(": ")", "[": "]", "{": "}" };
 
-function decode(source: string): string {
-  return source.includes("\\") ? ident.decode(source) : source;
-}
-
 function token(kind: Kind, text: string, spaced: boolean, children: readonly Value[] = NONE): Value {
   return { kind, text, name: text.toLowerCase(), number: 0, spaced, children };
 }
@@ -34,14 +30,14 @@ function token(kind: Kind, text: string, spaced: boolean, children: readonly Val
 function readToken(type: number, source: string, spaced: boolean): Value {
   switch (type) {
     case tokenizer.Ident:
-      return token("ident", decode(source), spaced);
+      return token("ident", unescapeCss(source), spaced);
     case tokenizer.Function:
-      return token("function", decode(source.slice(0, -1)), spaced, []);
+      return token("function", unescapeCss(source.slice(0, -1)), spaced, []);
     case tokenizer.AtKeyword:
-      return token("at", decode(source.slice(1)), spaced);
+      return token("at", unescapeCss(source.slice(1)), spaced);
     case tokenizer.Hash:
       // `#1a` is a colour but not an id selector; `number` marks it, since decoding loses the difference.
-      return { ...token("hash", decode(source.slice(1)), spaced), number: /^#-?\d/.test(source) ? 1 : 0 };
+      return { ...token("hash", unescapeCss(source.slice(1)), spaced), number: /^#-?\d/.test(source) ? 1 : 0 };
     case tokenizer.String:
       return token("string", string.decode(source), spaced);
     case tokenizer.Url:
@@ -50,7 +46,7 @@ function readToken(type: number, source: string, spaced: boolean): Value {
     case tokenizer.Percentage:
     case tokenizer.Dimension: {
       const end = tokenizer.consumeNumber(source, 0);
-      const name = decode(source.slice(end)).toLowerCase();
+      const name = unescapeCss(source.slice(end)).toLowerCase();
       return { kind: "number", text: source, name, number: Number(source.slice(0, end)), spaced, children: NONE };
     }
     case tokenizer.LeftParenthesis:
@@ -86,14 +82,9 @@ export function parseValues(css: string): Value[] {
   return root;
 }
 
-/** The comments and strings of a style sheet: the places in it that can hold prose. */
-export function proseIn(css: string): string[] {
-  const found: string[] = [];
-  tokenizer.tokenize(css, (type: number, start: number, end: number): void => {
-    if (type === tokenizer.Comment) found.push(css.slice(start + 2, end).replace(/\*\/$/, ""));
-    if (type === tokenizer.String) found.push(string.decode(css.slice(start, end)));
-  });
-  return found;
+/** `css` with its backslash escapes decoded. */
+export function unescapeCss(css: string): string {
+  return css.includes("\\") ? ident.decode(css) : css;
 }
 
 /** Whether `value` is the punctuation `text`. */
@@ -114,16 +105,6 @@ export function split(values: readonly Value[], separator: string): Value[][] {
     else parts.at(-1)!.push(value);
   }
   return parts;
-}
-
-/** A string that is equal for equal values. */
-export function fingerprint(values: readonly Value[]): string {
-  let result = "";
-  for (const { spaced, kind, text, children } of values) {
-    result += `${spaced ? " " : ""}${kind}${text.length}:${text}`;
-    if (children.length > 0) result += `(${fingerprint(children)})`;
-  }
-  return result;
 }
 
 /** How many values there are, at any depth. */

@@ -60,6 +60,7 @@ class Simplifier {
   }
 
   #prose(data: string, context: Context): void {
+    if (data.trim() === "") return this.#outline.separate(data ? Gap.space : Gap.none);
     // Webmail indents pasted code with no-break spaces.
     const indent = this.#outline.atLineStart && !context.mark
       ? /^\u00a0[ \u00a0]{1,39}(?=\S)/.exec(data)?.[0] ?? ""

@@ -38,6 +38,15 @@ function holdsText(node: Node): boolean {
   return false;
 }
 
+/** How many characters of `text` take space, since a run of white space counts as one. */
+function collapsedLength(text: string): number {
+  let length = 0;
+  for (let index = 0; index < text.length; index++) {
+    if (text.charCodeAt(index) > 32 || text.charCodeAt(index - 1) > 32) length++;
+  }
+  return length;
+}
+
 /** One walk through a document. Selectors must see the tree as it was sent, so all changes wait for the end. */
 class Walk {
   readonly appearances = new Map<Element, Appearance>();
@@ -127,7 +136,7 @@ class Walk {
   #text(node: Text, frame: Frame, isSvg: boolean): void {
     if (!READABLE.test(node.data)) return;
     const { style, box, paint, level, adrift } = frame;
-    const laidOut = box.flow.addText(node.data.replace(/\s+/g, " ").length, style);
+    const laidOut = box.flow.addText(collapsedLength(node.data), style);
     const area = areaAt(moved(laidOut, ...box.shift), laidOut.width, laidOut.height);
     if (style.fontSize === 0) this.absent.push(node);
     else if (!isOnPage(area, frame) || !hasReadableLetters(frame)) this.blank.push(node);
