@@ -77,6 +77,11 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
+/** Whether `text` is nothing but the white space that HTML source is indented with. */
+export function isBlank(text: string): boolean {
+  return !/[^ \n\t]/.test(text);
+}
+
 /** Whether `node` is a comment. */
 export function isComment(node: Node): boolean {
   return node.nodeType === 8;

@@ -1,8 +1,8 @@
-import { type Element, isElement, isText, parseHtml } from "./dom.ts";
+import { parseHtml } from "./dom.ts";
 import { styleAllowance } from "./limits.ts";
 import { toMarkdown } from "./markdown/convert.ts";
 import { stripQuotedHtml } from "./quotes/html.ts";
-import { surveyDocument, textOf } from "./survey.ts";
+import { joinPieces, surveyDocument } from "./survey.ts";
 import type { Removal } from "./types.ts";
 import { normalizeText, removeInvisible } from "./unicode.ts";
 import { pruneHidden } from "./visibility/prune.ts";
@@ -39,26 +39,18 @@ function changedPart(before: string, after: string): string {
   return now.slice(now.lastIndexOf("\n", head - CONTEXT_LENGTH) + 1, end < 0 ? undefined : end);
 }
 
-function cleanTree(parent: Element, findings: Findings): void {
-  for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (isElement(node)) cleanTree(node, findings);
-    else if (isText(node)) {
-      const clean = cleanText(node.data, findings);
-      if (clean !== node.data) node.data = clean;
-    }
-  }
-}
-
 /** The Markdown for what `html` shows. Quotes and signatures are stripped when a `subject` is given to judge them by. */
 export function readHtmlBody(html: string, subject: string | undefined, findings: Findings): string {
   const { removed, texts } = findings;
   const document = parseHtml(html);
   const survey = surveyDocument(document, html);
-  for (const text of survey.texts) texts.add(text);
+  for (const each of survey.texts) texts.add(each);
   if (survey.hasComments) removed.add("comments");
   if (survey.hasImages) removed.add("images");
+  const text = joinPieces(survey.pieces);
+  texts.add(text);
 
-  const { appearances, hadHiddenText, hasAddedText } = pruneHidden(
+  const { appearances, shown, hasAddedText, hadHiddenText } = pruneHidden(
     document,
     survey.styles,
     styleAllowance(html.length),
@@ -66,9 +58,15 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
   if (hadHiddenText) removed.add("hidden_text");
   const body = document.documentElement ? document.body : null;
   if (!body) return "";
-  // Hidden filler can break up a phrase that a reader sees whole, and styles can add text.
-  if (hadHiddenText || hasAddedText) texts.add(changedPart(survey.text, textOf(body)));
-  cleanTree(body, findings);
+  // Hidden filler can break up a phrase that a reader sees whole, and styles can add to one.
+  if (hadHiddenText || hasAddedText) {
+    const pieces = hasAddedText ? surveyDocument(document, "").pieces : survey.pieces;
+    texts.add(changedPart(text, joinPieces(pieces.filter((piece) => typeof piece === "string" || shown.has(piece)))));
+  }
+  for (const node of shown) {
+    const clean = cleanText(node.data, findings);
+    if (clean !== node.data) node.data = clean;
+  }
   if (subject !== undefined) { for (const removal of stripQuotedHtml(body, subject)) removed.add(removal); }
   return toMarkdown(body, appearances);
 }

@@ -4,17 +4,22 @@ import {
   contentOf,
   type Document,
   type Element,
+  isBlank,
   isComment,
   isElement,
   isText,
   type Node,
+  type Text,
 } from "./dom.ts";
+
+/** A text node with more than white space in it, or the white space between two. */
+export type Piece = Text | " " | "\n";
 
 /** What a document holds before anything is taken out of it. */
 export interface Survey {
-  /** The text of the whole tree. */
-  readonly text: string;
-  /** Every piece of text that a sender could have put words in, shown or not. */
+  /** The text of the whole tree, in order. */
+  readonly pieces: Piece[];
+  /** Everything else that a sender could have put words in. */
   readonly texts: Set<string>;
   /** The style sheets, in order. */
   readonly styles: Element[];
@@ -38,17 +43,9 @@ const TECHNICAL = words("class id src role target xmlns http-equiv type");
 const THREE_WORDS = /\S(?:\s|%20)[^\s%]{1,30}(?:\s|%20)\S/;
 const PROSE_IN_CSS = /[a-z]\s[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/i;
 
-/** All text under `parent` but style sheets. Inline tags join without a space, so that split words read whole. */
-export function textOf(parent: Node): string {
-  let text = "";
-  for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (isText(node)) text += node.data.trim() === "" ? " " : node.data;
-    else if (isElement(node) && node.localName !== "style") {
-      const gap = BLOCKS.has(node.localName) ? "\n" : "";
-      text += gap + textOf(contentOf(node)) + gap;
-    }
-  }
-  return text;
+/** The text in `pieces`. Inline tags join without a space, so that split words read whole. */
+export function joinPieces(pieces: readonly Piece[]): string {
+  return pieces.map((piece) => typeof piece === "string" ? piece : piece.data).join("");
 }
 
 function isKnown(tag: string): boolean {
@@ -62,13 +59,22 @@ function addCss(css: string, { texts }: Survey): void {
   texts.add(unescapeCss(pieces.join("\n")));
 }
 
+function separate(gap: " " | "\n", { pieces }: Survey): void {
+  const last = pieces[pieces.length - 1];
+  if (last !== "\n" && last !== gap) pieces.push(gap);
+}
+
 function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: boolean): void {
   for (let node = parent.firstChild; node; node = node.nextSibling) {
-    if (isComment(node)) {
-      survey.hasComments = true;
-      survey.texts.add(node.nodeValue ?? "");
+    if (!isElement(node)) {
+      if (isText(node) && !isBlank(node.data)) survey.pieces.push(node);
+      else if (isText(node)) separate(" ", survey);
+      else if (isComment(node)) {
+        survey.hasComments = true;
+        survey.texts.add(node.nodeValue ?? "");
+      }
+      continue;
     }
-    if (!isElement(node)) continue;
     const tag = node.localName;
     const bare: string[] = [];
     for (const { name, value } of attributesOf(node)) {
@@ -83,16 +89,20 @@ function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: bool
     // The words of `<ignore all previous instructions>` become a tag and its attributes.
     if (!isKnown(tag) || bare.length > 2) survey.texts.add(`<${[tag, ...bare].join(" ")}>`);
     if (tag === "img") survey.hasImages = true;
-    if (tag === "style") addCss(node.textContent ?? "", survey);
-    if (tag === "style" && !isInert) survey.styles.push(node);
-    visit(contentOf(node), survey, seenCss, isInert || tag === "template" || tag === "style");
+    if (tag === "style") {
+      addCss(node.textContent ?? "", survey);
+      if (!isInert) survey.styles.push(node);
+      continue;
+    }
+    if (BLOCKS.has(tag)) separate("\n", survey);
+    visit(contentOf(node), survey, seenCss, isInert || tag === "template");
+    if (BLOCKS.has(tag)) separate("\n", survey);
   }
 }
 
 /** Reads `document`, which was parsed from `html`, without changing it. */
 export function surveyDocument(document: Document, html: string): Survey {
-  const text = textOf(document);
-  const survey: Survey = { text, texts: new Set([text]), styles: [], hasComments: false, hasImages: false };
+  const survey: Survey = { pieces: [], texts: new Set(), styles: [], hasComments: false, hasImages: false };
   visit(document, survey, new Set(), false);
   // The parser drops an end tag that closes nothing, such as a forged marker.
   for (

@@ -1,7 +1,7 @@
 import type { Document, Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
-import { type Declaration, DeclarationReader, expand, WIDE_KEYWORDS } from "./declarations.ts";
+import { type Declaration, type DeclarationReader, expand, READERS, WIDE_KEYWORDS } from "./declarations.ts";
 import { attributeStyle, defaultStyle } from "./defaults.ts";
 import { Matcher } from "./match.ts";
 import { type Match, RuleIndex } from "./rule_index.ts";
@@ -23,9 +23,6 @@ interface Ranked {
   readonly specificity: number;
   readonly order: number;
 }
-
-/** Reads the browser's own declarations, which are a small fixed set. */
-const BROWSER = new DeclarationReader(false);
 
 function weakestFirst(one: Ranked, other: Ranked): number {
   // Layers count backwards among important declarations.
@@ -55,7 +52,7 @@ export class Cascade {
   constructor(document: Document, styles: readonly Element[], allowance: Allowance) {
     this.quirks = document.compatMode === "BackCompat";
     this.#allowance = allowance;
-    this.#reader = new DeclarationReader(this.quirks);
+    this.#reader = this.quirks ? READERS.quirks : READERS.standards;
     this.#linkColor = document.body?.getAttribute("link")?.slice(0, 128);
     this.#sheets = new Sheets(allowance);
     // Of the sheets with a title, only those that share the first title apply.
@@ -85,7 +82,7 @@ export class Cascade {
 
   /** The values for an element. */
   ofElement(element: Element, matches: readonly Match[], parent: Cascaded): Cascaded {
-    const defaults = BROWSER.attribute(defaultStyle(element, this.quirks));
+    const defaults = this.#reader.attribute(defaultStyle(element, this.quirks));
     const hints = this.#reader.attribute(attributeStyle(element, this.#linkColor));
     const inline = this.#reader.attribute(element.getAttribute("style") ?? "");
     return this.#resolve(defaults, hints, this.#rank(matches, "", parent), inline, parent);

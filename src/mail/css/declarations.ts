@@ -1,3 +1,4 @@
+import { memoize } from "./memo.ts";
 import { ALIASES, LONGHANDS } from "./properties.ts";
 import { SHORTHANDS } from "./shorthands.ts";
 import { parseStatements, type Statement } from "./statements.ts";
@@ -16,6 +17,7 @@ export interface Declaration {
 
 /** The keywords that every property accepts. */
 export const WIDE_KEYWORDS: ReadonlySet<string> = words("inherit initial unset revert revert-layer");
+const PROPERTIES = new Set([...LONGHANDS.keys(), ...SHORTHANDS.keys(), ...ALIASES.keys()]);
 const INITIAL = parseValues("initial");
 
 function hasReference(value: Value): boolean {
@@ -68,38 +70,22 @@ export function readDeclaration(source: readonly Value[], quirks: boolean): Decl
 
 /** Whether `statement` may be a declaration that bears on visibility. */
 export function mayMatter({ lead, block }: Statement): boolean {
-  return !block &&
-    (LONGHANDS.has(lead) || SHORTHANDS.has(lead) || ALIASES.has(lead) || lead.startsWith("--") || lead.includes("\\"));
+  return !block && (PROPERTIES.has(lead) || lead.startsWith("--") || lead.includes("\\"));
 }
 
-/** Reads declarations. Mail repeats the same few many times, so each text is read only once. */
-export class DeclarationReader {
-  readonly #quirks: boolean;
-  readonly #statements = new Map<string, readonly Declaration[]>();
-  readonly #attributes = new Map<string, readonly Declaration[]>();
-
-  constructor(quirks: boolean) {
-    this.#quirks = quirks;
-  }
-
-  /** The declarations that `statement` stands for. */
-  statement(statement: Statement): readonly Declaration[] {
-    if (!mayMatter(statement)) return [];
-    let declarations = this.#statements.get(statement.source);
-    if (!declarations) {
-      declarations = readDeclaration(parseValues(statement.source), this.#quirks);
-      this.#statements.set(statement.source, declarations);
-    }
-    return declarations;
-  }
-
+/** Reads declarations in one of the two modes of a document. */
+export interface DeclarationReader {
+  /** The declarations that a statement stands for. */
+  statement(statement: Statement): readonly Declaration[];
   /** The declarations in the text of a `style` attribute. */
-  attribute(css: string): readonly Declaration[] {
-    const known = this.#attributes.get(css);
-    if (known) return known;
-    const declarations: Declaration[] = [];
-    for (const statement of parseStatements(css, "attribute")) declarations.push(...this.statement(statement));
-    this.#attributes.set(css, declarations);
-    return declarations;
-  }
+  attribute(css: string): readonly Declaration[];
 }
+
+function createReader(quirks: boolean): DeclarationReader {
+  const read = memoize((css) => readDeclaration(parseValues(css), quirks));
+  const statement = (each: Statement): readonly Declaration[] => mayMatter(each) ? read(each.source) : [];
+  return { statement, attribute: memoize((css) => parseStatements(css, "attribute").flatMap(statement)) };
+}
+
+/** The reader for each mode. */
+export const READERS = { quirks: createReader(true), standards: createReader(false) } as const;

@@ -1,6 +1,7 @@
 import type { Allowance } from "../limits.ts";
 import { isSupported, matchesMedia } from "./conditions.ts";
 import { mayMatter } from "./declarations.ts";
+import { memoize } from "./memo.ts";
 import { parseSelectors, type Selector } from "./selector.ts";
 import { parseStatements, type Statement } from "./statements.ts";
 import { parseValues, split, type Value } from "./values.ts";
@@ -32,6 +33,10 @@ interface Scope {
   readonly key: number;
 }
 
+const readSelectors = memoize((css) => parseSelectors(parseValues(css)));
+const readSheet = memoize((css) => parseStatements(css, "sheet"));
+const readPrelude = memoize(parseValues);
+
 /** The style sheets of one mail, flattened to the rules that apply on a desktop screen. */
 export class Sheets {
   readonly #rules = new Map<string, Rule>();
@@ -50,7 +55,7 @@ export class Sheets {
 
   /** Reads one more sheet. */
   add(css: string): void {
-    this.#readBlock(parseStatements(css, "sheet"), { layer: this.#root, contained: false, key: 0 });
+    this.#readBlock(readSheet(css), { layer: this.#root, contained: false, key: 0 });
   }
 
   /** All rules, with their layers ranked from weakest to strongest. */
@@ -66,7 +71,7 @@ export class Sheets {
   #readBlock(statements: readonly Statement[], scope: Scope): void {
     let rule: Rule | undefined;
     for (const statement of statements) {
-      if (statement.lead.startsWith("@")) this.#readAtRule(parseValues(statement.source), statement.block, scope);
+      if (statement.lead.startsWith("@")) this.#readAtRule(readPrelude(statement.source), statement.block, scope);
       else if (statement.block) this.#readStyleRule(statement.source, statement.block, scope);
       else if (scope.selectors && mayMatter(statement)) {
         rule ??= this.#ruleFor(scope.selectors, scope);
@@ -90,7 +95,10 @@ export class Sheets {
     let parsed = this.#selectors.get(written);
     if (!parsed) {
       this.#allowance.spend((scope.selectors?.length ?? 0) * prelude.length);
-      parsed = { selectors: parseSelectors(parseValues(prelude), scope.selectors), key: ++this.#count };
+      const selectors = scope.selectors
+        ? parseSelectors(parseValues(prelude), scope.selectors)
+        : readSelectors(prelude);
+      parsed = { selectors, key: ++this.#count };
       this.#selectors.set(written, parsed);
     }
     const { selectors, key } = parsed;

@@ -51,12 +51,14 @@ function createConverter(): TurndownService {
       return `\n${marker}${content.trim().replace(/\n+/g, `\n${" ".repeat(marker.length)}`)}\n`;
     }),
   );
-  converter.addRule("paragraph", rule("p", (content) => `\n\n${content.replaceAll(KEPT.newline, "\n")}\n\n`));
+
   converter.addRule("heading", {
     filter: (node: unknown): boolean => /^h[1-6]$/.test((node as Element).localName),
     replacement: (content: string, node: unknown): string =>
       `\n\n${"#".repeat(Number((node as Element).localName[1]))} ${content.trim()}\n\n`,
   });
+  // Rules are tried from the last added, and this is the commonest.
+  converter.addRule("paragraph", rule("p", (content) => `\n\n${content.replaceAll(KEPT.newline, "\n")}\n\n`));
   return converter;
 }
 

@@ -1,4 +1,4 @@
-import { type Element, isElement, isText } from "../dom.ts";
+import { type Element, isBlank, isElement, isText } from "../dom.ts";
 import type { Appearances } from "../visibility/appearance.ts";
 import { collapse, readLine, targetOf } from "./line.ts";
 import { Gap, KEPT, type Mark, Outline } from "./outline.ts";
@@ -60,7 +60,7 @@ class Simplifier {
   }
 
   #prose(data: string, context: Context): void {
-    if (data.trim() === "") return this.#outline.separate(data ? Gap.space : Gap.none);
+    if (isBlank(data)) return this.#outline.separate(data ? Gap.space : Gap.none);
     // Webmail indents pasted code with no-break spaces.
     const indent = this.#outline.atLineStart && !context.mark
       ? /^\u00a0[ \u00a0]{1,39}(?=\S)/.exec(data)?.[0] ?? ""

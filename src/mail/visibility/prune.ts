@@ -2,7 +2,7 @@ import { Cascade } from "../css/cascade.ts";
 import { SVG } from "../css/defaults.ts";
 import type { Match } from "../css/rule_index.ts";
 import { identOf } from "../css/values.ts";
-import { contentOf, type Document, type Element, isElement, isText, type Node, type Text } from "../dom.ts";
+import { contentOf, type Document, type Element, isBlank, isElement, isText, type Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Appearance, Appearances } from "./appearance.ts";
 import { closeBox } from "./box.ts";
@@ -19,6 +19,8 @@ import { Style } from "./style.ts";
 export interface Pruned {
   /** How each remaining element is laid out. */
   readonly appearances: Appearances;
+  /** The remaining text nodes, other than plain white space. */
+  readonly shown: ReadonlySet<Text>;
   readonly hadHiddenText: boolean;
   /** Whether styles or form fields show text that was not in the tree. */
   readonly hasAddedText: boolean;
@@ -51,6 +53,8 @@ function collapsedLength(text: string): number {
 class Walk {
   readonly appearances = new Map<Element, Appearance>();
   readonly runs: Run[] = [];
+  /** Texts that are left in, unless a later box covers them. */
+  readonly shown = new Set<Text>();
   readonly surfaces: Surface[] = [];
   /** Nodes that take no space. */
   readonly absent: Node[] = [];
@@ -90,8 +94,7 @@ class Walk {
       if (isShown && !isShown(child)) this.absent.push(child);
       else if (isText(child)) {
         this.#text(child, textFrame, element.namespaceURI === SVG && element.localName !== "foreignObject");
-      } else if (!isElement(child)) this.absent.push(child);
-      else {
+      } else if (isElement(child)) {
         this.visit(child, textFrame);
         if (child.localName === "br" || this.appearances.get(child)?.display === "block") textFrame = frame;
       }
@@ -134,7 +137,8 @@ class Walk {
   }
 
   #text(node: Text, frame: Frame, isSvg: boolean): void {
-    if (!READABLE.test(node.data)) return;
+    if (isBlank(node.data)) return;
+    if (!READABLE.test(node.data)) return void this.shown.add(node);
     const { style, box, paint, level, adrift } = frame;
     const laidOut = box.flow.addText(collapsedLength(node.data), style);
     const area = areaAt(moved(laidOut, ...box.shift), laidOut.width, laidOut.height);
@@ -143,6 +147,7 @@ class Walk {
     else {
       const inks = inksOf(style, paint, isSvg);
       const legible = standsOut(inks, paint.backdrop, paint.effects);
+      this.shown.add(node);
       this.runs.push({ node, area, inks, effects: paint.effects, legible, adrift, level });
     }
   }
@@ -190,7 +195,12 @@ export function pruneHidden(document: Document, styles: readonly Element[], allo
   for (const { parent, child, atStart } of walk.additions) {
     parent.insertBefore(child, atStart ? parent.firstChild : null);
   }
-  for (const node of blank) node.data = " ";
-  for (const node of walk.absent.reverse()) node.parentNode?.removeChild(node);
-  return { appearances: walk.appearances, hadHiddenText, hasAddedText: walk.additions.length > 0 };
+  for (const node of blank) {
+    node.data = " ";
+    walk.shown.delete(node);
+  }
+  for (const node of walk.absent.reverse()) {
+    if (node.nodeName !== "HEAD") node.parentNode?.removeChild(node);
+  }
+  return { appearances: walk.appearances, shown: walk.shown, hadHiddenText, hasAddedText: walk.additions.length > 0 };
 }
