@@ -1,0 +1,74 @@
+import type { z } from "zod";
+import { invalid, quote } from "../errors.ts";
+import type { JsonSchema } from "./json_schema.ts";
+
+const MAX_PROBLEMS = 5;
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function unpackJson(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Models fill optional fields with null, or with "" where the field could not be empty. */
+function meansAbsent(value: unknown, field: JsonSchema): boolean {
+  const canBeEmpty = field.type === "string" && !field.minLength && !field.enum;
+  return value === null || (value === "" && !canBeEmpty);
+}
+
+function loosenObject(object: Record<string, unknown>, schema: JsonSchema): Record<string, unknown> {
+  const { properties = {}, required = [], additionalProperties: others } = schema;
+  return Object.fromEntries(
+    Object.entries(object).flatMap(([name, value]) => {
+      const field = Object.hasOwn(properties, name) ? properties[name] : undefined;
+      if (!field) return [[name, typeof others === "object" ? loosen(value, others) : value]];
+      return meansAbsent(value, field) && !required.includes(name) ? [] : [[name, loosen(value, field)]];
+    }),
+  );
+}
+
+/** Rewrites a value to the type that its schema asks for, where the meaning is plain. */
+function loosen(value: unknown, schema: JsonSchema): unknown {
+  if (schema.type === "object") {
+    const object = unpackJson(value);
+    return isObject(object) ? loosenObject(object, schema) : value;
+  }
+  if (schema.type === "array" && value !== null) {
+    const list = [unpackJson(value)].flat();
+    // Too long either way, so not worth the work.
+    return list.length > (schema.maxItems ?? Infinity) ? list : list.map((item) => loosen(item, schema.items ?? {}));
+  }
+  if (schema.type === "string" && typeof value === "number") return String(value);
+  if (typeof value !== "string" || (schema.type === "string" && !schema.enum)) return value;
+  const word = value.trim().toLowerCase();
+  if (schema.type === "boolean" && (word === "true" || word === "false")) return word === "true";
+  if ((schema.type === "integer" || schema.type === "number") && /^-?\d+(?:\.\d+)?$/.test(word)) return Number(word);
+  return schema.enum?.find((choice) => String(choice).toLowerCase() === word) ?? value;
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  const path = issue.path.map((step) => String(step).slice(0, 60));
+  if (issue.code === "unrecognized_keys") {
+    return `Unknown field ${
+      issue.keys.slice(0, MAX_PROBLEMS).map((key) => quote([...path, key].join("."))).join(", ")
+    }`;
+  }
+  if (issue.code === "invalid_type" && issue.message.endsWith("undefined")) return `${path.join(".")} is required`;
+  return `${path.join(".") || "arguments"}: ${(issue.code === "invalid_key" ? issue.issues[0]! : issue).message}`;
+}
+
+/** A call's arguments as the tool wants them, or a `validation_error` that names each bad field. */
+export function parseArguments(given: unknown, input: z.ZodType, published: JsonSchema): unknown {
+  const parsed = input.safeParse(loosen(given ?? {}, published));
+  if (parsed.success) return parsed.data;
+  const fields = Object.keys(published.properties ?? {}).join(", ");
+  const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map(describe);
+  throw invalid(problems.join("; ") + ".", `Correct the input and call again. The fields are: ${fields}.`);
+}

@@ -1,0 +1,47 @@
+import type { Tool as ListedTool } from "@modelcontextprotocol/server";
+import type { Tool } from "../tools/define_tool.ts";
+import { inputSchemaOf, type JsonSchema, outputSchemaOf } from "./json_schema.ts";
+
+/** A choice of fewer tools. */
+export interface Narrowing {
+  toolsets?: readonly string[];
+  readOnly?: boolean;
+}
+
+const listings = new WeakMap<Tool, ListedTool & { inputSchema: JsonSchema }>();
+
+/** A tool as `tools/list` shows it. Worked out once, on first use. */
+export function listingOf(tool: Tool): ListedTool & { inputSchema: JsonSchema } {
+  const { name, title, description, hints } = tool;
+  const listing = listings.get(tool) ?? {
+    name,
+    title,
+    description,
+    inputSchema: inputSchemaOf(tool.input),
+    outputSchema: outputSchemaOf(tool.output),
+    annotations: {
+      readOnlyHint: hints.readOnly,
+      destructiveHint: hints.destructive,
+      idempotentHint: hints.idempotent,
+      openWorldHint: hints.openWorld,
+    },
+  } as ListedTool & { inputSchema: JsonSchema };
+  listings.set(tool, listing);
+  return listing;
+}
+
+/** The tools that are left after a narrowing. It can only take away. */
+export function narrow(tools: readonly Tool[], { toolsets, readOnly }: Narrowing): readonly Tool[] {
+  if (!toolsets && !readOnly) return tools;
+  return tools.filter((tool) => (!readOnly || tool.hints.readOnly) && (!toolsets || toolsets.includes(tool.toolset)));
+}
+
+/** Indexes tools by name. Throws when two share one, since the second could never be called. */
+export function byName(tools: readonly Tool[]): ReadonlyMap<string, Tool> {
+  const index = new Map<string, Tool>();
+  for (const tool of tools) {
+    if (index.has(tool.name)) throw new TypeError(`Cannot serve two tools named ${JSON.stringify(tool.name)}`);
+    index.set(tool.name, tool);
+  }
+  return index;
+}

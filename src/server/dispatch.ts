@@ -1,0 +1,89 @@
+import type { CallToolResult, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
+import type { Backend } from "../backend/mod.ts";
+import { type ErrorDetails, ToolError } from "../errors.ts";
+import { type Logger, traceOf } from "../logger.ts";
+import type { Ask } from "../outbound/approval.ts";
+import type { Gate } from "../outbound/gate.ts";
+import type { Tool, ToolContext } from "../tools/define_tool.ts";
+import { parseArguments } from "./arguments.ts";
+import { listingOf } from "./catalogue.ts";
+import { QuestionPending } from "./elicitation.ts";
+import { failure, success } from "./results.ts";
+
+/** What all calls share. */
+export interface Runtime {
+  backend: Backend;
+  gate: Gate;
+  logger: Logger;
+  notice?: string;
+}
+
+/** One call of one tool. */
+export interface Invocation {
+  tool: Tool;
+  given: unknown;
+  apiKey: string;
+  request: ServerContext["mcpReq"];
+  ask: Ask;
+}
+
+const INTERNAL_ERROR: ErrorDetails = {
+  code: "internal_error",
+  message: "Postern failed unexpectedly.",
+  fix: "This is a bug: tell the user. If the call changes something, check whether it did before trying again.",
+};
+
+function progressOf(request: Invocation["request"]): ToolContext["progress"] {
+  const progressToken = request._meta?.progressToken;
+  let last = -Infinity;
+  return (progress, total, message) => {
+    if (progressToken === undefined || progress <= last) return;
+    last = progress;
+    // A client that has gone away must not fail the work.
+    request.notify({ method: "notifications/progress", params: { progressToken, progress, total, message } })
+      .catch(() => {});
+  };
+}
+
+async function run({ backend, gate, notice }: Runtime, invocation: Invocation): Promise<CallToolResult> {
+  const { tool, given, apiKey, request, ask } = invocation;
+  const input = parseArguments(given, tool.input, listingOf(tool).inputSchema);
+  const warnings = new Set<string>();
+  const { signal } = request;
+  const warn = (sentence: string): void => void warnings.add(sentence);
+  const call = { apiKey, signal, warn };
+  const { sender, ...services } = backend(call);
+  const outbound = gate(call, sender, ask);
+  const data = await tool.run(input, { ...services, outbound, signal, warnings, warn, progress: progressOf(request) });
+  if (notice && tool.hints.openWorld && !tool.hints.readOnly) warn(notice);
+  return success(data as object, warnings, apiKey);
+}
+
+/** Runs a tool and turns whatever happens into a result. Logs the outcome, never the input. */
+export async function dispatch(
+  runtime: Runtime,
+  invocation: Invocation,
+): Promise<CallToolResult | InputRequiredResult> {
+  const { logger } = runtime;
+  const startedAt = performance.now();
+  let outcome = "ok";
+  try {
+    return await run(runtime, invocation);
+  } catch (error) {
+    if (error instanceof QuestionPending) {
+      outcome = "asked";
+      return error.result;
+    }
+    const { signal } = invocation.request;
+    if (signal.aborted && error === signal.reason) {
+      outcome = "cancelled";
+      throw error;
+    }
+    if (!(error instanceof ToolError)) logger.error("tool crashed", { tool: invocation.tool.name, ...traceOf(error) });
+    const details = error instanceof ToolError ? error.details : INTERNAL_ERROR;
+    outcome = details.code;
+    return failure(details, invocation.apiKey);
+  } finally {
+    logger.info("tool call", { tool: invocation.tool.name, outcome, ms: Math.round(performance.now() - startedAt) });
+  }
+}

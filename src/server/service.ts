@@ -1,0 +1,103 @@
+import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { redactKeys } from "../api_key.ts";
+import type { Config } from "../config.ts";
+import { type ErrorDetails, quote } from "../errors.ts";
+import type { Logger } from "../logger.ts";
+import { createGate } from "../outbound/gate.ts";
+import { createReloop } from "../reloop/mod.ts";
+import type { Tool } from "../tools/define_tool.ts";
+import { tools as builtIn } from "../tools/registry.ts";
+import { VERSION } from "../version.ts";
+import { byName, listingOf, narrow, type Narrowing } from "./catalogue.ts";
+import { dispatch, type Runtime } from "./dispatch.ts";
+import { askByRequest, askByRoundTrip } from "./elicitation.ts";
+import { instructionsFor } from "./instructions.ts";
+import { failure } from "./results.ts";
+
+/** What to serve, and how. */
+export interface ServerOptions {
+  /** The operator's settings. */
+  config: Config;
+  /** Where to log. */
+  logger: Logger;
+  /** The tools to serve, which `config` may narrow. The built-in ones by default. */
+  tools?: readonly Tool[];
+  /** Makes the requests to the base URL. The global `fetch` by default. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** A sentence that the model is told when it connects and after each send. */
+  notice?: string;
+}
+
+/** The tools, ready for either transport. */
+export interface Service {
+  /** The name of every toolset, offered or not. */
+  toolsets: string[];
+  /** An MCP server for one stdio connection or one HTTP request. */
+  serverFor(apiKey: string, era: "legacy" | "modern", narrowing?: Narrowing): Server;
+  /** Resolves once no call is running. */
+  idle(): Promise<void>;
+}
+
+const IDENTITY = { name: "postern", title: "Postern", version: VERSION };
+
+function notOffered(name: string): ErrorDetails {
+  return {
+    code: "blocked_by_policy",
+    message: `${name} is not offered here. Nothing was done.`,
+    fix:
+      "Tell the user: POSTERN_TOOLSETS, POSTERN_READ_ONLY or the X-MCP-Toolsets or X-MCP-Readonly header turns it off.",
+  };
+}
+
+/** Joins the registry to the SDK's low-level server, which is cheap to make and leaves input errors to us. */
+export function createService(options: ServerOptions): Service {
+  const { config, logger, notice, tools = builtIn } = options;
+  const upstream = {
+    ...config,
+    logger,
+    fetch: options.fetch ?? ((url: string, init: RequestInit) => fetch(url, init)),
+  };
+  const runtime: Runtime = {
+    backend: createReloop(upstream, config.nativeScheduling),
+    gate: createGate(config),
+    logger,
+    notice,
+  };
+  const known = byName(tools);
+  const configured = narrow(tools, config);
+  const usualInstructions = instructionsFor(configured, notice);
+  const running = new Set<Promise<unknown>>();
+
+  return {
+    toolsets: [...new Set([...builtIn, ...tools].map((tool) => tool.toolset))],
+    serverFor(apiKey, era, narrowing = {}): Server {
+      const offered = narrow(configured, narrowing);
+      const instructions = offered === configured ? usualInstructions : instructionsFor(offered, notice);
+      const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions });
+      server.setRequestHandler("tools/list", () => ({ tools: offered.map(listingOf) }));
+      server.setRequestHandler("tools/call", async ({ params }, context) => {
+        const tool = known.get(params.name);
+        if (!tool) {
+          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(params.name))}`);
+        }
+        if (!offered.includes(tool)) return failure(notOffered(tool.name), apiKey);
+        const ask = era === "modern" ? askByRoundTrip(context, apiKey) : askByRequest(context, server);
+        const result = dispatch(runtime, { tool, given: params.arguments, apiKey, request: context.mcpReq, ask });
+        running.add(result);
+        try {
+          return await result;
+        } finally {
+          running.delete(result);
+        }
+      });
+      return server;
+    },
+    async idle(): Promise<void> {
+      do {
+        await Promise.allSettled(running);
+        // Lets the SDK write the last results, and start calls that it has already read.
+        await new Promise((resolve) => setTimeout(resolve));
+      } while (running.size > 0);
+    },
+  };
+}
