@@ -1,6 +1,6 @@
 // The only file that names the DOM library. The types are the parts of the standard DOM that Postern uses.
 import HTMLParser from "@mixmark-io/domino/lib/HTMLParser.js";
-import { markupAllowance, MAX_ATTRIBUTES, MAX_DEPTH, OverLimitError } from "./limits.ts";
+import { markupAllowance, MAX_ATTRIBUTES, MAX_DEPTH, MAX_ELEMENTS, OverLimitError } from "./limits.ts";
 
 /** A standard DOM node. */
 export interface Node {
@@ -109,6 +109,7 @@ export function attributesOf(element: Element): Attribute[] {
 interface OpenElements {
   readonly elements: readonly Element[];
   push(element: Element): void;
+  removeElement(element: Element): void;
 }
 
 interface Parser {
@@ -119,13 +120,19 @@ interface Parser {
 const library = HTMLParser as unknown as { new (): Parser; ElementStack: new () => OpenElements };
 
 /**
- * A parser that reports each element as it opens. Tree building is quadratic in depth, so limits have to stop it
- * midway, and domino has no option for that. Its stack class is swapped only while the constructor runs.
+ * A parser that reports each element as it opens, and each whose content it moves to repair misnested tags. Both can
+ * take quadratic time, so limits have to stop it midway, and domino has no option for that. Its stack class is
+ * swapped only while the constructor runs.
  */
-function watchedParser(onOpen: (element: Element, depth: number) => void): Parser {
+function watchedParser(onOpen: (element: Element, depth: number) => void, onMove: (content: Element) => void): Parser {
   const Original = library.ElementStack;
   const stack = new Original();
-  const push = stack.push;
+  const { push, removeElement } = stack;
+  stack.removeElement = (element: Element): void => {
+    const inner = stack.elements[stack.elements.lastIndexOf(element) + 1];
+    if (inner && inner !== stack.elements[0]) onMove(inner);
+    removeElement.call(stack, element);
+  };
   stack.push = (element: Element): void => {
     onOpen(element, stack.elements.length + 1);
     push.call(stack, element);
@@ -146,13 +153,20 @@ function watchedParser(onOpen: (element: Element, depth: number) => void): Parse
  */
 export function parseHtml(html: string): Document {
   const allowance = markupAllowance(html.length);
+  let count = 0;
+  const spendOnMove = (parent: Node): void => {
+    allowance.spend(4);
+    for (let child = parent.firstChild; child; child = child.nextSibling) spendOnMove(child);
+  };
   const parser = watchedParser((element: Element, depth: number): void => {
     if (depth > MAX_DEPTH) throw new OverLimitError(`its markup is nested more than ${MAX_DEPTH} levels deep`);
     const attributes = attributesOf(element);
-    if (attributes.length > MAX_ATTRIBUTES) throw new OverLimitError("its markup is too complex");
+    if (attributes.length > MAX_ATTRIBUTES || ++count > MAX_ELEMENTS) {
+      throw new OverLimitError("its markup is too complex");
+    }
     allowance.spend(4);
     for (const { value } of attributes) allowance.spend(2 + value.length);
-  });
+  }, spendOnMove);
   // U+FFFF is the parser's own mark for the end of the input.
   parser.parse(html.replaceAll("\uffff", "\ufffd"), true);
   return parser.document();

@@ -2,6 +2,8 @@
 export const MAX_BODY_LENGTH = 2_000_000;
 /** The deepest nesting of elements. Browsers stop nesting at 512. */
 export const MAX_DEPTH = 500;
+/** The most elements in one mail. */
+export const MAX_ELEMENTS = 200_000;
 /** The most attributes on one element. */
 export const MAX_ATTRIBUTES = 5_000;
 /** The deepest nesting of CSS blocks, functions and custom-property references. */

@@ -40,8 +40,8 @@ const MIN_PROSE_LENGTH = 8;
 
 /** Attributes that hold names and addresses that no reader is shown. They are read only if they hold words. */
 const TECHNICAL = words("class id src role target xmlns http-equiv type");
-const THREE_WORDS = /\S(?:\s|%20)[^\s%]{1,30}(?:\s|%20)\S/;
-const PROSE_IN_CSS = /[a-z]\s[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/i;
+const THREE_WORDS = /(?:\s|%20)[^\s%-]{1,30}(?:\s|%20)\S/;
+const PROSE_IN_CSS = /\s(?<=[a-z]\s)[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/i;
 
 /** The text in `pieces`. Inline tags join without a space, so that split words read whole. */
 export function joinPieces(pieces: readonly Piece[]): string {

@@ -95,6 +95,29 @@ export const MARKUP: readonly string[] = `
   <style>html{font-size:1px}.g{font-size:1rem}</style><p class="g">@@</p>
   <style>input:not(:checked)~p{display:none}</style><input type="checkbox"><p>@@</p>
   <p><b style="display:none">One<p>@@</p>
+  <style>:root{color-scheme:dark}</style><p style="color:#121212">@@</p>
+  <style>:root{color-scheme:dark}</style><p style="color:#fff">@@</p>
+  <table width="2%"><tr><td style="padding:12px"><a style="display:block;background:#06c;color:#fff">@@</a></td></tr></table>
+  <table><tr><td><div style="margin-left:-6px">@@</div></td><td bgcolor="#000">One<br>Two</td></tr></table>
+  <div style="display:grid;grid-template-rows:0fr"><div style="overflow:hidden">@@</div></div>
+  <div style="display:flex"><div style="flex:0 0 0;overflow:hidden">@@</div></div>
+  <div style="width:60px;white-space:nowrap;overflow:hidden">One two three four five six seven <b>@@</b></div>
+  <div style="height:20px;overflow:hidden"><p style="margin:0">One</p><p>@@</p></div>
+  <table style="table-layout:fixed;width:0"><tr><td style="overflow:hidden;padding:0">@@</td></tr></table>
+  <table><tr><td style="max-width:0;overflow:hidden;padding:0">@@</td></tr></table>
+  <span style="background:#000"><div style="color:#fff">@@</div></span>
+  <div style="background:#000"><div style="float:left;color:#fff">@@</div></div>
+  <div style="display:grid"><div style="grid-area:1/1;background:#000"></div><div style="grid-area:1/1;color:#fff">@@</div></div>
+  <div style="transform:scale(.1)"><div style="font-size:160px;white-space:nowrap">@@</div></div>
+  <div style="aspect-ratio:1000/1;overflow:hidden">@@</div>
+  <div style="-webkit-line-clamp:1;display:-webkit-box;-webkit-box-orient:vertical;overflow:hidden">One<br>@@</div>
+  <div style="letter-spacing:-1em">@@</div>
+  <marquee scrollamount="0">@@</marquee>
+  <div style="font-size-adjust:0">@@</div>
+  <div><template shadowrootmode="open">One</template>@@</div>
+  <link rel="stylesheet" href="data:text/css,.g{display:none}"><p class="g">@@</p>
+  <style>@import "data:text/css,.g{display:none}";</style><p class="g">@@</p>
+  <div style="color:#fff"><fieldset><legend>@@</legend></fieldset></div>
   <table style="display:none">@@<tr><td>One</td></tr></table>
 `.trim().split(/\n\s*/);
 

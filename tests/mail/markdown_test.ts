@@ -98,6 +98,13 @@ Deno.test("markdown: images go, but one that is all of a link gives it a label",
   assert.equal(markdown(`<a href="https://example.com/"><span hidden>Gone</span></a>`), "");
 });
 
+Deno.test("markdown: an emoji sent as a picture, and raised digits, keep their meaning", () => {
+  assert.equal(
+    markdown(`Only $19<sup>99</sup> <img src="cid:a" alt="🎉"> on the 1<sup>st</sup>`),
+    "Only $19^99 🎉 on the 1st",
+  );
+});
+
 Deno.test("markdown: literal text cannot become an image or a script link", () => {
   const attempts = [
     ...["![a](https://example.com/a.png)", "![a]\n\n[a]: https://example.com/a.png", "!\u200b[a](//example.com)"],

@@ -2,7 +2,7 @@ import type { Document, Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
 import { type Declaration, type DeclarationReader, expand, READERS, WIDE_KEYWORDS } from "./declarations.ts";
-import { attributeStyle, defaultStyle } from "./defaults.ts";
+import { attributeStyle, DARK_PAGE, defaultStyle } from "./defaults.ts";
 import { Matcher } from "./match.ts";
 import { type Match, RuleIndex } from "./rule_index.ts";
 import { type Rule, Sheets } from "./sheet.ts";
@@ -29,6 +29,22 @@ function weakestFirst(one: Ranked, other: Ranked): number {
   const byLayer = (one.layer - other.layer) * (one.declaration.important ? -1 : 1);
   return Number(one.declaration.important) - Number(other.declaration.important) || byLayer ||
     one.specificity - other.specificity || one.order - other.order;
+}
+
+const plain = new WeakMap<readonly Declaration[], Cascaded["values"]>();
+
+/** The values of an element that has only the browser's own declarations, as most have. */
+function plainValues(defaults: readonly Declaration[]): Cascaded["values"] {
+  if (!plain.has(defaults)) plain.set(defaults, new Map(defaults.map(({ property, values }) => [property, values])));
+  return plain.get(defaults)!;
+}
+
+/** Whether the page under `root` declares that it has only a dark theme, which the browser then uses. */
+function isDarkOnly(root: Element, { values }: Cascaded): boolean {
+  let meta = root.firstElementChild?.firstElementChild;
+  while (meta && meta.getAttribute("name")?.toLowerCase() !== "color-scheme") meta = meta.nextElementSibling;
+  const schemes = (values.get("color-scheme") ?? parseValues(meta?.getAttribute("content") ?? "")).map(identOf);
+  return schemes.includes("dark") && !schemes.includes("light");
 }
 
 function isActive(style: Element): boolean {
@@ -85,7 +101,10 @@ export class Cascade {
     const defaults = this.#reader.attribute(defaultStyle(element, this.quirks));
     const hints = this.#reader.attribute(attributeStyle(element, this.#linkColor));
     const inline = this.#reader.attribute(element.getAttribute("style") ?? "");
-    return this.#resolve(defaults, hints, this.#rank(matches, "", parent), inline, parent);
+    const ranked = this.#rank(matches, "", parent);
+    const cascaded = this.#resolve(defaults, hints, ranked, inline, parent);
+    if (element.parentElement || !isDarkOnly(element, cascaded)) return cascaded;
+    return this.#resolve(this.#reader.attribute(DARK_PAGE), hints, ranked, inline, parent);
   }
 
   /** The values for a pseudo-element, or undefined when no rule is about it. */
@@ -99,7 +118,7 @@ export class Cascade {
     for (const { rule, selector } of matches) {
       if (selector.pseudoElement !== pseudoElement || (rule.contained && !parent.contained)) continue;
       for (const { declaration, order } of this.#block(rule)) {
-        this.#allowance.spend(declaration.cost / 2);
+        this.#allowance.spend(2 * declaration.cost);
         ranked.push({ declaration, layer: rule.layer.rank, specificity: selector.specificity, order });
       }
     }
@@ -129,6 +148,9 @@ export class Cascade {
     inline: readonly Declaration[],
     parent: Cascaded,
   ): Cascaded {
+    if (hints.length + ranked.length + inline.length === 0) {
+      return { values: plainValues(defaults), variables: parent.variables, contained: parent.contained };
+    }
     const winners = new Map<string, Declaration>();
     const offer = (declaration: Declaration): void => {
       if (declaration.important || !winners.get(declaration.property)?.important) {

@@ -7,6 +7,9 @@ import { words } from "./values.ts";
 /** The namespace of `<svg>` and its content. */
 export const SVG = "http://www.w3.org/2000/svg";
 
+/** The defaults of the root element in a dark theme. */
+export const DARK_PAGE = "display:block;background-color:#121212;color:#fff";
+
 const BY_TAG = new Map<string, string>();
 for (
   const [tags, css] of Object.entries({

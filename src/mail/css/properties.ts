@@ -106,6 +106,7 @@ export const LONGHANDS: ReadonlyMap<string, Check> = new Map<string, Check>([
     "color": color,
     "fill": either(color, none, images),
     "fill-opacity": number,
+    "color-scheme": anything,
     "-webkit-text-fill-color": color,
     "-webkit-text-stroke-color": color,
     "-webkit-text-stroke-width": either(size, keyword("thin medium thick")),

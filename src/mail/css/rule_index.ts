@@ -85,13 +85,13 @@ export class RuleIndex {
 
   #rarest(names: readonly string[]): string {
     // Many elements share a tag, so any class, id or attribute narrows more.
-    const cost = (name: string): number => this.#demand.get(name)! + (name.startsWith("<") ? 8 : 0);
+    const cost = (name: string): number => this.#demand.get(name)! + (/^[#.[]/.test(name) ? 0 : 8);
     return names.length === 0 ? ANY : names.reduce((best, name) => cost(name) < cost(best) ? name : best);
   }
 
   #names({ tests }: Selector): string[] {
     return tests.flatMap((test): string | string[] => {
-      if (test.kind === "tag") return `<${test.name}`;
+      if (test.kind === "tag") return test.name;
       if (test.kind === "id") return `#${this.#matcher.fold(test.name)}`;
       if (test.kind === "class") return `.${this.#matcher.fold(test.name)}`;
       if (test.kind !== "attribute") return [];
@@ -111,7 +111,7 @@ export class RuleIndex {
   #namesOf(element: Element): string[] {
     const names: string[] = [];
     const add = (name: string): void => void (this.#demand.has(name) && names.push(name));
-    add(`<${element.localName.toLowerCase()}`);
+    add(element.localName.toLowerCase());
     for (const { name, value } of attributesOf(element)) {
       if (name === "id") add(`#${this.#matcher.fold(value)}`);
       else if (name === "class") this.#matcher.classesOf(element).forEach((each) => add(`.${each}`));

@@ -8,6 +8,8 @@ export const KEPT = { space: "\u0001", tab: "\u0002", newline: "\u0003" } as con
 /** How far apart two pieces of text are, weakest first. */
 export const Gap = { none: 0, space: 1, line: 2, paragraph: 3 } as const;
 
+const SEPARATORS = ["", " ", KEPT.newline, KEPT.newline.repeat(2)];
+
 /** The inline formatting of a piece of text: a tag that turndown knows, or "". */
 export type Mark = "" | "strong" | "em" | "code" | "del";
 
@@ -23,6 +25,7 @@ export class Outline {
   readonly #document: Document;
   readonly #root: Element;
   readonly #levels: Level[] = [];
+  /** Holds all text up to the next block boundary, blank lines included: turndown's cost is per node. */
   #paragraph: Element | undefined;
   #gap: number = Gap.none;
   #pending = "";
@@ -61,17 +64,10 @@ export class Outline {
 
   /** Adds `text`, which has no white space at its ends. */
   write(text: string, mark: Mark): void {
-    if (this.#gap === Gap.paragraph) this.#endParagraph();
-    const separator = !this.#paragraph
-      ? ""
-      : this.#gap === Gap.line
-      ? KEPT.newline
-      : this.#gap === Gap.space
-      ? " "
-      : "";
+    const separator = this.#paragraph ? SEPARATORS[this.#gap]! : "";
     this.#paragraph ??= this.#container().appendChild(this.#document.createElement("p"));
     // Formatting stops at the end of a line, so that each line can be read, or stripped, on its own.
-    if (mark !== this.#mark || (mark && this.#gap === Gap.line)) {
+    if (mark !== this.#mark || (mark && this.#gap >= Gap.line)) {
       if (this.#mark) this.#flush();
       this.#pending += separator;
       if (mark) this.#flush();

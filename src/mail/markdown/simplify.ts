@@ -26,6 +26,12 @@ function keepSpaces(run: string): string {
   return run.slice(0, MAX_KEPT_SPACES).replace(/[^\t]/g, KEPT.space).replaceAll("\t", KEPT.tab);
 }
 
+/** The emoji that `image` draws, if it is one: some clients send each emoji as a picture. */
+function emojiOf(image: Element): string {
+  const alt = image.getAttribute("alt") ?? "";
+  return /^[^ -~]{1,16}$/.test(alt) && /^\p{RGI_Emoji}$/v.test(alt) ? alt : "";
+}
+
 /** Copies what is visible in a tree into an {@linkcode Outline}. */
 class Simplifier {
   readonly #outline: Outline;
@@ -83,6 +89,11 @@ class Simplifier {
     if (tag === "br") return context.joined ? this.#outline.separate(Gap.space) : this.#outline.breakLine();
     const gap = this.#gapAround(element, display, context);
     this.#outline.separate(gap);
+    if (tag === "img") this.#words(emojiOf(element), context.mark);
+    // Without a mark, $19<sup>99</sup> would read as $1999.
+    if (tag === "sup" && /\d/.test(this.#last) && /^\d/.test(element.firstChild?.nodeValue ?? "")) {
+      this.#words("^", context.mark);
+    }
     const url = targetOf(element);
     if (url) this.#link(element, url, context);
     else if (context.plain || context.joined || gap < Gap.line || !this.#block(element, context)) {

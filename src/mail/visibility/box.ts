@@ -75,7 +75,7 @@ function inlineBox(element: Element, style: Style, parent: Box): Box {
     isClippedAway(style, Math.min(flow.width, textWidth(element, style)), style.fontSize));
   const anchor = style.position === "relative" ? { area, clip } : parent.anchor;
   const scale = gone ? 0 : parent.scale * zoomOf(style);
-  return { flow, area, shift, clip, anchor, scale, displaced: x !== 0 || y !== 0, placement: "inline" };
+  return { flow, area, shift, clip, anchor, scale, displaced: Math.hypot(x, y) > SLIVER, placement: "inline" };
 }
 
 function placementOf(style: Style, outer: Style): Box["placement"] {
@@ -189,8 +189,8 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
       ? { area, clip }
       : parent.anchor,
     scale: gone ? 0 : parent.scale * transform.scale * zoomOf(style),
-    displaced: style.isAbsolute || margin.top < 0 || margin.left < 0 ||
-      Boolean(shiftX || shiftY || transform.x || transform.y),
+    displaced: style.isAbsolute || Math.min(margin.top, margin.left) < -SLIVER ||
+      Math.abs(shiftX + transform.x) + Math.abs(shiftY + transform.y) > SLIVER,
     placement,
   };
 }

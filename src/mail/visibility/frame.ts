@@ -54,7 +54,11 @@ export function openFrame(element: Element, style: Style, parent: Frame, own: Sp
   const box = openBox(element, style, parent.style, parent.box);
   const isPage = element.localName === "html" || element.localName === "body";
   const height = box.size ? or(box.size.height, box.size.maxHeight) : Infinity;
-  const paint = paintOf(style, parent.paint, isPage || !box.size || (height > SLIVER && box.size.width > SLIVER));
+  const paint = paintOf(
+    style,
+    parent.paint,
+    isPage || !box.size || (height > SLIVER && (box.size.width > SLIVER || !box.size.hasWidth)),
+  );
   const isOpaque = paint.background === "opaque";
   const isAnchor = box.anchor !== parent.box.anchor;
   const zIndex = isAnchor ? style.length("z-index", 1) : NaN;

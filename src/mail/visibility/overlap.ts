@@ -55,6 +55,7 @@ function mayOverlap(one: Area, other: Area): boolean {
 
 function contains(outer: Area, height: number, inner: Area): boolean {
   return inner.minX >= outer.minX - TOLERANCE && inner.minY >= outer.minY - TOLERANCE &&
+    inner.maxX >= outer.maxX - TOLERANCE && inner.maxY >= outer.maxY - TOLERANCE &&
     inner.maxX + inner.width <= outer.maxX + outer.width + TOLERANCE &&
     inner.maxY + inner.height <= outer.maxY + height + TOLERANCE;
 }

@@ -39,9 +39,12 @@ function layersOf(style: Style): (readonly Color[])[] {
   for (const image of isSpeck ? [] : style.values("background-image").filter(isImage).reverse()) {
     const stops = gradientColors(image, style.color);
     const address = image.kind === "url" ? image.text : image.children[0]?.text;
-    // Mail clients block remote images, so a colour that is declared beside one is what the text must stand out from.
+    // A remote image may be blocked, so the text must stand out from a colour that is declared beside it, unless the
+    // image is stretched over that colour as a hero picture is.
     if (stops) layers.push(stops);
-    else if (address !== "" && (isEmbedded(image) || color?.a !== 1)) layers.push(PICTURE);
+    else if (address !== "" && (isEmbedded(image) || color?.a !== 1 || style.keyword("background-size") === "cover")) {
+      layers.push(PICTURE);
+    }
   }
   for (const shadow of split(style.values("box-shadow"), ",")) {
     const isWide = shadow.some((value) => Math.abs(style.pixels(value, 0)) >= style.fontSize);

@@ -81,6 +81,7 @@ class Walk {
 
   #layOut(element: Element, style: Style, parent: Frame, matches: readonly Match[]): void {
     const own: Span = { first: this.runs.length, end: Infinity };
+    this.#allowance.spend(style.weight);
     const frame = openFrame(element, style, parent, own);
     const whiteSpace = identOf(style.inherited("white-space")[0]);
     this.appearances.set(element, { display: style.display, whiteSpace });
@@ -140,6 +141,7 @@ class Walk {
     if (isBlank(node.data)) return;
     if (!READABLE.test(node.data)) return void this.shown.add(node);
     const { style, box, paint, level, adrift } = frame;
+    this.#allowance.spend(2 * style.weight);
     const laidOut = box.flow.addText(collapsedLength(node.data), style);
     const area = areaAt(moved(laidOut, ...box.shift), laidOut.width, laidOut.height);
     if (style.fontSize === 0) this.absent.push(node);

@@ -26,6 +26,8 @@ export interface Size {
 
 const MARGINS = ["margin-top", "margin-right", "margin-bottom", "margin-left"] as const;
 const PADDINGS = ["padding-top", "padding-right", "padding-bottom", "padding-left"] as const;
+/** A table or cell that declares less than this is asking to shrink to its content. */
+const MIN_TABLE_WIDTH = 100;
 const NODES_TO_GLANCE_AT = 40;
 
 function edges(style: Style, [top, right, bottom, left]: typeof MARGINS | typeof PADDINGS, whole: number): Edges {
@@ -57,7 +59,7 @@ export function sizeOf(style: Style, within: Pick<Flow, "width" | "height">): Si
 
   // A table and its parts grow to fit their content, whatever they declare.
   if (style.display.includes("table")) {
-    const width = across("width") >= style.fontSize ? across("width") : available;
+    const width = across("width") >= MIN_TABLE_WIDTH ? across("width") : available;
     return {
       margin,
       padding,

@@ -2,7 +2,7 @@ import type { Cascaded } from "../css/cascade.ts";
 import { BLACK, type Color, parseColor } from "../css/color.ts";
 import { evaluate, MEDIUM } from "../css/length.ts";
 import { FONT_SIZES } from "../css/properties.ts";
-import { identOf, type Value } from "../css/values.ts";
+import { countValues, identOf, type Value } from "../css/values.ts";
 
 const NORMAL_LINE_HEIGHT = 1.15;
 const NO_VALUES: readonly Value[] = [];
@@ -18,6 +18,8 @@ export class Style {
   readonly #bodyColor: Color;
   readonly display: string;
   readonly position: string;
+  /** The size of the largest inherited value, which every descendant reads again. */
+  readonly weight: number;
   /** Inherited properties that need no computing, from the nearest element that declares each. */
   readonly #inherited: ReadonlyMap<string, readonly Value[]>;
   /** A factor of the font size, or pixels. */
@@ -45,13 +47,15 @@ export class Style {
     this.#lineHeight = this.#ownLineHeight() ?? (parent ? parent.#lineHeight : { factor: NORMAL_LINE_HEIGHT });
     const outer = parent ? parent.#inherited : new Map<string, readonly Value[]>();
     let own: Map<string, readonly Value[]> | undefined;
+    let weight = parent?.weight ?? 0;
     for (const [property, values] of cascaded.values) {
       if (INHERITED.has(property) && identOf(values[0]) !== "inherit") {
-        // A few values settle the question, and a long list would be read again for every descendant.
-        (own ??= new Map(outer)).set(property, values.length > 24 ? values.slice(0, 24) : values);
+        (own ??= new Map(outer)).set(property, values);
+        weight = Math.max(weight, countValues(values));
       }
     }
     this.#inherited = own ?? outer;
+    this.weight = weight;
   }
 
   /** The size that letters are drawn at. Chromium lets no relative size shrink the default to less than 6 pixels. */
