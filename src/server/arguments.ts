@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { invalid, quote } from "../errors.ts";
-import type { JsonSchema } from "./json_schema.ts";
+import { type JsonSchema, jsonSchemaOf } from "./json_schema.ts";
 
 const MAX_PROBLEMS = 5;
 
@@ -65,10 +65,11 @@ function describe(issue: z.core.$ZodIssue): string {
 }
 
 /** A call's arguments as the tool wants them, or a `validation_error` that names each bad field. */
-export function parseArguments(given: unknown, input: z.ZodType, published: JsonSchema): unknown {
-  const parsed = input.safeParse(loosen(given ?? {}, published));
+export function parseArguments(given: unknown, input: z.ZodType): unknown {
+  const schema = jsonSchemaOf(input);
+  const parsed = input.safeParse(loosen(given ?? {}, schema));
   if (parsed.success) return parsed.data;
-  const fields = Object.keys(published.properties ?? {}).join(", ");
+  const fields = Object.keys(schema.properties ?? {}).join(", ");
   const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map(describe);
   throw invalid(problems.join("; ") + ".", `Correct the input and call again. The fields are: ${fields}.`);
 }

@@ -1,6 +1,6 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import type { Tool } from "../tools/define_tool.ts";
-import { inputSchemaOf, type JsonSchema, outputSchemaOf } from "./json_schema.ts";
+import { inputSchemaOf, outputSchemaOf } from "./json_schema.ts";
 
 /** A choice of fewer tools. */
 export interface Narrowing {
@@ -8,10 +8,10 @@ export interface Narrowing {
   readOnly?: boolean;
 }
 
-const listings = new WeakMap<Tool, ListedTool & { inputSchema: JsonSchema }>();
+const listings = new WeakMap<Tool, ListedTool>();
 
 /** A tool as `tools/list` shows it. Worked out once, on first use. */
-export function listingOf(tool: Tool): ListedTool & { inputSchema: JsonSchema } {
+export function listingOf(tool: Tool): ListedTool {
   const { name, title, description, hints } = tool;
   const listing = listings.get(tool) ?? {
     name,
@@ -25,7 +25,7 @@ export function listingOf(tool: Tool): ListedTool & { inputSchema: JsonSchema } 
       idempotentHint: hints.idempotent,
       openWorldHint: hints.openWorld,
     },
-  } as ListedTool & { inputSchema: JsonSchema };
+  } as ListedTool;
   listings.set(tool, listing);
   return listing;
 }

@@ -6,7 +6,6 @@ import type { Ask } from "../outbound/approval.ts";
 import type { Gate } from "../outbound/gate.ts";
 import type { Tool, ToolContext } from "../tools/define_tool.ts";
 import { parseArguments } from "./arguments.ts";
-import { listingOf } from "./catalogue.ts";
 import { QuestionPending } from "./elicitation.ts";
 import { failure, success } from "./results.ts";
 
@@ -47,7 +46,7 @@ function progressOf(request: Invocation["request"]): ToolContext["progress"] {
 
 async function run({ backend, gate, notice }: Runtime, invocation: Invocation): Promise<CallToolResult> {
   const { tool, given, apiKey, request, ask } = invocation;
-  const input = parseArguments(given, tool.input, listingOf(tool).inputSchema);
+  const input = parseArguments(given, tool.input);
   const warnings = new Set<string>();
   const { signal } = request;
   const warn = (sentence: string): void => void warnings.add(sentence);

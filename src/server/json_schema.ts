@@ -1,10 +1,11 @@
 import { z } from "zod";
 
-/** The part of JSON Schema that every model provider accepts. */
+/** The keywords of JSON Schema that Postern reads or publishes. */
 export interface JsonSchema {
   type?: string;
   description?: string;
   default?: unknown;
+  const?: unknown;
   enum?: unknown[];
   properties?: Record<string, JsonSchema>;
   required?: string[];
@@ -13,50 +14,56 @@ export interface JsonSchema {
   minimum?: number;
   maximum?: number;
   minLength?: number;
-  maxLength?: number;
   minItems?: number;
   maxItems?: number;
 }
 
-const COPIED = [
-  "description",
-  "default",
-  "enum",
-  "minimum",
-  "maximum",
-  "minLength",
-  "maxLength",
-  "minItems",
-  "maxItems",
-];
+const COPIED = ["description", "default", "enum", "minimum", "maximum", "minItems", "maxItems"] as const;
 
-/** Keeps only portable keywords. What is dropped, such as a union or a pattern, is still checked at run time. */
-function portable(source: Record<string, unknown>, isOpen: boolean): JsonSchema {
-  const convert = (child: unknown): JsonSchema => portable(child as Record<string, unknown>, isOpen);
+const converted = new WeakMap<z.ZodType, JsonSchema>();
+
+/** All that a schema says, worked out once. */
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  if (!converted.has(schema)) {
+    converted.set(schema, z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }) as JsonSchema);
+  }
+  return converted.get(schema)!;
+}
+
+/** Zod gives every integer these bounds, which tell a model nothing. */
+function isStated(value: unknown): boolean {
+  return value !== undefined && value !== Number.MAX_SAFE_INTEGER && value !== Number.MIN_SAFE_INTEGER;
+}
+
+/**
+ * Keeps the keywords that every model provider accepts and that are worth their tokens. What is dropped, such as a
+ * union, a pattern or a length, is still checked at run time.
+ */
+function portable(source: JsonSchema, isOpen: boolean): JsonSchema {
   const { type, properties, required, additionalProperties: others, items } = source;
   const schema: JsonSchema = typeof type === "string" ? { type } : {};
-  const isStated = (value: unknown): boolean =>
-    value !== undefined && Math.abs(Number(value)) !== Number.MAX_SAFE_INTEGER;
   for (const keyword of COPIED) if (isStated(source[keyword])) Object.assign(schema, { [keyword]: source[keyword] });
   if ("const" in source) schema.enum = [source.const];
-  if (items) schema.items = convert(items);
+  if (items) schema.items = portable(items, isOpen);
   if (properties) {
-    schema.properties = Object.fromEntries(Object.entries(properties).map(([name, child]) => [name, convert(child)]));
+    const fields = Object.entries(properties).map(([name, field]) => [name, portable(field, isOpen)]);
+    schema.properties = Object.fromEntries(fields);
   }
-  if (Array.isArray(required) && required.length > 0) schema.required = required;
-  if (others !== undefined && !isOpen) {
-    schema.additionalProperties = typeof others === "boolean" ? others : convert(others);
+  if (isOpen) return schema;
+  if (required?.length) schema.required = required;
+  if (others !== undefined) {
+    schema.additionalProperties = typeof others === "boolean" ? others : portable(others, false);
   }
   return schema;
 }
 
 /** A tool's input schema, as published. */
 export function inputSchemaOf(input: z.ZodType): JsonSchema {
-  return portable(z.toJSONSchema(input, { io: "input", unrepresentable: "any" }), false);
+  return portable(jsonSchemaOf(input), false);
 }
 
-/** A tool's output schema, as published: open, so that a later field breaks no client. */
+/** A tool's output schema, as published. It is open, since a client that rejects a result would hide a sent mail. */
 export function outputSchemaOf(output: z.ZodType): JsonSchema {
-  const schema = portable(z.toJSONSchema(output, { io: "input", unrepresentable: "any" }), true);
+  const schema = portable(jsonSchemaOf(output), true);
   return { ...schema, properties: { ...schema.properties, warnings: { type: "array", items: { type: "string" } } } };
 }

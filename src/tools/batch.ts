@@ -1,4 +1,4 @@
-import { attempt, type ErrorCode, hasCode, ToolError } from "../errors.ts";
+import { attempt, type ErrorCode, hasCode, type ToolError } from "../errors.ts";
 import type { ToolContext } from "./define_tool.ts";
 
 const AT_ONCE = 8;

@@ -75,7 +75,8 @@ export const createMailbox = defineTool({
   toolset: "inbox",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
   description: "Creates up to 100 mailboxes on domains from add_domain. Each address gets its own outcome, so read " +
-    "every result. At the plan's cap or a rate limit the rest are skipped. Repeating the call creates nothing twice.",
+    "every result. At the plan's cap or a rate limit the rest are skipped. Repeating the call creates nothing twice. " +
+    "A mail addressed to several of them may be filed under the first only.",
   input: z.strictObject({
     addresses: z.array(z.string().max(2000)).min(1).max(MAX_ADDRESSES)
       .describe("Each a@example.com or Name <a@example.com>."),

@@ -17,9 +17,8 @@ async function mailboxOf(original: Message, { mailboxes }: ToolContext): Promise
 }
 
 async function concernsAbout(original: Message, to: Address[], expected: string = ""): Promise<string[]> {
-  const { suspected_injection, removed } = await shape(partsOf(original), { includeQuoted: true });
+  const { suspected_injection } = await shape(partsOf(original), { includeQuoted: true });
   const concerns = suspected_injection ? ["The mail being answered is flagged suspected_injection."] : [];
-  if (suspected_injection && removed.includes("hidden_text")) concerns.push("It holds hidden text.");
   const [sender] = await addressesIn(original.from);
   for (const { address } of to) {
     if (sameAddress(address, expected) || (sender && domainOf(sender.address) === domainOf(address))) continue;
