@@ -1,0 +1,44 @@
+import {
+  type Incoming,
+  type LogRow,
+  type MailboxRow,
+  type MessageRow,
+  newRow,
+  type Organization,
+  type ThreadRow,
+} from "./state.ts";
+
+/** The Message-ID header of a stored mail. */
+export function headerIdOf(mail: MessageRow | LogRow): string {
+  return ("mailboxId" in mail && mail.messageId) || `<${mail.id}@sandbox.test>`;
+}
+
+function threadFor(org: Organization, mailbox: MailboxRow, { inReplyTo, references = [] }: Incoming): ThreadRow {
+  const parents = new Set(inReplyTo ? [inReplyTo, ...references] : references);
+  for (const thread of parents.size > 0 ? org.threads.values() : []) {
+    if (thread.mailboxId === mailbox.id && thread.entries.some((mail) => parents.has(headerIdOf(mail)))) return thread;
+  }
+  const thread: ThreadRow = { ...newRow("thr"), mailboxId: mailbox.id, isRead: false, entries: [] };
+  org.threads.set(thread.id, thread);
+  return thread;
+}
+
+/** Files a mail in a mailbox as its newest, in the thread that its headers name. */
+export function receive(org: Organization, mailbox: MailboxRow, incoming: Incoming): MessageRow {
+  const thread = threadFor(org, mailbox, incoming);
+  const message: MessageRow = {
+    toEmails: [mailbox.email],
+    isRead: false,
+    isSpam: false,
+    ...incoming,
+    ...newRow("inb", incoming.createdAt),
+    mailboxId: mailbox.id,
+    threadId: thread.id,
+    isStarred: false,
+    files: (incoming.files ?? []).map((file) => ({ ...file, id: newRow("inbatt").id })),
+  };
+  org.messages.push(message);
+  thread.entries.push(message);
+  thread.isRead = message.isRead === true;
+  return message;
+}

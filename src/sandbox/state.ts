@@ -1,0 +1,120 @@
+/** A stored row, already in the shape that Reloop sends. */
+export interface Row {
+  id: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface ContactRow extends Row {
+  email: string;
+  firstName: string | null;
+  lastName: string | null;
+  status: string;
+  suppressionReason: string | null;
+  properties: Record<string, string | number>;
+  /** Reloop keeps removed values, and its list shows them. */
+  everSet: Record<string, string | number>;
+  groupIds: string[];
+  enrolments: { channelId: string; subscription: string }[];
+}
+
+export interface RecordRow extends Row {
+  recordType: string;
+  recordTypeName: string;
+  purpose: string;
+  name: string;
+  value: string;
+  priority: number | null;
+  status: string;
+}
+
+export interface DomainRow extends Row {
+  domain: string;
+  status: string;
+  isSendingEmailEnabled: boolean;
+  isReceivingEmailEnabled: boolean;
+  isClickTrackingEnabled: boolean;
+  isOpenTrackingEnabled: boolean;
+  dnsRecords: RecordRow[];
+  /** When the pretend DNS was first checked. */
+  firstCheckedAt?: number;
+}
+
+export interface MailboxRow extends Row {
+  email: string;
+  domainId: string;
+  displayName: string | null;
+  status: string;
+}
+
+/** A mail on its way into a mailbox. Only the sender is required. */
+export interface Incoming {
+  fromEmail: string;
+  fromName?: string;
+  replyTo?: string;
+  toEmails?: string[];
+  ccEmails?: string[];
+  subject?: string;
+  textBody?: string;
+  htmlBody?: string;
+  messageId?: string;
+  inReplyTo?: string;
+  references?: string[];
+  isSpam?: boolean;
+  isRead?: boolean;
+  createdAt?: string;
+  files?: { filename: string; contentType: string; bytes: Uint8Array }[];
+  raw?: string;
+}
+
+export interface MessageRow extends Row, Omit<Incoming, "createdAt" | "files"> {
+  mailboxId: string;
+  threadId: string;
+  isStarred: boolean;
+  files: (NonNullable<Incoming["files"]>[number] & { id: string })[];
+}
+
+export interface LogRow extends Row {
+  fromEmail: string;
+  fromName: string | null;
+  toEmails: string[];
+  ccEmails: string[] | null;
+  bccEmails: string[] | null;
+  subject: string;
+  textBody: string | null;
+  htmlBody: string | null;
+  status: string;
+}
+
+export interface ThreadRow extends Row {
+  mailboxId: string;
+  isRead: boolean;
+  /** Oldest first. */
+  entries: (MessageRow | LogRow)[];
+}
+
+/** Everything that one API key can see. Lists are oldest first. */
+export class Organization {
+  contacts: ContactRow[] = [];
+  groups: (Row & { name: string })[] = [];
+  channels: (Row & { name: string; defaultSubscription: string })[] = [];
+  properties: (Row & { propertyName: string; propertyType: string })[] = [];
+  templates: (Row & { subject: string; html: string })[] = [];
+  domains: DomainRow[] = [];
+  mailboxes: MailboxRow[] = [];
+  messages: MessageRow[] = [];
+  threads = new Map<string, ThreadRow>();
+  /** Every send that got as far as a log. Those not `pending` left the building. */
+  logs = new Map<string, LogRow>();
+  scheduled: { sendAt: number; send(): void }[] = [];
+  logsByKey = new Map<string, LogRow>();
+  repliesByKey = new Map<string, { request: string; reply: unknown }>();
+  /** Requests a route in the current minute, when rate limits are on. */
+  usage = { minute: 0, counts: new Map<string, number>() };
+}
+
+/** A new row, with an id as long and as random as Reloop's. */
+export function newRow(prefix: string, at: string = new Date().toISOString()): Row {
+  const random = Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => (byte % 36).toString(36));
+  return { id: `${prefix}_${random.join("")}`, createdAt: at, updatedAt: at };
+}
