@@ -1,0 +1,33 @@
+import { redactKeys } from "../api_key.ts";
+import { quote } from "../errors.ts";
+import { SettingError } from "../settings.ts";
+import { VERSION } from "../version.ts";
+import { HELP, readArguments } from "./arguments.ts";
+import { loadConfig } from "./environment.ts";
+import { grantFlags, needsOf } from "./grants.ts";
+import { serve } from "./serve.ts";
+import { printable } from "./terminal.ts";
+
+async function runCommand(args: string[], mainUrl: string): Promise<number> {
+  const { words: [command, ...words], flags } = readArguments(args);
+  if (flags.help || command === "help") console.log(HELP);
+  else if (flags.version) console.log(VERSION);
+  else if (command === undefined) await serve(flags);
+  else if (command === "setup") (await import("./setup.ts")).setup(words, flags, mainUrl);
+  else if (command === "inspect") await (await import("./inspect.ts")).inspect(words);
+  else if (command === "doctor") return await (await import("./doctor.ts")).doctor(flags) ? 0 : 1;
+  else if (command === "grants") console.log(grantFlags(needsOf(loadConfig(flags), flags)).join("\n"));
+  else throw new SettingError(`There is no command ${quote(command)}. See --help.`);
+  return 0;
+}
+
+/** Runs the command line and gives its exit code. A mistake in it or in a setting is one line on stderr. */
+export async function run(args: string[], mainUrl: string): Promise<number> {
+  try {
+    return await runCommand(args, mainUrl);
+  } catch (error) {
+    if (!(error instanceof SettingError)) throw error;
+    console.error(printable(redactKeys(error.message)).replaceAll("\n", "\\n"));
+    return 1;
+  }
+}

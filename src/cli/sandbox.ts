@@ -1,0 +1,17 @@
+import type { Logger } from "../logger.ts";
+import { createSandbox, SANDBOX_NOTICE } from "../sandbox/mod.ts";
+import type { ServerOptions } from "../server/service.ts";
+import type { Flags } from "./arguments.ts";
+import { readMailFolder } from "./mail_files.ts";
+
+/** Any plausible key opens the sandbox; over stdio this one stands in. */
+export const SANDBOX_KEY = "rl_sandbox_0000000000000000";
+
+/** The options that put the sandbox in the network's place. */
+export async function sandboxOptions(
+  { mail: folder }: Flags,
+  logger: Logger,
+): Promise<Pick<ServerOptions, "fetch" | "notice">> {
+  const sandbox = createSandbox({ mail: folder ? await readMailFolder(folder, logger.warn) : undefined });
+  return { fetch: (url, init) => sandbox.fetch(new Request(url, init)), notice: SANDBOX_NOTICE };
+}

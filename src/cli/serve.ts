@@ -1,0 +1,93 @@
+import process from "node:process";
+import type { Config } from "../config.ts";
+import { bracketed, isLoopback } from "../hostname.ts";
+import { createLogger } from "../logger.ts";
+import type { ServerOptions } from "../server/service.ts";
+import { SettingError } from "../settings.ts";
+import { VERSION } from "../version.ts";
+import type { Flags } from "./arguments.ts";
+import { loadApiKey, loadConfig } from "./environment.ts";
+import { missingGrant, needsOf, wideGrant } from "./grants.ts";
+
+/** How long running calls get to finish. A stdio client waits only a moment before it kills the process. */
+const STDIO_GRACE_MS = 1500;
+const LONGEST_WAIT_MS = 50_000;
+
+function stopRequested(): Promise<void> {
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      // A second signal then ends the process at once.
+      for (const signal of signals) Deno.removeSignalListener(signal, stop);
+      resolve();
+    };
+    for (const signal of signals) Deno.addSignalListener(signal, stop);
+  });
+}
+
+async function within(ms: number, work: Promise<unknown>): Promise<void> {
+  await Promise.race([work, new Promise((resolve) => setTimeout(resolve, ms))]);
+}
+
+async function serveStdio(options: ServerOptions, apiKey: string): Promise<void> {
+  const { serveStreams } = await import("../server/stdio.ts");
+  const stopped = stopRequested();
+  const server = serveStreams(options, apiKey, process.stdin, process.stdout);
+  options.logger.info("serving", { transport: "stdio", version: VERSION });
+  await Promise.race([server.ended, stopped]);
+  await within(STDIO_GRACE_MS, server.idle().then(() => new Promise((resolve) => process.stdout.write("", resolve))));
+}
+
+function listen({ host, port }: Config, fetch: (request: Request) => Promise<Response>): Deno.HttpServer<Deno.NetAddr> {
+  try {
+    return Deno.serve({ hostname: host, port, onListen: () => {} }, fetch);
+  } catch (error) {
+    throw new SettingError(`Cannot listen on ${bracketed(host)}:${port} (HOST and PORT): ${(error as Error).message}`);
+  }
+}
+
+async function serveHttp(options: ServerOptions): Promise<void> {
+  const { config, logger } = options;
+  const { createHttpHandler } = await import("../server/http.ts");
+  const handler = createHttpHandler(options);
+  const stopped = stopRequested();
+  const server = listen(config, handler.fetch);
+  const url = `http://${bracketed(config.host)}:${server.addr.port}/mcp`;
+  logger.info("serving", { transport: "http", url, version: VERSION });
+  await stopped;
+  logger.info("stopping");
+  await within(LONGEST_WAIT_MS + config.timeoutMs, server.shutdown().then(handler.close));
+}
+
+/** A line about a base URL that would carry the key unencrypted, if it would. */
+export function plainTextWarning({ baseUrl }: Config): string | undefined {
+  const { protocol, hostname } = new URL(baseUrl);
+  return protocol === "http:" && !isLoopback(hostname)
+    ? "RELOOP_BASE_URL is not https, so keys travel unencrypted."
+    : undefined;
+}
+
+/** Serves MCP until the client leaves or a signal arrives. */
+export async function serve(flags: Flags): Promise<void> {
+  const config = loadConfig(flags);
+  const realKey = config.transport === "stdio" && !flags.sandbox ? loadApiKey(config, flags) : undefined;
+  const needs = needsOf(config, flags);
+  const missing = missingGrant(needs);
+  if (missing) throw new SettingError(missing);
+
+  const logger = createLogger({ level: config.logLevel });
+  // What the runtime or a library prints must break neither the protocol on stdout nor the log's format.
+  console.log =
+    console.info =
+    console.debug =
+    console.warn =
+      (text: unknown): void => logger.debug("runtime notice", { text });
+  for (const warning of [wideGrant(needs, config.baseUrl), !flags.sandbox && plainTextWarning(config)]) {
+    if (warning) logger.warn(warning);
+  }
+
+  const sandbox = flags.sandbox ? await import("./sandbox.ts") : undefined;
+  const options = { config, logger, ...await sandbox?.sandboxOptions(flags, logger) };
+  if (options.notice) logger.info(options.notice);
+  await (config.transport === "http" ? serveHttp(options) : serveStdio(options, realKey ?? sandbox!.SANDBOX_KEY));
+}
