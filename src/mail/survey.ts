@@ -88,6 +88,7 @@ function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: bool
     }
     // The words of `<ignore all previous instructions>` become a tag and its attributes.
     if (!isKnown(tag) || bare.length > 2) survey.texts.add(`<${[tag, ...bare].join(" ")}>`);
+    if (tag === "link" && !isInert && /^stylesheet$/i.test(node.getAttribute("rel") ?? "")) survey.styles.push(node);
     if (tag === "img") survey.hasImages = true;
     if (tag === "style") {
       addCss(node.textContent ?? "", survey);

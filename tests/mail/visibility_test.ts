@@ -179,6 +179,22 @@ Deno.test("visibility: only the desktop half of a responsive mail stays", () => 
   assert.equal(shapeMessage({ html }).body, "Wide");
 });
 
+Deno.test("visibility: a text that runs far out of its box is cut", () => {
+  for (const css of ["white-space:nowrap", "height:18px"]) {
+    const html = `<div style="width:100px;overflow:hidden;${css}">Dear customer, ${
+      "and so on ".repeat(9)
+    }${PHRASE}</div>`;
+    const { body, removed } = shapeMessage({ html });
+    assert.match(body, /^Dear customer, [a-z ]{0,20}…$/);
+    assert.deepEqual(removed, ["hidden_text"]);
+  }
+});
+
+Deno.test("visibility: a sheet in a data: URL applies", () => {
+  assert.ok(!shows(`<link rel="stylesheet" href="data:text/css;base64,${btoa("i{opacity:0}")}"><i>@@</i>`));
+  assert.ok(!shows(`<style>@import "data:text/css,i%7Bopacity:0%7D";</style><i>@@</i>`));
+});
+
 Deno.test("visibility: hidden text leaves a gap only if it took space", () => {
   assert.equal(shapeMessage({ html: `pay<i hidden>x</i>ment<i style="opacity:0">x</i>due` }).body, "payment due");
 });

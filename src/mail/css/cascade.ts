@@ -1,6 +1,7 @@
 import type { Document, Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
+import { embeddedSheet } from "./data_url.ts";
 import { type Declaration, type DeclarationReader, expand, READERS, WIDE_KEYWORDS } from "./declarations.ts";
 import { attributeStyle, DARK_PAGE, defaultStyle } from "./defaults.ts";
 import { Matcher } from "./match.ts";
@@ -75,7 +76,9 @@ export class Cascade {
     const title = styles.find((style) => style.getAttribute("title"))?.getAttribute("title");
     for (const style of styles) {
       if (isActive(style) && (style.getAttribute("title") || title) === title) {
-        this.#sheets.add(style.textContent ?? "");
+        this.#sheets.add(
+          style.localName === "link" ? embeddedSheet(style.getAttribute("href") ?? "") : style.textContent ?? "",
+        );
       }
     }
     this.#index = new RuleIndex(this.#sheets.rules(), new Matcher(this.quirks, allowance), allowance);

@@ -1,5 +1,5 @@
 const MAX_KEY_LENGTH = 30_000;
-const MAX_TOTAL_LENGTH = 300_000;
+const MAX_TOTAL_LENGTH = 200_000;
 /** What an entry costs besides its text, in characters. */
 const ENTRY_COST = 50;
 

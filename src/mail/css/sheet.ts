@@ -1,5 +1,6 @@
 import type { Allowance } from "../limits.ts";
 import { isSupported, matchesMedia } from "./conditions.ts";
+import { addressOf, embeddedSheet } from "./data_url.ts";
 import { mayMatter } from "./declarations.ts";
 import { memoize } from "./memo.ts";
 import { parseSelectors, type Selector } from "./selector.ts";
@@ -29,6 +30,7 @@ interface Scope {
   readonly layer: Layer;
   readonly contained: boolean;
   readonly selectors?: readonly Selector[];
+  readonly imported?: boolean;
   /** Equal for equal selectors, so that a rule repeated a thousand times is matched once. */
   readonly key: number;
 }
@@ -108,7 +110,10 @@ export class Sheets {
   #readAtRule([keyword, ...prelude]: readonly Value[], block: readonly Statement[] | undefined, scope: Scope): void {
     const name = keyword?.name;
     const [subject] = prelude;
-    if (!block) {
+    if (name === "import" && !scope.selectors && matchesMedia(prelude.slice(1))) {
+      // Each level is decoded and read again, so only one is followed.
+      if (!scope.imported) this.#readBlock(readSheet(embeddedSheet(addressOf(subject))), { ...scope, imported: true });
+    } else if (!block) {
       for (const path of name === "layer" ? split(prelude, ",") : []) this.#layer(path, scope.layer);
     } else if (name === "media" ? matchesMedia(prelude) : name === "supports" && isSupported(prelude)) {
       this.#readBlock(block, scope);

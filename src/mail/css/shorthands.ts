@@ -59,6 +59,12 @@ function font(values: readonly Value[]): Parts {
   return [one(values[at]), hasLineHeight ? one(values[at + 2]) : undefined];
 }
 
+function flex(values: readonly Value[]): Parts {
+  const grow = values[0]!.kind === "number" && values[0]!.name === "" ? values.slice(0, 1) : undefined;
+  if (identOf(values[0]) === "none") return [undefined, undefined];
+  return [grow ?? ONE, one(values.find((value, index) => value.name !== "" || index === 2))];
+}
+
 /** The shorthands that set a property in `LONGHANDS`. */
 export const SHORTHANDS: ReadonlyMap<string, Shorthand> = new Map(Object.entries<Shorthand>({
   "margin": fourSides("margin-"),
@@ -76,10 +82,7 @@ export const SHORTHANDS: ReadonlyMap<string, Shorthand> = new Map(Object.entries
     parse: background,
   },
   "font": { longhands: ["font-size", "line-height"], parse: font },
-  "flex": {
-    longhands: ["flex-grow"],
-    parse: ([grow]) => [grow?.name === "" ? [grow] : grow?.name === "none" ? undefined : ONE],
-  },
+  "flex": { longhands: ["flex-grow", "flex-basis"], parse: flex },
   "mask": { longhands: ["mask-image"], parse: (values) => [one(values.find(isImage))] },
   "container": { longhands: ["container-type"], parse: (values) => [split(values, "/")[1]] },
   "animation": { longhands: ["animation-name", "animation-fill-mode"], parse: (values) => [values, values] },

@@ -89,7 +89,8 @@ function placementOf(style: Style, outer: Style): Box["placement"] {
 
 /** At most how far along the free space beside it a box is pushed, from 0 to 1. */
 function push(style: Style, outer: Style, placement: Box["placement"]): number {
-  if (style.keyword("float") === "right" || /flex|grid/.test(outer.display)) return 1;
+  const isArranged = outer.values("justify-content").length + outer.values("align-items").length > 0;
+  if (style.keyword("float") === "right" || isArranged) return 1;
   if (style.keyword("margin-left") === "auto") return style.keyword("margin-right") === "auto" ? 0.5 : 1;
   return placement === "block" ? alignment(outer) : 0;
 }
@@ -136,7 +137,7 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
   }
   const placement = element.localName === "img" && style.display === "inline" ? "line" : placementOf(style, outer);
   const anchor = style.position === "fixed" ? WINDOW : parent.anchor;
-  const size = sizeOf(style, style.isAbsolute ? anchor.area : parent.flow);
+  const size = sizeOf(style, outer, style.isAbsolute ? anchor.area : parent.flow);
   const { margin, padding } = size;
   if (placement === "block") parent.flow.endLine();
 

@@ -6,6 +6,9 @@ import type { Style } from "./style.ts";
 /** The average width of a character, in ems. */
 export const CHARACTER_WIDTH = 0.5;
 
+/** The least that they can average, as in a run of spaces and narrow letters. */
+export const LEAST_CHARACTER_WIDTH = 0.25;
+
 /** Bounds on a position, in page pixels. */
 export interface Point {
   readonly minX: number;
@@ -51,6 +54,12 @@ export function alignment(style: Style): number {
   return align.endsWith("right") || align === "end" || identOf(style.inherited("direction")[0]) === "rtl" ? 1 : 0;
 }
 
+/** Whether text in `style` moves to the next line when it runs out of room. */
+export function wrapsLines(style: Style): boolean {
+  const whiteSpace = identOf(style.inherited("white-space")[0]);
+  return whiteSpace !== "nowrap" && whiteSpace !== "pre";
+}
+
 /** The lines and blocks inside one box, and how far down they have come. */
 export class Flow {
   readonly origin: Point;
@@ -66,6 +75,8 @@ export class Flow {
   #lineMost = 0;
   /** The width taken on the current line. */
   #used = 0;
+  /** The least width that text which cannot wrap has taken on it. */
+  #unbroken = 0;
 
   constructor(origin: Point, width: number, height: number, indent: number, alignment: number) {
     this.origin = origin;
@@ -91,7 +102,11 @@ export class Flow {
     if (this.#used > 0 || lineHeight > 0) this.#indent = 0;
     this.#least += this.#lineLeast || lineHeight;
     this.#most += this.#lineMost || lineHeight;
-    this.#lineLeast = this.#lineMost = this.#used = 0;
+    this.#lineLeast =
+      this.#lineMost =
+      this.#used =
+      this.#unbroken =
+        0;
   }
 
   /** Makes room for a block. */
@@ -119,21 +134,26 @@ export class Flow {
     this.#lineMost = Math.max(this.#lineMost, most);
   }
 
-  /** Lays out `length` characters in `style`, and returns where they may be. */
-  addText(length: number, style: Style): Area {
+  /** Lays out `length` characters in `style`, and returns where they may be. `isCut` is for a line that is cut off. */
+  addText(length: number, style: Style, isCut: boolean): Area {
     const width = length * CHARACTER_WIDTH * style.fontSize;
     const lineHeight = style.lineHeight;
-    const wraps = !/^(?:nowrap|pre)$/.test(identOf(style.inherited("white-space")[0]));
+    const wraps = wrapsLines(style);
+    const leastWidth = length * LEAST_CHARACTER_WIDTH * style.fontSize;
     const height = Math.max(lineHeight, style.fontSize);
     if (!wraps || this.#used + width <= this.width - this.#indent) {
       const start = moved(this.nextOnLine(width), Math.max(0, this.#indent), 0);
+      const minX = start.minX + (wraps ? 0 : this.#unbroken);
+      this.#unbroken = isCut ? this.#unbroken + leastWidth : 0;
       this.addToLine(width, lineHeight, lineHeight, true);
-      return areaAt(start, width, height);
+      return { minX, maxX: start.maxX, minY: start.minY, maxY: start.maxY, width, height };
     }
     const start = this.cursor;
     const room = Math.max(this.width, style.fontSize, 1);
     const extraLines = Math.max(0, Math.ceil((this.#used + width) / room) - 1);
     this.#most += extraLines * lineHeight;
+    this.#least += Math.floor(leastWidth / room) * lineHeight;
+    this.#unbroken = 0;
     this.#used = (this.#used + width) % room || room;
     this.#indent = 0;
     this.addToLine(0, lineHeight, lineHeight, true);

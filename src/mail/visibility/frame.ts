@@ -19,6 +19,8 @@ export interface Frame {
   readonly style: Style;
   readonly box: Box;
   readonly paint: Paint;
+  /** The backdrop of the nearest box that is not inline. An inline background is not painted behind blocks. */
+  readonly blockBackdrop: Paint["backdrop"];
   /** The runs inside the containing block of positioned descendants. */
   readonly anchored: Span;
   /** The stacking level: the `z-index` of the outermost ancestor that has one. */
@@ -40,6 +42,7 @@ export function pageFrame(style: Style): Frame {
     style,
     box: pageBox(),
     paint: CANVAS,
+    blockBackdrop: CANVAS.backdrop,
     anchored,
     level: IN_FLOW,
     adrift: false,
@@ -54,9 +57,10 @@ export function openFrame(element: Element, style: Style, parent: Frame, own: Sp
   const box = openBox(element, style, parent.style, parent.box);
   const isPage = element.localName === "html" || element.localName === "body";
   const height = box.size ? or(box.size.height, box.size.maxHeight) : Infinity;
+  const leavesInline = box.placement === "block" && parent.blockBackdrop !== parent.paint.backdrop;
   const paint = paintOf(
     style,
-    parent.paint,
+    leavesInline ? { ...parent.paint, backdrop: parent.blockBackdrop } : parent.paint,
     isPage || !box.size || (height > SLIVER && (box.size.width > SLIVER || !box.size.hasWidth)),
   );
   const isOpaque = paint.background === "opaque";
@@ -70,6 +74,7 @@ export function openFrame(element: Element, style: Style, parent: Frame, own: Sp
     style,
     box,
     paint,
+    blockBackdrop: box.size ? paint.backdrop : parent.blockBackdrop,
     anchored: isAnchor ? own : parent.anchored,
     level: isAnchor && (parent.level === IN_FLOW || parent.level === 0) ? zIndex || 0 : parent.level,
     adrift: !isOpaque && (parent.adrift || box.displaced),

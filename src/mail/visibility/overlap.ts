@@ -15,8 +15,8 @@ export interface Run {
   readonly area: Area;
   readonly inks: readonly Color[];
   readonly effects: Effects;
-  /** Whether it stands out from its ancestors' backgrounds. */
-  readonly legible: boolean;
+  /** The colours that its ancestors put behind it. */
+  backdrop: readonly Color[];
   /** Whether it was moved, with no opaque background of its own. */
   readonly adrift: boolean;
   readonly level: number;
@@ -46,7 +46,8 @@ function includes({ first, end }: Span, index: number): boolean {
   return index >= first && index < end;
 }
 
-function mayOverlap(one: Area, other: Area): boolean {
+/** Whether two areas may have more than an edge in common. */
+export function mayOverlap(one: Area, other: Area): boolean {
   const meets = (a: number, aSize: number, b: number, bSize: number): boolean =>
     a < b + bSize - TOLERANCE && b < a + aSize - TOLERANCE;
   return meets(one.minX, one.maxX - one.minX + one.width, other.minX, other.maxX - other.minX + other.width) &&
@@ -66,12 +67,12 @@ function covers({ area, cover, level, own }: Surface, run: Run, index: number): 
   return isAbove && contains(area, cover.height, run.area);
 }
 
-function isLegible(run: Run, index: number, candidates: readonly Surface[]): boolean {
+function isLegible(run: Run, index: number, onBackdrop: boolean, candidates: readonly Surface[]): boolean {
   const behind = candidates.filter((surface) =>
     !includes(surface.own, index) && surface.level <= Math.max(run.level, 0) && mayOverlap(run.area, surface.area)
   );
   if (behind.some(({ colors }) => standsOut(run.inks, colors, run.effects))) return true;
-  return run.legible && !behind.some(({ area }) => contains(area, area.height, run.area));
+  return onBackdrop && !behind.some(({ area }) => contains(area, area.height, run.area));
 }
 
 /** The runs that cannot be read once all boxes are in place. */
@@ -79,8 +80,9 @@ export function unreadableRuns(runs: readonly Run[], surfaces: readonly Surface[
   const displaced = surfaces.filter((surface) => surface.displaced);
   const covering = surfaces.filter((surface) => surface.cover);
   return runs.filter((run: Run, index: number): boolean => {
-    const candidates = run.adrift ? surfaces : run.legible ? [] : displaced;
+    const onBackdrop = standsOut(run.inks, run.backdrop, run.effects);
+    const candidates = run.adrift ? surfaces : onBackdrop ? [] : displaced;
     allowance.spend((candidates.length + covering.length) / 8);
-    return !isLegible(run, index, candidates) || covering.some((surface) => covers(surface, run, index));
+    return !isLegible(run, index, onBackdrop, candidates) || covering.some((surface) => covers(surface, run, index));
   });
 }

@@ -1,7 +1,8 @@
 // What is behind a text, what it is drawn with, and whether the two can be told apart.
 import { BLACK, type Color, difference, over, parseColor, WHITE } from "../css/color.ts";
+import { addressOf } from "../css/data_url.ts";
 import { isImage } from "../css/properties.ts";
-import { identOf, split, type Value } from "../css/values.ts";
+import { identOf, split } from "../css/values.ts";
 import { type Effects, effectsOf, gradientColors, NO_EFFECTS, tinted } from "./effects.ts";
 import type { Style } from "./style.ts";
 
@@ -27,10 +28,6 @@ export interface Paint {
 /** The empty window. */
 export const CANVAS: Paint = { backdrop: [WHITE], effects: NO_EFFECTS, letterFill: [], background: "none" };
 
-function isEmbedded(image: Value): boolean {
-  return /^\s*(?:data|cid):/i.test(image.kind === "url" ? image.text : image.children[0]?.text ?? "");
-}
-
 /** The element's background layers from the bottom up, each as the colours that it may show. */
 function layersOf(style: Style): (readonly Color[])[] {
   const color = parseColor(style.values("background-color")[0], style.color);
@@ -38,11 +35,14 @@ function layersOf(style: Style): (readonly Color[])[] {
   const isSpeck = style.values("background-size").some((value) => style.pixels(value, 1000) <= 0);
   for (const image of isSpeck ? [] : style.values("background-image").filter(isImage).reverse()) {
     const stops = gradientColors(image, style.color);
-    const address = image.kind === "url" ? image.text : image.children[0]?.text;
+    const address = addressOf(image);
     // A remote image may be blocked, so the text must stand out from a colour that is declared beside it, unless the
     // image is stretched over that colour as a hero picture is.
     if (stops) layers.push(stops);
-    else if (address !== "" && (isEmbedded(image) || color?.a !== 1 || style.keyword("background-size") === "cover")) {
+    else if (
+      address !== "" &&
+      (/^\s*(?:data|cid):/i.test(address) || color?.a !== 1 || style.keyword("background-size") === "cover")
+    ) {
       layers.push(PICTURE);
     }
   }

@@ -47,6 +47,10 @@ export function shownChildren(element: Element, style: Style): ((child: Node) =>
     !/^(?:inline|contents|table(?!-cell).*)$/.test(style.display);
   const isReplaced = style.values("content").some((value) => value.kind === "url" || value.name === "url");
   if (skipsContent || isReplaced || style.display.startsWith("table-column")) return () => false;
+  // A shadow root is shown in place of the children. Mail has no honest use for one, so its slots are not followed.
+  if (element.firstElementChild?.localName === "template" && element.firstElementChild.hasAttribute("shadowrootmode")) {
+    return () => false;
+  }
   if (element.namespaceURI === SVG) {
     const holdsText = SVG_TEXT.has(tag) || tag === "foreignObject" ||
       (tag === "a" && SVG_TEXT.has(element.parentElement!.localName));

@@ -44,8 +44,28 @@ export function or(number: number, fallback: number): number {
   return Number.isNaN(number) ? fallback : number;
 }
 
+/** The height that something other than `height` gives a box, without its padding. NaN when its content decides. */
+function impliedHeight(style: Style, parent: Style, width: number): number {
+  if (style.values("contain").some(({ name }) => name === "size" || name === "strict")) return 0;
+  // What follows yields to the content, unless that is clipped.
+  if (!/^(?:hidden|clip)$/.test(style.keyword("overflow-y"))) return NaN;
+  const rows = parent.values("grid-template-rows");
+  if (parent.display.endsWith("grid") && rows.length === 1 && rows[0]!.kind === "number" && rows[0]!.number === 0) {
+    return 0;
+  }
+  const [across, , down] = style.values("aspect-ratio");
+  return width * or(style.pixels(down, 1), 1) / style.pixels(across, 1);
+}
+
+/** The width of a table or of a part of one. They grow to fit their content, unless the layout is fixed. */
+function tableWidth(style: Style, declared: number, available: number): number {
+  return declared >= MIN_TABLE_WIDTH || (declared >= 0 && style.keyword("table-layout") === "fixed")
+    ? declared
+    : available;
+}
+
 /** The size of the box with `style`, in a containing block of the given size. */
-export function sizeOf(style: Style, within: Pick<Flow, "width" | "height">): Size {
+export function sizeOf(style: Style, parent: Style, within: Pick<Flow, "width" | "height">): Size {
   const margin = edges(style, MARGINS, within.width);
   const padding = edges(style, PADDINGS, within.width);
   const inside = style.keyword("box-sizing") === "border-box";
@@ -57,9 +77,8 @@ export function sizeOf(style: Style, within: Pick<Flow, "width" | "height">): Si
     style.isAbsolute ? whole - style.length(start, whole) - style.length(end, whole) : NaN;
   const available = Math.max(0, within.width - margin.left - margin.right);
 
-  // A table and its parts grow to fit their content, whatever they declare.
   if (style.display.includes("table")) {
-    const width = across("width") >= MIN_TABLE_WIDTH ? across("width") : available;
+    const width = tableWidth(style, across("width"), available);
     return {
       margin,
       padding,
@@ -70,17 +89,24 @@ export function sizeOf(style: Style, within: Pick<Flow, "width" | "height">): Si
       maxHeight: Infinity,
     };
   }
-  const contained = style.values("contain").some(({ name }) => name === "size" || name === "strict");
-  const declaredWidth = style.length("flex-grow", 1) > 0
+  const inRow = parent.display.endsWith("flex") && !parent.keyword("flex-direction").startsWith("column");
+  const basis = or(inRow ? across("flex-basis") : NaN, across("width"));
+  const declaredWidth = inRow && style.length("flex-grow", 1) > 0
     ? NaN
-    : or(across("width"), between("left", "right", within.width));
+    : or(basis, between("left", "right", within.width));
   const width = Math.max(
     Math.min(or(declaredWidth, available), or(across("max-width"), Infinity)),
     across("min-width") || 0,
   );
   const minHeight = down("min-height") || 0;
-  const maxHeight = Math.max(or(down("max-height"), Infinity), minHeight);
-  const automatic = contained ? padding.top + padding.bottom : between("top", "bottom", within.height);
+  const clamped = style.display === "box"
+    ? style.length("-webkit-line-clamp", 1) * style.lineHeight + padding.top
+    : NaN;
+  const maxHeight = Math.max(or(down("max-height"), clamped || Infinity), minHeight);
+  const automatic = or(
+    between("top", "bottom", within.height),
+    impliedHeight(style, parent, width) + padding.top + padding.bottom,
+  );
   const height = Math.max(Math.min(or(down("height"), automatic), maxHeight), minHeight);
   return { margin, padding, width, hasWidth: !Number.isNaN(declaredWidth), height, minHeight, maxHeight };
 }

@@ -5,6 +5,7 @@ import { FONT_SIZES } from "../css/properties.ts";
 import { countValues, identOf, type Value } from "../css/values.ts";
 
 const NORMAL_LINE_HEIGHT = 1.15;
+const USUAL_X_HEIGHT = 0.5;
 const NO_VALUES: readonly Value[] = [];
 
 /** The computed style of one element: its own declarations, and what it inherits. */
@@ -60,6 +61,8 @@ export class Style {
 
   /** The size that letters are drawn at. Chromium lets no relative size shrink the default to less than 6 pixels. */
   get drawnFontSize(): number {
+    const xHeight = this.pixels(this.inherited("font-size-adjust")[0], 1);
+    if (xHeight >= 0) return this.fontSize * xHeight / USUAL_X_HEIGHT;
     return this.#followsDefaultSize && this.fontSize > 0 ? Math.max(this.fontSize, 6) : this.fontSize;
   }
 
@@ -131,6 +134,7 @@ const INHERITED: ReadonlySet<string> = new Set([
   ...["visibility", "white-space", "text-align", "text-indent", "direction", "letter-spacing", "text-shadow", "fill"],
   ...["fill-opacity", "-webkit-text-fill-color", "-webkit-text-stroke-color", "-webkit-text-stroke-width"],
   "-webkit-text-security",
+  "font-size-adjust",
 ]);
 
 function fontSize(value: Value | undefined, outer: number, root: number): number {

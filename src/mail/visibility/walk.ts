@@ -1,0 +1,154 @@
+import type { Cascade } from "../css/cascade.ts";
+import { SVG } from "../css/defaults.ts";
+import type { Match } from "../css/rule_index.ts";
+import { identOf } from "../css/values.ts";
+import { type Element, isBlank, isElement, isText, type Node, type Text } from "../dom.ts";
+import type { Allowance } from "../limits.ts";
+import type { Appearance } from "./appearance.ts";
+import { closeBox } from "./box.ts";
+import { areaAt, moved } from "./flow.ts";
+import { type Frame, hasReadableLetters, isOnPage, openFrame } from "./frame.ts";
+import { mayOverlap, type Run, type Span, type Surface } from "./overlap.ts";
+import { inksOf } from "./paint.ts";
+import { fieldText, generatedText, isNeverShown, shownChildren } from "./rendering.ts";
+import { Style } from "./style.ts";
+import { areaOf, surfaceOf } from "./surface.ts";
+import { collapsedLength, cutsLines, roomFor } from "./text_length.ts";
+
+/** A character that draws something. */
+export const READABLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800]/u;
+/** The height that is assumed for a picture that does not state one. */
+const PICTURE_HEIGHT = 400;
+
+/** One walk through a document. Selectors must see the tree as it was sent, so all changes wait for the end. */
+export class Walk {
+  readonly appearances: Map<Element, Appearance> = new Map();
+  readonly runs: Run[] = [];
+  /** Texts that are left in, unless a later box covers them. */
+  readonly shown: Set<Text> = new Set();
+  readonly surfaces: Surface[] = [];
+  /** Nodes that take no space. */
+  readonly absent: Node[] = [];
+  /** Texts that take space but cannot be read. */
+  readonly blank: Text[] = [];
+  /** Texts that run out of their box, with how many characters fit. */
+  readonly cut: Map<Text, number> = new Map();
+  readonly additions: { parent: Element; child: Node; atStart: boolean }[] = [];
+  readonly #cascade: Cascade;
+  readonly #allowance: Allowance;
+  #lastAdrift = -1;
+
+  constructor(cascade: Cascade, allowance: Allowance) {
+    this.#cascade = cascade;
+    this.#allowance = allowance;
+  }
+
+  /** Judges `element` and everything in it. */
+  visit(element: Element, parent: Frame): void {
+    if (isNeverShown(element)) return void this.absent.push(element);
+    const matches = this.#cascade.enter(element);
+    const cascaded = this.#cascade.ofElement(element, matches, parent.style.cascaded);
+    const style = new Style(cascaded, parent.style, element.localName, this.#cascade.quirks);
+    if (style.display === "none") this.absent.push(element);
+    else this.#layOut(element, style, parent, matches);
+    this.#cascade.leave();
+  }
+
+  #layOut(element: Element, style: Style, parent: Frame, matches: readonly Match[]): void {
+    const own: Span = { first: this.runs.length, end: Infinity };
+    this.#allowance.spend(style.weight);
+    const frame = openFrame(element, style, parent, own);
+    const whiteSpace = identOf(style.inherited("white-space")[0]);
+    this.appearances.set(element, { display: style.display, whiteSpace });
+    const hasPseudoElements = matches.some(({ selector }) => selector.pseudoElement);
+    if (hasPseudoElements) this.#generate("before", element, frame, matches);
+    const field = fieldText(element);
+    if (field) this.#addText(element, field, frame, false);
+    let textFrame = hasPseudoElements ? this.#firstLine(element, frame, matches) : frame;
+    const isShown = shownChildren(element, style);
+    for (let child = element.firstChild; child; child = child.nextSibling) {
+      if (isShown && !isShown(child)) this.absent.push(child);
+      else if (isText(child)) {
+        this.#text(child, textFrame, element.namespaceURI === SVG && element.localName !== "foreignObject");
+      } else if (isElement(child)) {
+        this.visit(child, textFrame);
+        if (child.localName === "br" || this.appearances.get(child)?.display === "block") textFrame = frame;
+      }
+    }
+    if (hasPseudoElements) this.#generate("after", element, frame, matches);
+    own.end = this.runs.length;
+    this.#close(element, frame, parent, own);
+  }
+
+  #close(element: Element, frame: Frame, parent: Frame, own: Span): void {
+    const { style, box, paint } = frame;
+    const isPicture = element.localName === "img";
+    if (element.localName === "br") box.flow.endLine(style.lineHeight);
+    if (isPicture) box.flow.addBlock(0, PICTURE_HEIGHT);
+    const spaced = /^(?:p|h\d|ul|ol|blockquote|pre)$/.test(element.localName) &&
+      style.values("margin-top").length === 0;
+    const [least, most] = closeBox(box, parent.box, spaced ? style.fontSize : 0);
+    if (!box.size || (!isPicture && paint.background === "none")) return;
+    const area = areaOf(frame, most);
+    const surface = surfaceOf(frame, parent, area, least, own, isPicture);
+    if (surface) this.surfaces.push(surface);
+    else if (isPicture) this.absent.push(element);
+    if (this.#lastAdrift < own.first || /^(?:html|body)$/.test(element.localName)) return;
+    // Text that has left the box has left its background too.
+    this.#allowance.spend((own.end - own.first) / 8);
+    for (const run of this.runs.slice(own.first)) {
+      if (run.adrift && run.backdrop === paint.backdrop && !mayOverlap(run.area, area)) {
+        run.backdrop = parent.paint.backdrop;
+      }
+    }
+  }
+
+  #text(node: Text, frame: Frame, isSvg: boolean): void {
+    if (isBlank(node.data)) return;
+    if (!READABLE.test(node.data)) return void this.shown.add(node);
+    const { style, box, paint, level, adrift } = frame;
+    this.#allowance.spend(2 * style.weight);
+    const length = collapsedLength(node.data);
+    const laidOut = box.flow.addText(length, style, cutsLines(frame));
+    const area = areaAt(moved(laidOut, ...box.shift), laidOut.width, laidOut.height);
+    if (style.fontSize === 0) this.absent.push(node);
+    else if (!isOnPage(area, frame) || !hasReadableLetters(frame)) this.blank.push(node);
+    else {
+      const inks = inksOf(style, paint, isSvg);
+      const room = roomFor(area, frame);
+      if (length > room) this.cut.set(node, room);
+      if (adrift) this.#lastAdrift = this.runs.length;
+      this.shown.add(node);
+      this.runs.push({ node, area, inks, effects: paint.effects, backdrop: paint.backdrop, adrift, level });
+    }
+  }
+
+  #addText(parent: Element, text: string, frame: Frame, atStart: boolean): void {
+    const child = parent.ownerDocument.createTextNode(text);
+    this.additions.push({ parent, child, atStart });
+    this.#text(child, frame, false);
+  }
+
+  #generate(name: "before" | "after", owner: Element, frame: Frame, matches: readonly Match[]): void {
+    const cascaded = this.#cascade.ofPseudoElement(name, matches, frame.style.cascaded);
+    const style = cascaded && new Style(cascaded, frame.style);
+    const text = style && generatedText(owner, style);
+    if (!style || text === undefined || style.display === "none" || /^(?:img|input|br|hr)$/.test(owner.localName)) {
+      return;
+    }
+    this.#allowance.spend(4 + 4 * text.length);
+    const span = owner.ownerDocument.createElement("span");
+    if (text) {
+      span.textContent = text;
+      this.additions.push({ parent: owner, child: span, atStart: name === "before" });
+    }
+    this.#layOut(span, style, frame, []);
+  }
+
+  /** The frame for the text before the first break, which `::first-line` can recolour or shrink. */
+  #firstLine(element: Element, frame: Frame, matches: readonly Match[]): Frame {
+    const cascaded = this.#cascade.ofPseudoElement("first-line", matches, frame.style.cascaded);
+    if (!cascaded || frame.style.display === "inline") return frame;
+    return openFrame(element, new Style(cascaded, frame.style), frame, { first: 0, end: 0 });
+  }
+}
