@@ -49,6 +49,7 @@ export interface Element extends Node {
   readonly content?: Node | string;
   getAttribute(name: string): string | null;
   hasAttribute(name: string): boolean;
+  hasAttributes(): boolean;
   setAttribute(name: string, value: string): void;
   removeAttribute(name: string): void;
   matches(selector: string): boolean;

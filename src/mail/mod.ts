@@ -19,4 +19,4 @@
  * @module
  */
 export { shapeMessage } from "./shape.ts";
-export type { InjectionReason, MailInput, Removal, ShapedMessage, ShapeOptions } from "./types.ts";
+export type * from "./types.ts";

@@ -12,6 +12,10 @@ Deno.test("markdown: headings, emphasis, lists and quotes", () => {
   );
 });
 
+Deno.test("markdown: a list directly inside a list is indented", () => {
+  assert.equal(markdown("<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>"), "- a\n  - b\n- c");
+});
+
 Deno.test("markdown: lines follow the page, with no runs of blank lines", () => {
   assert.equal(
     markdown("<div>a</div><div>b</div><div><br></div><br><br><p>&nbsp;</p><div>c<br>d</div>"),

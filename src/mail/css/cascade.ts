@@ -3,7 +3,7 @@ import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
 import { embeddedSheet } from "./data_url.ts";
 import { type Declaration, type DeclarationReader, expand, READERS, WIDE_KEYWORDS } from "./declarations.ts";
-import { attributeStyle, DARK_PAGE, defaultStyle } from "./defaults.ts";
+import { attributeStyle, DARK_PAGE, defaultStyle, SVG } from "./defaults.ts";
 import { Matcher } from "./match.ts";
 import { type Match, RuleIndex } from "./rule_index.ts";
 import { type Rule, Sheets } from "./sheet.ts";
@@ -102,8 +102,9 @@ export class Cascade {
   /** The values for an element. */
   ofElement(element: Element, matches: readonly Match[], parent: Cascaded): Cascaded {
     const defaults = this.#reader.attribute(defaultStyle(element, this.quirks));
-    const hints = this.#reader.attribute(attributeStyle(element, this.#linkColor));
-    const inline = this.#reader.attribute(element.getAttribute("style") ?? "");
+    const isBare = !element.hasAttributes() && element.namespaceURI !== SVG;
+    const hints = isBare ? [] : this.#reader.attribute(attributeStyle(element, this.#linkColor));
+    const inline = isBare ? [] : this.#reader.attribute(element.getAttribute("style") ?? "");
     const ranked = this.#rank(matches, "", parent);
     const cascaded = this.#resolve(defaults, hints, ranked, inline, parent);
     if (element.parentElement || !isDarkOnly(element, cascaded)) return cascaded;

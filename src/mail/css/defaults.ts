@@ -20,7 +20,7 @@ for (
     "summary ul xmp": "display:block",
     "head title style script datalist rp": "display:none",
     "li": "display:list-item",
-    "table": "display:table",
+    "table": "display:table;text-indent:0",
     "caption": "display:table-caption",
     "thead tbody tfoot": "display:table-row-group",
     "tr": "display:table-row",
@@ -51,6 +51,7 @@ for (
   for (const tag of words(tags)) BY_TAG.set(tag, `${BY_TAG.get(tag) ?? ""}${css};`);
 }
 
+const QUIRKS_TABLE = `${BY_TAG.get("table")}font-size:medium;line-height:normal;white-space:normal;text-align:start;`;
 const PAINTED = words("body table thead tbody tfoot tr td th marquee");
 const SIZED = words("table td th img video canvas iframe object embed svg marquee");
 const SVG_ATTRIBUTES = words("display visibility opacity fill fill-opacity font-size color");
@@ -66,8 +67,7 @@ export function defaultStyle(element: Element, quirks: boolean): string {
   const tag = element.localName;
   let css = BY_TAG.get(tag) ?? "";
   if (tag === "a" && element.hasAttribute("href")) css = "color:#00e;";
-  if (tag === "table" && quirks) css += "font-size:medium;line-height:normal;white-space:normal;text-align:start;";
-  if (tag === "table") css += "text-indent:0;";
+  if (tag === "table" && quirks) css = QUIRKS_TABLE;
   const closed = (tag === "dialog" && !element.hasAttribute("open")) || element.hasAttribute("popover");
   return closed ? `${css}display:none` : css;
 }

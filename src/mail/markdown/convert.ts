@@ -41,7 +41,9 @@ function createConverter(): TurndownService {
     "list",
     rule("ul", (content, { parentElement }) => {
       const gap = parentElement?.localName === "div" ? "\n\n" : "\n";
-      return gap + content.trim() + gap;
+      // Webmail nests a list directly in a list, with no item around it.
+      return gap + (parentElement?.localName === "ul" ? content.trim().replace(/^(?=.)/gm, "  ") : content.trim()) +
+        gap;
     }),
   );
   converter.addRule(

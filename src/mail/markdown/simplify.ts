@@ -129,6 +129,7 @@ class Simplifier {
   #block(element: Element, context: Context): boolean {
     const tag = element.localName;
     const nests = this.#outline.depth < MAX_NESTING;
+    if (tag === "div" || tag === "td" || tag === "p" || tag === "tbody") return false;
     if (/^h[1-6]$/.test(tag)) this.#within(tag, element, { mark: "", plain: true, joined: true });
     else if (tag === "blockquote" && nests) this.#within(tag, element, context);
     else if (tag === "pre" && this.#isCode(element)) {

@@ -21,6 +21,11 @@ function spanOf(cell: Element, name: string): number {
   return Math.max(1, parseInt(cell.getAttribute(name) ?? "") || 1);
 }
 
+/** A URL stays exact even so: it matters more than the column. */
+function escapePipes(text: string): string {
+  return text.replace(/https?:\/\/\S*|\|/g, (match) => match === "|" ? "\\|" : match);
+}
+
 /** The text of each cell by row and column, without empty rows and columns. */
 function gridOf(rows: readonly Element[], lines: ReadonlyMap<Element, Line>): string[][] {
   const takenUntil: number[] = [];
@@ -57,9 +62,10 @@ export function dataTableLines(table: Element, appearances: Appearances): string
   const columns = grid.reduce((most, texts) => Math.max(most, texts.length), 0);
   const isDeclaredLayout = /^(?:presentation|none)$/i.test(table.getAttribute("role") ?? "");
   const isDeclaredData = hasHeaders || (!isDeclaredLayout && parseInt(table.getAttribute("border") ?? "") > 0);
-  const fullRows = grid.filter((texts) => texts.filter(Boolean).length >= (isDeclaredData ? 2 : 3)).length;
-  if (grid.length < 2 || fullRows < (hasHeaders ? 1 : 2)) return undefined;
-  const format = (texts: string[]): string => `| ${texts.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`;
+  const rowsWith = (count: number): number => grid.filter((texts) => texts.filter(Boolean).length >= count).length;
+  const isGrid = isDeclaredData ? rowsWith(2) >= 1 : rowsWith(3) >= 2 || (!isDeclaredLayout && rowsWith(2) >= 3);
+  if (grid.length < 2 || !isGrid) return undefined;
+  const format = (texts: string[]): string => `| ${texts.map((text) => escapePipes(text)).join(" | ")} |`;
   const [header, ...body] = grid;
   const padded = header!.concat(Array<string>(columns - header!.length).fill(""));
   return [format(padded), `${"|-".repeat(columns)}|`].concat(body.map(format));

@@ -2,14 +2,14 @@
 import { VIEWPORT } from "../css/length.ts";
 import type { Element } from "../dom.ts";
 import { isClippedAway, SLIVER } from "./clip_shape.ts";
-import { alignment, type Area, areaAt, type Clip, Flow, moved, type Point } from "./flow.ts";
+import { alignment, type Area, areaAt, type Clip, Flow, moved } from "./flow.ts";
+import { absoluteCorner, contentOrigin, type Placement, placementOf, push, relativeShift } from "./position.ts";
 import { or, type Size, sizeOf, textWidth } from "./size.ts";
 import type { Style } from "./style.ts";
 import { isTransformed, transformOf } from "./transform.ts";
 
 /** A box that is moved this far below its place in the flow is past where anyone scrolls. */
 const OUT_OF_REACH = 4000;
-const MAX_INDENT = 100;
 const NOWHERE: Clip = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
 
 /** The containing block of positioned descendants. Its height is NaN when the content decides. */
@@ -32,7 +32,7 @@ export interface Box {
   readonly scale: number;
   /** Whether the box has left its place, so that it may lie over or under others. */
   readonly displaced: boolean;
-  readonly placement: "inline" | "block" | "line" | "row" | "absolute";
+  readonly placement: Placement;
 }
 
 /** The window, which scrolls only downwards. */
@@ -44,14 +44,6 @@ export function pageBox(): Box {
 }
 
 const WINDOW: Anchor = { area: pageBox().area, clip: { ...pageBox().clip, bottom: VIEWPORT.height } };
-
-function relativeShift(style: Style, { width, height }: Flow): [number, number] {
-  if (style.position !== "relative") return [0, 0];
-  return [
-    or(style.length("left", width), -style.length("right", width)) || 0,
-    or(style.length("top", height), -style.length("bottom", height)) || 0,
-  ];
-}
 
 function zoomOf(style: Style): number {
   const zoom = style.length("zoom", 1);
@@ -76,36 +68,6 @@ function inlineBox(element: Element, style: Style, parent: Box): Box {
   const anchor = style.position === "relative" ? { area, clip } : parent.anchor;
   const scale = gone ? 0 : parent.scale * zoomOf(style);
   return { flow, area, shift, clip, anchor, scale, displaced: Math.hypot(x, y) > SLIVER, placement: "inline" };
-}
-
-function placementOf(style: Style, outer: Style): Box["placement"] {
-  if (style.isAbsolute) return "absolute";
-  if (style.display === "table-cell") return "row";
-  const inRow = /flex|grid|box/.test(outer.display) && !outer.keyword("flex-direction").startsWith("column");
-  return inRow || style.display.startsWith("inline") || /left|right|inline/.test(style.keyword("float"))
-    ? "line"
-    : "block";
-}
-
-/** At most how far along the free space beside it a box is pushed, from 0 to 1. */
-function push(style: Style, outer: Style, placement: Box["placement"]): number {
-  const isArranged = outer.values("justify-content").length + outer.values("align-items").length > 0;
-  if (style.keyword("float") === "right" || isArranged) return 1;
-  if (style.keyword("margin-left") === "auto") return style.keyword("margin-right") === "auto" ? 0.5 : 1;
-  return placement === "block" ? alignment(outer) : 0;
-}
-
-function absoluteCorner(style: Style, { area }: Anchor, resting: Point, width: number, height: number): Point {
-  const x = or(style.length("left", area.width), area.width - style.length("right", area.width) - width);
-  const most = or(area.height, resting.maxY - area.maxY + VIEWPORT.height);
-  const at = (whole: number): number => or(style.length("top", whole), whole - style.length("bottom", whole) - height);
-  const [lowY, highY] = [at(or(area.height, Math.max(resting.minY - area.minY, height))), at(most)];
-  return {
-    minX: or(area.minX + x, resting.minX),
-    maxX: or(area.maxX + x, resting.maxX),
-    minY: or(area.minY + Math.min(lowY, highY), resting.minY),
-    maxY: or(area.maxY + Math.max(lowY, highY), resting.maxY),
-  };
 }
 
 /** What `overflow` leaves of `outer`. What can be scrolled to counts as visible. */
@@ -151,7 +113,7 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
   const height = or(size.height, lines * Math.max(style.lineHeight, style.fontSize) + padding.top + padding.bottom);
 
   const resting = moved(placement === "block" ? parent.flow.cursor : parent.flow.nextOnLine(width), ...parent.shift);
-  const corner = style.isAbsolute ? absoluteCorner(style, anchor, resting, width, height) : resting;
+  const corner = style.isAbsolute ? absoluteCorner(style, anchor.area, resting, width, height) : resting;
   const [shiftX, shiftY] = relativeShift(style, parent.flow);
   const transform = transformOf(style, width, height);
   const placed = moved(corner, margin.left + shiftX + transform.x, margin.top + shiftY + transform.y);
@@ -159,21 +121,24 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
   const slack = style.isAbsolute
     ? 0
     : push(style, outer, placement) * Math.max(0, parent.flow.width - (fills ? width : 0));
-  const area = areaAt({ ...placed, maxX: placed.maxX + slack }, width, size.height);
+  const area = {
+    minX: placed.minX,
+    maxX: placed.maxX + slack,
+    minY: placed.minY,
+    maxY: placed.maxY,
+    width,
+    height: size.height,
+  };
 
   const around = style.isAbsolute ? anchor.clip : parent.clip;
-  const clip = clipInside(element, style, { ...area, maxX: placed.maxX, width: size.width }, size, around);
+  const clip = style.isPlain
+    ? around
+    : clipInside(element, style, { ...area, maxX: placed.maxX, width: size.width }, size, around);
   const isFar = placed.minY - margin.top - resting.maxY > OUT_OF_REACH + (parent.flow.height || 0);
   const gone = isFar || isClippedAway(style, width, height);
   const inner = Math.max(0, width - padding.left - padding.right);
   const indent = style.pixels(style.inherited("text-indent")[0], inner) || 0;
-  const content = moved(area, padding.left, padding.top);
-  // These can hold their content anywhere within their height.
-  const sunk = /cell|flex|grid/.test(style.display) ? or(size.height, size.minHeight) : 0;
-  // Ordinary indents add up in a long chain of replies, and a reader scrolls sideways to follow them.
-  const isIndent = content.minX - resting.minX <= MAX_INDENT && resting.minX < VIEWPORT.width - MAX_INDENT / 2;
-  const minX = isIndent ? Math.min(content.minX, Math.max(resting.minX, VIEWPORT.width - MAX_INDENT)) : content.minX;
-  const origin = { minX, maxX: content.maxX, minY: content.minY, maxY: content.maxY + sunk / 2 };
+  const origin = contentOrigin(style, area, size, resting);
   return {
     flow: new Flow(
       origin,

@@ -45,6 +45,7 @@ function shapeSize({ name, children }: Value, style: Style, width: number, heigh
 
 /** Whether `clip` or `clip-path` leaves no more than a sliver of a box that is about `width` by `height` pixels. */
 export function isClippedAway(style: Style, width: number, height: number): boolean {
+  if (style.isPlain) return false;
   const shapes = [...style.values("clip-path"), ...(style.isAbsolute ? style.values("clip") : [])];
   return shapes.some((shape) =>
     shape.kind === "function" && shapeSize(shape, style, width, height).some((size) => size <= SLIVER)

@@ -48,7 +48,8 @@ export function shownChildren(element: Element, style: Style): ((child: Node) =>
   const isReplaced = style.values("content").some((value) => value.kind === "url" || value.name === "url");
   if (skipsContent || isReplaced || style.display.startsWith("table-column")) return () => false;
   // A shadow root is shown in place of the children. Mail has no honest use for one, so its slots are not followed.
-  if (element.firstElementChild?.localName === "template" && element.firstElementChild.hasAttribute("shadowrootmode")) {
+  const first = element.firstElementChild;
+  if (first?.localName === "template" && first.hasAttribute("shadowrootmode")) {
     return () => false;
   }
   if (element.namespaceURI === SVG) {

@@ -46,6 +46,7 @@ export function or(number: number, fallback: number): number {
 
 /** The height that something other than `height` gives a box, without its padding. NaN when its content decides. */
 function impliedHeight(style: Style, parent: Style, width: number): number {
+  if (style.isPlain) return NaN;
   if (style.values("contain").some(({ name }) => name === "size" || name === "strict")) return 0;
   // What follows yields to the content, unless that is clipped.
   if (!/^(?:hidden|clip)$/.test(style.keyword("overflow-y"))) return NaN;

@@ -2,10 +2,14 @@ import type { Cascaded } from "../css/cascade.ts";
 import { BLACK, type Color, parseColor } from "../css/color.ts";
 import { evaluate, MEDIUM } from "../css/length.ts";
 import { FONT_SIZES } from "../css/properties.ts";
-import { countValues, identOf, type Value } from "../css/values.ts";
+import { countValues, identOf, type Value, words } from "../css/values.ts";
 
 const NORMAL_LINE_HEIGHT = 1.15;
 const USUAL_X_HEIGHT = 0.5;
+const INHERITED = words(`visibility white-space text-align text-indent direction letter-spacing text-shadow fill
+  fill-opacity font-size-adjust -webkit-text-fill-color -webkit-text-stroke-color -webkit-text-stroke-width
+  -webkit-text-security`);
+const SHAPING = words("transform translate rotate scale clip clip-path overflow-x overflow-y contain");
 const NO_VALUES: readonly Value[] = [];
 
 /** The computed style of one element: its own declarations, and what it inherits. */
@@ -21,6 +25,8 @@ export class Style {
   readonly position: string;
   /** The size of the largest inherited value, which every descendant reads again. */
   readonly weight: number;
+  /** Whether it declares nothing that transforms or clips it. Nearly all elements can skip that work. */
+  readonly isPlain: boolean;
   /** Inherited properties that need no computing, from the nearest element that declares each. */
   readonly #inherited: ReadonlyMap<string, readonly Value[]>;
   /** A factor of the font size, or pixels. */
@@ -49,14 +55,17 @@ export class Style {
     const outer = parent ? parent.#inherited : new Map<string, readonly Value[]>();
     let own: Map<string, readonly Value[]> | undefined;
     let weight = parent?.weight ?? 0;
+    let isPlain = true;
     for (const [property, values] of cascaded.values) {
-      if (INHERITED.has(property) && identOf(values[0]) !== "inherit") {
+      if (SHAPING.has(property)) isPlain = false;
+      else if (INHERITED.has(property) && identOf(values[0]) !== "inherit") {
         (own ??= new Map(outer)).set(property, values);
         weight = Math.max(weight, countValues(values));
       }
     }
     this.#inherited = own ?? outer;
     this.weight = weight;
+    this.isPlain = isPlain;
   }
 
   /** The size that letters are drawn at. Chromium lets no relative size shrink the default to less than 6 pixels. */
@@ -118,7 +127,10 @@ export class Style {
 
   /** `display` as one keyword, after positioning, floating or a flex parent has made a block of it. */
   #display(parent: Style | undefined): string {
-    const [first = "inline", second] = this.values("display").map(identOf);
+    const values = this.values("display");
+    const first = identOf(values[0]) || "inline";
+    const second = identOf(values[1]);
+    if (!second && (first === "block" || first.startsWith("table"))) return first;
     let display = first.replace("-webkit-", "");
     if (second) display = first === "inline" ? (second === "flow" ? "inline" : "inline-block") : second;
     if (/^(?:initial|inherit|ruby|math)/.test(display)) display = "inline";
@@ -129,13 +141,6 @@ export class Style {
     return display === "inline" ? "block" : display.slice("inline-".length);
   }
 }
-
-const INHERITED: ReadonlySet<string> = new Set([
-  ...["visibility", "white-space", "text-align", "text-indent", "direction", "letter-spacing", "text-shadow", "fill"],
-  ...["fill-opacity", "-webkit-text-fill-color", "-webkit-text-stroke-color", "-webkit-text-stroke-width"],
-  "-webkit-text-security",
-  "font-size-adjust",
-]);
 
 function fontSize(value: Value | undefined, outer: number, root: number): number {
   if (!value) return outer;

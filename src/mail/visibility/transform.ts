@@ -85,7 +85,7 @@ function matrixOf(name: string, values: readonly Value[], style: Style, width: n
 /** Whether the element declares any transform. */
 export function isTransformed(style: Style): boolean {
   const declares = (property: string): boolean => style.values(property).some((value) => value.kind !== "ident");
-  return declares("transform") || declares("scale") || declares("translate") || declares("rotate");
+  return !style.isPlain && ["transform", "scale", "translate", "rotate"].some(declares);
 }
 
 /** The transform of a box of `width` by `height` pixels. */
