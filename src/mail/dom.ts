@@ -102,6 +102,7 @@ export interface Attribute {
 /** The attributes of `element`. Several times faster than domino's `attributes`, which builds a live collection. */
 export function attributesOf(element: Element): Attribute[] {
   const attributes: Attribute[] = [];
+  if (!element.hasAttributes()) return attributes;
   (element as unknown as { _attrsByQName: Map<string, Attribute | Attribute[]> })._attrsByQName
     .forEach((found, name) => attributes.push({ name, value: (Array.isArray(found) ? found[0]! : found).value }));
   return attributes;

@@ -56,7 +56,7 @@ function isKnown(tag: string): boolean {
 function addCss(css: string, { texts }: Survey): void {
   if (!PROSE_IN_CSS.test(css)) return;
   const pieces = css.split(/[;{}]/).filter((piece) => PROSE_IN_CSS.test(piece));
-  texts.add(unescapeCss(pieces.join("\n")));
+  texts.add(unescapeCss([...new Set(pieces)].join("\n")));
 }
 
 function separate(gap: " " | "\n", { pieces }: Survey): void {

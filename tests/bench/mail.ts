@@ -40,11 +40,11 @@ const SHAPES: Record<string, (size: number) => MailInput> = {
 /** The median time of each task in milliseconds. The tasks take turns, so that a busy machine slows all alike. */
 function race(rounds: number, ...tasks: (() => void)[]): number[] {
   const times = tasks.map((): number[] => []);
-  for (let round = -2; round < rounds; round++) {
+  for (let round = 0; round < rounds; round++) {
     tasks.forEach((task, index) => {
       const start = performance.now();
       task();
-      if (round >= 0) times[index]!.push(performance.now() - start);
+      times[index]!.push(performance.now() - start);
     });
   }
   return times.map((each) => each.sort((a, b) => a - b)[rounds >> 1]!);
@@ -55,15 +55,20 @@ const templates: string[] = folder
   ? Deno.readTextFileSync(`${folder}/templates.jsonl`).trim().split("\n").map((line) => JSON.parse(line).html)
   : [5_000, 10_000, 20_000, 40_000, 100_000].map(newsletter);
 const turndown = new TurndownService();
-const [ours, plain] = race(
-  21,
-  () => templates.forEach((html) => shapeMessage({ html })),
-  () => templates.forEach((html) => turndown.turndown(html)),
-) as [number, number];
-console.log(
-  `${templates.length} ${folder ? "corpus" : "generated"} templates: shapeMessage ${ours.toFixed(1)} ms, ` +
-    `plain turndown ${plain.toFixed(1)} ms, ratio ${(ours / plain).toFixed(2)}`,
-);
+console.log(`${templates.length} ${folder ? "corpus" : "generated"} templates`);
+// The JIT takes some hundreds of mails to settle, so the early rounds are reported apart.
+for (const [name, rounds] of [["round 1", 1], ["rounds 2 to 20", 19], ["rounds 21 to 61", 41]] as const) {
+  const [ours, plain] = race(
+    rounds,
+    () => templates.forEach((html) => shapeMessage({ html })),
+    () => templates.forEach((html) => turndown.turndown(html)),
+  ) as [number, number];
+  console.log(
+    `${name}: shapeMessage ${ours.toFixed(1)} ms, plain turndown ${plain.toFixed(1)} ms, ratio ${
+      (ours / plain).toFixed(2)
+    }`,
+  );
+}
 
 console.table(Object.fromEntries(
   Object.entries(SHAPES).map(([name, build]) => {

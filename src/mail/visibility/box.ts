@@ -94,6 +94,8 @@ function clipInside(element: Element, style: Style, area: Area, size: Size, oute
 
 /** Lays out the start of `element`, whose parent has the style `outer` and the box `parent`. */
 export function openBox(element: Element, style: Style, outer: Style, parent: Box): Box {
+  const isBareSection = style.display === "table-row-group" && style.cascaded.values.size === 1;
+  if (isBareSection) return { ...parent, size: undefined, displaced: false };
   if (style.display === "contents" || (style.display === "inline" && element.localName !== "img")) {
     return inlineBox(element, style, parent);
   }
