@@ -1,8 +1,9 @@
 // A sender's literal text is not escaped, so that codes and URLs stay exact. These are the exceptions: text that
 // a Markdown renderer would turn into a request to the sender's server, or into a link that runs code.
 
+/** Any name that starts as an image tag does counts, since a later cut could make one of it. */
 const LOADING_TAG =
-  /<(?=\/?(?:img|image|picture|source|video|audio|iframe|frame|embed|object|svg|link|style|script|meta|base)(?:[\s/>]|$))/gi;
+  /<(?=img|image|\/?(?:picture|source|video|audio|iframe|frame|embed|object|svg|link|style|script|meta|base)(?:[\s/>]|$))/gi;
 const TAG_WITH_ATTRIBUTE = /<(?=[a-z][a-z0-9-]{0,40}[\s/])/gi;
 const LOADING_ATTRIBUTE = /[\s/"'](?:style|background|src|srcset|href|poster|on[a-z]{3,30})\s{0,200}=/gi;
 /** The start of a link target, or of an autolink, that is code or data or may spell that with entities. */
