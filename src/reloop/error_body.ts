@@ -63,8 +63,8 @@ function withoutEcho(words: unknown, submitted: Wire = {}): string | undefined {
 export function readErrorBody(source: string, submitted?: Wire): ErrorBody {
   const body = parseJson(source);
   if (!isWire(body)) {
-    const isMarkup = /^\s*[<[{]/.test(source);
-    return { detail: isMarkup ? undefined : withoutEcho(text(body) ?? source, submitted) };
+    const isPlainText = body === undefined && !/^\s*[<[{]/.test(source);
+    return { detail: withoutEcho(isPlainText ? source : body, submitted) };
   }
   // Older installs repeat the framework's report in `why`.
   const why = text(body.why)?.trimStart().startsWith("{") ? undefined : body.why;

@@ -122,7 +122,8 @@ export function createRequester(upstream: Upstream, call: Call): Requester {
       response = await upstream.fetch(urlOf(upstream.baseUrl, operation), {
         method,
         headers: headersOf(operation, call.apiKey),
-        body: body && JSON.stringify(body),
+        // Deno silently sends a string body again when a reused connection drops, but never a Blob.
+        body: body && new Blob([JSON.stringify(body)]),
         redirect: "manual",
         signal: controller.signal,
       });
