@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Config } from "../config.ts";
 import { bracketed } from "../hostname.ts";
 import type { Flags } from "./arguments.ts";
@@ -25,9 +26,9 @@ export function needsOf(config: Config, { sandbox, mail }: Flags): Needs {
   return { net: [...sandbox ? [] : [upstream], ...config.transport === "http" ? [listener] : []], read: mail };
 }
 
-/** The flag that lets one file or folder be read. Deno splits the list at a single comma. */
+/** The flag that lets one file or folder be read. Deno cannot name a path with a comma, so that takes its parent. */
 export function readGrant(path: string): string {
-  return `--allow-read=${path.replaceAll(",", ",,")}`;
+  return path.includes(",") ? readGrant(dirname(path)) : `--allow-read=${path}`;
 }
 
 /** The narrowest Deno flags that meet the needs. */

@@ -64,8 +64,9 @@ function settle(address: string, error: ToolError, after: Mailbox[] | undefined)
   const found = isInDoubt(error) ? after?.find((mailbox) => mailbox.address === address) : undefined;
   if (found) return { address, outcome: isConflict ? "exists" : "created", id: found.id };
   const failure = summarize(error);
-  if (isConflict && after && /exists/i.test(error.message)) failure.error = "Another organization holds this address.";
-  else if (isInDoubt(error)) failure.error += " It may exist by now. Repeating the call is safe.";
+  if (isConflict && after && /already exists/i.test(error.message)) {
+    failure.error = "Another organization holds this address.";
+  } else if (isInDoubt(error)) failure.error += " It may exist by now. Repeating the call is safe.";
   return { address, outcome: "failed", ...failure };
 }
 
@@ -84,14 +85,18 @@ export const createMailbox = defineTool({
   output: z.object({ results: z.array(row) }),
   async run({ addresses }, context) {
     const wanted = await distinctAddresses(addresses);
-    const create = creator(await context.mailboxes.list(), context);
-    const outcomes = await runBatch(wanted, create, context, "Creating mailboxes");
+    const existing = await context.mailboxes.list();
+    const outcomes = await runBatch(wanted, creator(existing, context), context, "Creating mailboxes");
     const listed = outcomes.some(isInDoubt) ? await attempt(context.mailboxes.list()) : undefined;
     const after = listed instanceof ToolError ? undefined : listed;
     const results = outcomes.map((outcome, index): Row => {
       const { address } = wanted[index]!;
-      if (outcome instanceof Skipped) return { address, outcome: "skipped", code: outcome.because.details.code };
-      return outcome instanceof ToolError ? settle(address, outcome, after) : outcome;
+      if (outcome instanceof ToolError) return settle(address, outcome, after);
+      if (!(outcome instanceof Skipped)) return outcome;
+      const id = existing.find((mailbox) => mailbox.address === address)?.id;
+      return id
+        ? { address, outcome: "exists", id }
+        : { address, outcome: "skipped", code: outcome.because.details.code };
     });
     return { results };
   },

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { entryArguments } from "../../src/cli/setup.ts";
+import { createSandbox } from "../../src/sandbox/mod.ts";
+import { VERSION } from "../../src/version.ts";
+import { INBOX, KEY, MAIL } from "../support/calls.ts";
+import { connectStdio, ENV_GRANT, execute, listen, MAIN, runMain, tempFolder } from "../support/processes.ts";
+
+/** Gets the launch back out of each printed form, as its client would. */
+const READERS = {
+  "claude-desktop": (printed: string) => JSON.parse(printed).mcpServers.postern,
+  cursor: (printed: string) => JSON.parse(printed).mcpServers.postern,
+  vscode: (printed: string) => JSON.parse(printed).servers.postern,
+  codex(printed: string) {
+    const [server, env] = printed.split("[mcp_servers.postern.env]")
+      .map((table) =>
+        Object.fromEntries([...table.matchAll(/^(\w+) = (.*)$/gm)].map(([, key, value]) => [key, JSON.parse(value!)]))
+      );
+    return { ...server, env };
+  },
+  async "claude-code"(printed: string) {
+    const words = (await execute("sh", ["-c", `claude() { printf '%s\\n' "$@"; }; ${printed}`])).stdout.trimEnd().split(
+      "\n",
+    );
+    const [command, ...args] = words.slice(words.indexOf("--") + 1);
+    return {
+      command,
+      args,
+      env: Object.fromEntries(words.filter((_, n) => words[n - 1] === "--env").map((pair) => pair.split("="))),
+    };
+  },
+};
+
+for (const [client, read] of Object.entries(READERS)) {
+  Deno.test(`what setup prints for ${client} starts Postern from another project's folder`, async () => {
+    await using upstream = listen(createSandbox().fetch);
+    await using folder = await tempFolder();
+    await Deno.writeTextFile(`${folder.path}/package.json`, '{"dependencies":{"zod":"3"}}');
+    const env = {
+      RELOOP_BASE_URL: upstream.url,
+      RELOOP_API_KEY: "rl_real_secret_key",
+      POSTERN_ALLOWED_RECIPIENTS: "a.test,b.test",
+    };
+    const { stdout } = await runMain(["setup", client, "--toolsets", "send,domains"], env);
+    assert.ok(!stdout.includes(env.RELOOP_API_KEY));
+    const launch = await read(stdout.replace("YOUR_RELOOP_API_KEY", KEY));
+    assert.deepEqual(launch.args.filter((arg: string) => arg.startsWith("--allow")), [
+      ENV_GRANT,
+      `--allow-net=${upstream.host}`,
+    ]);
+
+    await using t = await connectStdio("1.x", { ...launch, cwd: folder.path });
+    assert.equal((await t.client.listTools()).tools.length, 5);
+    assert.equal((await t.call("list_domains")).domains[0].domain, "sandbox.test");
+    await t.fail("email_send", MAIL, "blocked_by_policy");
+  });
+}
+
+Deno.test("the sandbox's setup has no key and no network, and finds its mail from anywhere", async () => {
+  await using folder = await tempFolder();
+  await Deno.mkdir(`${folder.path}/it's, mine`);
+  await Deno.writeTextFile(`${folder.path}/it's, mine/a.eml`, "Subject: Mine\n\nHello");
+  const args = [
+    "run",
+    "-q",
+    ENV_GRANT,
+    MAIN,
+    "setup",
+    "Claude Code",
+    "--sandbox",
+    "--read-only",
+    "--mail",
+    "it's, mine",
+  ];
+  const { stdout } = await execute(Deno.execPath(), args, { cwd: folder.path });
+  assert.doesNotMatch(stdout, /allow-net|API_KEY/);
+  await using t = await connectStdio("2.x", await READERS["claude-code"](stdout));
+  assert.equal((await t.call("read_mailbox", { mailbox: INBOX })).messages[0].subject, "Mine");
+  await t.fail("email_send", MAIL, "blocked_by_policy");
+});
+
+Deno.test("run from JSR, setup names the package at its version; an unknown client gets the list", async () => {
+  assert.deepEqual(entryArguments("https://jsr.example/@postern/mcp/main.ts"), [
+    "--no-config",
+    `jsr:@postern/mcp@${VERSION}/main`,
+  ]);
+  const { code, stderr } = await runMain(["setup", "emacs"]);
+  assert.match(`${code} ${stderr}`, /^1 .*claude-code, claude-desktop, cursor, codex, vscode/);
+});

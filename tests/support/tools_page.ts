@@ -1,0 +1,54 @@
+// Writes docs/tools.md from the registry.
+import { type Tool, tools } from "../../mod.ts";
+import { type JsonSchema, jsonSchemaOf } from "../../src/server/json_schema.ts";
+
+const INTRO = `# Tools
+
+Generated from the registry by \`deno task docs\`. [Results and errors](results.md) covers what all tools share.
+`;
+
+function typeOf(schema: JsonSchema & { maxLength?: number }): string {
+  if (schema.enum) return schema.enum.map((choice) => `\`${choice}\``).join(", ");
+  if (schema.items) return `list of ${typeOf(schema.items)}${schema.maxItems ? `; ${schema.maxItems} at most` : ""}`;
+  if (schema.properties) return `\`{${Object.keys(schema.properties).join(", ")}}\``;
+  if (schema.type === "string" && schema.maxLength) return `string (${schema.maxLength})`;
+  if (schema.type !== "integer") return schema.type ?? "any";
+  return schema.maximum! < Number.MAX_SAFE_INTEGER
+    ? `${schema.minimum} to ${schema.maximum}`
+    : `${schema.minimum} or more`;
+}
+
+function shapeOf({ properties, items, required = [] }: JsonSchema): string {
+  if (items) return items.properties ? ` [${shapeOf(items).trim()}]` : "";
+  const fields = Object.entries(properties ?? {}).map(([name, field]) =>
+    name + (required.includes(name) ? "" : "?") + shapeOf(field)
+  );
+  return properties ? ` {${fields.join(", ")}}` : "";
+}
+
+function section({ name, title, toolset, hints, description, input, output }: Tool) {
+  const { properties = {}, required = [] } = jsonSchemaOf(input);
+  const stated = Object.entries(hints).filter(([, isSo]) => isSo).map(([hint]) => hint);
+  const rows = Object.entries(properties).map(([field, schema]) => {
+    const notes = [
+      required.includes(field) && "Required.",
+      schema.description?.replace(/Name <a@example.com>/, "`$&`"),
+      schema.default !== undefined && `Default \`${schema.default}\`.`,
+    ];
+    return `| \`${field}\` | ${typeOf(schema)} | ${notes.filter(Boolean).join(" ")} |`;
+  });
+  return [
+    `## \`${name}\`\n`,
+    `${title}. Toolset \`${toolset}\`. Hints: ${stated.join(", ") || "none"}.\n`,
+    `${description}\n`,
+    "| Input | Type (longest) | Notes |\n| --- | --- | --- |",
+    ...rows,
+    `\nReturns \`${shapeOf(jsonSchemaOf(output)).trim()}\`.\n`,
+  ].join("\n");
+}
+
+export function toolsPage() {
+  return [INTRO, ...tools.map(section)].join("\n");
+}
+
+if (import.meta.main) await Deno.writeTextFile("docs/tools.md", toolsPage());

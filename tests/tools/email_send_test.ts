@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { INBOX, MAIL, unfenced } from "../support/calls.ts";
+import { eachFlavour, reply, start, until } from "../support/harness.ts";
+
+const inAnHour = () => new Date(Date.now() + 3_600_000).toISOString();
+
+Deno.test("the wire is snake_case, with one address a string", async () => {
+  const t = await start();
+  await t.call("email_send", {
+    ...MAIL,
+    from: "Desk <inbox@SANDBOX.test>",
+    to: '"Lovelace, Ada" <Ada@Example.com>; bo@bücher.example',
+    replyTo: "help@sandbox.test",
+    channelId: "chn_1",
+    template: { id: "tpl_welcome", variables: { name: "Ada", seats: 5 } },
+  });
+  assert.deepEqual(t.requests(/send/)[0]!.body, {
+    ...MAIL,
+    from: "Desk <inbox@sandbox.test>",
+    to: ['"Lovelace, Ada" <Ada@example.com>', "bo@xn--bcher-kva.example"],
+    reply_to: ["help@sandbox.test"],
+    channel_id: "chn_1",
+    template: { id: "tpl_welcome", variables: { name: "Ada", seats: 5 } },
+  });
+});
+
+eachFlavour("a silently dropped recipient is a warning, and unsubscribed ones are still mailed", async (flavour) => {
+  const t = await start({ flavour });
+  const sent = await t.call("email_send", {
+    ...MAIL,
+    to: "Reader <former-reader@example.com>",
+    cc: "Bounced@example.com",
+  });
+  assert.deepEqual(sent.warnings, ["Not sent to Bounced@example.com: Reloop drops blocked and suppressed addresses."]);
+  await t.fail("email_send", { ...MAIL, to: "bounced@example.com" }, "validation_error");
+  const { message } = await t.call("read_message", { id: sent.id });
+  assert.deepEqual([message.status, message.sent, unfenced(message.body)], ["delivered", true, MAIL.text]);
+});
+
+Deno.test("a send that went out is never reported as failed", async () => {
+  const t = await start();
+  t.on(/logs/, reply(500, "down"));
+  assert.equal((await t.call("email_send", { ...MAIL, cc: "b@example.com" })).status, "sent");
+  t.on(/send/, reply(201, { success: true, id: 7, timestamp: null }));
+  assert.deepEqual(await t.call("email_send", MAIL), { status: "sent", duplicate: false });
+});
+
+eachFlavour("mail scheduled from a mailbox really waits", async (flavour) => {
+  const t = await start({ flavour });
+  const scheduledAt = inAnHour();
+  const mail = { ...MAIL, from: "Other Name <INBOX@sandbox.test>", scheduledAt };
+  const sent = await t.call("email_send", mail);
+  assert.deepEqual([sent.status, sent.timestamp, t.delivered()], ["scheduled", scheduledAt, []]);
+  assert.match(sent.warnings[0], /mailbox's own name/);
+  assert.equal((await t.call("email_send", mail)).duplicate, true);
+  assert.equal(t.org.scheduled.length, 1);
+
+  t.org.scheduled[0]!.sendAt = Date.now();
+  await until(async () => (await t.call("list_mailboxes"), t.delivered().length === 1));
+});
+
+Deno.test("other scheduled mail is refused, unless the operator vouches for the send route", async () => {
+  const t = await start();
+  const vouched = await start({ env: { POSTERN_NATIVE_SCHEDULING: "true" } });
+  for (const change of [{ from: "noreply@sandbox.test" }, { replyTo: INBOX }, { tags: [{ name: "a", value: "b" }] }]) {
+    const mail = { ...MAIL, ...change, scheduledAt: inAnHour() };
+    assert.match((await t.fail("email_send", mail, "validation_error")).fix, /mailbox.*POSTERN_NATIVE_SCHEDULING/);
+    await vouched.call("email_send", mail);
+    assert.equal(vouched.requests(/mail\/v1\/send/).at(-1)!.body.scheduled_at, mail.scheduledAt);
+  }
+  assert.deepEqual(t.requests(/^POST/), []);
+});
+
+Deno.test("scheduledAt must be an unambiguous time in the future", async () => {
+  const t = await start();
+  for (const scheduledAt of ["2020-01-01T00:00:00Z", "2099-01-01T09:00:00", "2099-02-30T09:00:00Z", "tomorrow"]) {
+    await t.fail("email_send", { ...MAIL, scheduledAt }, "validation_error");
+  }
+  for (const scheduledAt of ["2099-01-01T10:00:00+01:00", "2099-01-01 09:00z", "2099-01-01T04:00-0500"]) {
+    assert.equal((await t.call("email_send", { ...MAIL, scheduledAt })).timestamp, "2099-01-01T09:00:00.000Z");
+  }
+});
+
+Deno.test("an install that sends scheduled mail at once is not reported as waiting", async () => {
+  const t = await start();
+  t.on(/messages\/send/, reply(200, { success: true, id: "eml_1", status: "sent" }));
+  const sent = await t.call("email_send", { ...MAIL, scheduledAt: inAnHour() });
+  assert.deepEqual([sent.status, sent.warnings], ["sent", ["Reloop sent it at once, without waiting."]]);
+});
