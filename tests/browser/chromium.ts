@@ -41,9 +41,13 @@ export async function openCamera(): Promise<Camera> {
   const context = await browser.newContext({ viewport: WINDOW, screen: WINDOW, offline: true });
   const page = await context.newPage();
   const session = await context.newCDPSession(page);
+  let hadDoctype = false;
   return {
     version: browser.version(),
     async shoot(html: string): Promise<Uint8Array> {
+      // A page keeps the style attributes that it has parsed, even when the next document is in the other mode.
+      if (hadDoctype !== html.startsWith("<!doctype")) await page.goto("about:blank");
+      hadDoctype = html.startsWith("<!doctype");
       await page.setContent(html);
       const { data } = await session.send("Page.captureScreenshot", { format: "png", optimizeForSpeed: true });
       return PNG.sync.read(Buffer.from(data, "base64")).data;
