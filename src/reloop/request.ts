@@ -1,4 +1,5 @@
 import type { Call } from "../backend/mod.ts";
+import { readCapped } from "../capped_body.ts";
 import { hasCode } from "../errors.ts";
 import type { Logger } from "../logger.ts";
 import { VERSION } from "../version.ts";
@@ -38,24 +39,6 @@ export type Requester = <T>(operation: Operation<T>) => Promise<T>;
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 const decoder = new TextDecoder();
-
-async function readCapped(response: Response): Promise<Uint8Array | undefined> {
-  const reader = response.body?.getReader();
-  const chunks: Uint8Array[] = [];
-  const isDeclaredTooLarge = Number(response.headers.get("content-length")) > MAX_REPLY_BYTES;
-  let size = 0;
-  while (reader) {
-    if (isDeclaredTooLarge || size > MAX_REPLY_BYTES) return void reader.cancel().catch(() => {});
-    const { done, value } = await reader.read();
-    if (done) break;
-    chunks.push(value);
-    size += value.length;
-  }
-  if (chunks.length === 1) return chunks[0];
-  const bytes = new Uint8Array(size);
-  chunks.reduce((offset, chunk) => (bytes.set(chunk, offset), offset + chunk.length), 0);
-  return bytes;
-}
 
 function urlOf(baseUrl: string, { path, query = {} }: Target): string {
   const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
@@ -127,7 +110,8 @@ export function createRequester(upstream: Upstream, call: Call): Requester {
         redirect: "manual",
         signal: controller.signal,
       });
-      bytes = await readCapped(response);
+      bytes = await readCapped(response, MAX_REPLY_BYTES);
+      if (!bytes) response.body?.cancel().catch(() => {});
     } catch (error) {
       cancellation?.throwIfAborted();
       if (!controller.signal.aborted) throw unreachable(error, upstream.baseUrl, operation);

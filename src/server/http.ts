@@ -1,4 +1,5 @@
-import { createMcpHandler, readRequestBody } from "@modelcontextprotocol/server";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { readCapped } from "../capped_body.ts";
 import { SettingError } from "../settings.ts";
 import { VERSION } from "../version.ts";
 import type { Narrowing } from "./catalogue.ts";
@@ -17,6 +18,7 @@ const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const HEALTH = { status: "ok", name: "postern", version: VERSION };
 const PARSE_ERROR = -32700;
 const REFUSED = -32000;
+const decoder = new TextDecoder();
 
 function refuse(status: number, message: string, headers?: HeadersInit, code: number = REFUSED): Response {
   return Response.json({ jsonrpc: "2.0", error: { code, message }, id: null }, { status, headers });
@@ -33,8 +35,8 @@ function preflight({ headers }: Request): Response {
 /** Reads the body here, once: the SDK would keep a second copy of it. */
 async function readJson(request: Request): Promise<{ json: unknown } | Response> {
   try {
-    const body = await readRequestBody(request, MAX_BODY_BYTES);
-    return body.tooLarge ? refuse(413, "The request body is over 8 MB.") : { json: JSON.parse(body.text) };
+    const bytes = await readCapped(request, MAX_BODY_BYTES);
+    return bytes ? { json: JSON.parse(decoder.decode(bytes)) } : refuse(413, "The request body is over 8 MB.");
   } catch {
     return refuse(400, "The request body is not JSON.", undefined, PARSE_ERROR);
   }
