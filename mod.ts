@@ -24,7 +24,7 @@ export { createLogger, type Logger, type LoggerOptions, type LogLevel, type LogM
 export * from "./src/mail/mod.ts";
 export { createHttpHandler, type HttpHandler } from "./src/server/http.ts";
 export type { ServerOptions } from "./src/server/service.ts";
-export { defineTool, type Hints, type Tool, type ToolContext } from "./src/tools/define_tool.ts";
+export { defineTool, type Hints, type Schema, type Tool, type ToolContext } from "./src/tools/define_tool.ts";
 export { tools } from "./src/tools/registry.ts";
 
 // What a custom tool works with.

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { invalid, quote } from "../errors.ts";
+import type { Schema } from "../tools/define_tool.ts";
 import { type JsonSchema, jsonSchemaOf } from "./json_schema.ts";
 
 const MAX_PROBLEMS = 5;
@@ -65,9 +66,9 @@ function describe(issue: z.core.$ZodIssue): string {
 }
 
 /** A call's arguments as the tool wants them, or a `validation_error` that names each bad field. */
-export function parseArguments(given: unknown, input: z.ZodType): unknown {
+export function parseArguments(given: unknown, input: Schema): unknown {
   const schema = jsonSchemaOf(input);
-  const parsed = input.safeParse(loosen(given ?? {}, schema));
+  const parsed = (input as z.ZodType).safeParse(loosen(given ?? {}, schema));
   if (parsed.success) return parsed.data;
   const fields = Object.keys(schema.properties ?? {}).join(", ");
   const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map(describe);

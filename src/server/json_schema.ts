@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Schema } from "../tools/define_tool.ts";
 
 /** The keywords of JSON Schema that Postern reads or publishes. */
 export interface JsonSchema {
@@ -20,12 +21,12 @@ export interface JsonSchema {
 
 const COPIED = ["description", "default", "enum", "minimum", "maximum", "minItems", "maxItems"] as const;
 
-const converted = new WeakMap<z.ZodType, JsonSchema>();
+const converted = new WeakMap<Schema, JsonSchema>();
 
 /** All that a schema says, worked out once. */
-export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+export function jsonSchemaOf(schema: Schema): JsonSchema {
   if (!converted.has(schema)) {
-    converted.set(schema, z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }) as JsonSchema);
+    converted.set(schema, z.toJSONSchema(schema as z.ZodType, { io: "input", unrepresentable: "any" }) as JsonSchema);
   }
   return converted.get(schema)!;
 }
@@ -58,12 +59,12 @@ function portable(source: JsonSchema, isOpen: boolean): JsonSchema {
 }
 
 /** A tool's input schema, as published. */
-export function inputSchemaOf(input: z.ZodType): JsonSchema {
+export function inputSchemaOf(input: Schema): JsonSchema {
   return portable(jsonSchemaOf(input), false);
 }
 
 /** A tool's output schema, as published. It is open, since a client that rejects a result would hide a sent mail. */
-export function outputSchemaOf(output: z.ZodType): JsonSchema {
+export function outputSchemaOf(output: Schema): JsonSchema {
   const schema = portable(jsonSchemaOf(output), true);
   return { ...schema, properties: { ...schema.properties, warnings: { type: "array", items: { type: "string" } } } };
 }

@@ -1,4 +1,3 @@
-import type { z } from "zod";
 import type { Services } from "../backend/mod.ts";
 import type { Outbound } from "../outbound/gate.ts";
 
@@ -28,8 +27,18 @@ export interface ToolContext extends Services {
   progress(done: number, total: number, message: string): void;
 }
 
+/** A zod 4 schema, named by what Postern's types need of it. */
+export interface Schema<Accepted = unknown, Parsed = unknown> {
+  /** Carries the types of what the schema accepts and gives. */
+  readonly "~standard": { readonly types?: { readonly input: Accepted; readonly output: Parsed } };
+  /** Checks a value, and throws when it does not fit. */
+  parse(value: unknown): Parsed;
+  /** Checks a value without throwing. */
+  safeParse(value: unknown): { success: true; data: Parsed } | { success: false; error: Error };
+}
+
 /** One tool. Validation, the published schemas and the docs all come from it. */
-export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
+export interface Tool<Input = unknown, Output = unknown> {
   /** What a model calls. */
   name: string;
   /** What a person sees. */
@@ -41,11 +50,11 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodT
   /** When to use it, what to call first and what cannot be undone. */
   description: string;
   /** The arguments, as a strict object. */
-  input: Input;
+  input: Schema<unknown, Input>;
   /** The result, as an object. Every result may also carry `warnings`. */
-  output: Output;
+  output: Schema<Output>;
   /** Handles one call. Throw a `ToolError` to fail it. */
-  run(input: z.output<Input>, context: ToolContext): z.input<Output> | Promise<z.input<Output>>;
+  run(input: Input, context: ToolContext): NoInfer<Output> | Promise<NoInfer<Output>>;
 }
 
 /**
@@ -69,8 +78,6 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodT
  * assert.equal(countMailboxes.name, "count_mailboxes");
  * ```
  */
-export function defineTool<Input extends z.ZodType, Output extends z.ZodType>(
-  tool: Tool<Input, Output>,
-): Tool<Input, Output> {
+export function defineTool<Input, Output>(tool: Tool<Input, Output>): Tool<Input, Output> {
   return tool;
 }
