@@ -18,7 +18,9 @@ type Env = Record<string, string>;
 /** Only what Deno needs, so that the settings of whoever runs the tests stay out. */
 export function cleanEnv(env: Env = {}): Env {
   const kept = Object.entries(Deno.env.toObject())
-    .filter(([name]) => /^(?:HOME|PATH|DENO_.*|XDG_CACHE_HOME|SSL_CERT_.*|NPM_CONFIG_REGISTRY)$/.test(name));
+    .filter(([name]) =>
+      /^(?:HOME|PATH|DENO_.*|XDG_CACHE_HOME|SSL_CERT_.*|NODE_EXTRA_CA_CERTS|NPM_CONFIG_REGISTRY)$/.test(name)
+    );
   return { ...Object.fromEntries(kept), NO_COLOR: "1", ...env };
 }
 

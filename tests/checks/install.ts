@@ -1,0 +1,58 @@
+// Installs Postern outside the checkout, from its tarball and from a clone, and has it do its main job.
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+import { INBOX, MAIL } from "../support/calls.ts";
+import { connectStdio, ENV_GRANT, execute, ROOT, tempFolder } from "../support/processes.ts";
+
+const deno = Deno.execPath();
+
+async function succeed(cwd: string, command: string, ...args: string[]) {
+  const { code, stdout, stderr } = await execute(command, args, { cwd, env: Deno.env.toObject() });
+  assert.equal(code, 0, `${command} ${args.join(" ")}\n${stderr}`);
+  return stdout;
+}
+
+async function doMainJob(how: string, cwd: string, entry: string) {
+  await using elsewhere = await tempFolder();
+  await Deno.writeTextFile(
+    `${elsewhere.path}/a.eml`,
+    "Subject: Mine\nContent-Type: text/html\n\n<p>Seen</p><p hidden>Unseen</p>",
+  );
+  const printed = await succeed(
+    cwd,
+    deno,
+    "run",
+    ENV_GRANT,
+    entry,
+    "setup",
+    "cursor",
+    "--sandbox",
+    "--mail",
+    elsewhere.path,
+  );
+  await using t = await connectStdio("2.x", { ...JSON.parse(printed).mcpServers.postern, cwd: elsewhere.path });
+  await t.call("contacts_create", { email: "a@example.com" });
+  assert.match((await t.call("add_domain", { domain: "example.co.uk" })).warnings[0], /apex/);
+  await t.call("email_send", { ...MAIL, to: `Inbox <${INBOX}>` });
+  const { messages } = await t.call("read_mailbox", { mailbox: INBOX });
+  assert.deepEqual(messages.map(({ body }: { body: string }) => body.split("\n").slice(1, -1).join()), [
+    MAIL.text,
+    "Seen",
+  ]);
+  console.log(`${how}: works`);
+}
+
+await using project = await tempFolder();
+await succeed(ROOT, deno, "pack", "--allow-dirty", "--output", `${project.path}/postern.tgz`);
+await Deno.writeTextFile(`${project.path}/package.json`, '{"type":"module"}');
+await succeed(project.path, "npm", "install", "--ignore-scripts", "./postern.tgz");
+await doMainJob("tarball", project.path, "node_modules/@postern/mcp/main.js");
+const imports = 'import { tools } from "@postern/mcp"; import { shapeMessage } from "@postern/mcp/mail";';
+assert.equal(
+  await succeed(project.path, deno, "eval", `${imports} console.log(shapeMessage({ text: "" + tools.length }).body)`),
+  "16\n",
+);
+
+await using parent = await tempFolder();
+await succeed(parent.path, "git", "clone", "--quiet", pathToFileURL(ROOT).href, "postern");
+await doMainJob("clone", parent.path, "postern/main.ts");

@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { dirname } from "node:path";
+import { createSandbox } from "../../src/sandbox/mod.ts";
+import { connectHttp, execute, freePort, listen, MAIN, ROOT, spawn } from "../support/processes.ts";
+
+const dockerfile = await Deno.readTextFile(`${ROOT}Dockerfile`);
+const commandAfter = (keyword: string): [string, ...string[]] =>
+  JSON.parse(new RegExp(`${keyword} (\\[".*\\])$`, "m").exec(dockerfile)![1]!);
+
+Deno.test("the Dockerfile's start command and health check work, under a computed grant", async () => {
+  await using upstream = listen(createSandbox().fetch);
+  const env = {
+    ...Object.fromEntries(/^ENV (.*)$/m.exec(dockerfile)![1]!.split(" ").map((pair) => pair.split("="))),
+    HOST: "127.0.0.1",
+    PORT: String(freePort()),
+    RELOOP_BASE_URL: `${upstream.url}/`,
+    PATH: `${dirname(Deno.execPath())}:/usr/bin:/bin`,
+  };
+  const [checker, ...check] = commandAfter("CMD");
+  const [shell, ...args] = commandAfter("ENTRYPOINT");
+  await using server = spawn(shell, [...args, "--toolsets", "domains"], env, ROOT);
+  await using t = await connectHttp("2.x", (await server.logged(/"url":"([^"]+)"/))[1]!);
+  assert.equal((await t.call("list_domains")).domains.length, 1);
+  assert.equal((await t.client.listTools()).tools.length, 4);
+  assert.doesNotMatch(server.stderr(), /wider/);
+  assert.equal((await execute(checker, check, { env })).code, 0);
+
+  server.child.kill("SIGTERM");
+  assert.equal((await server.finished).code, 0);
+  assert.notEqual((await execute(checker, check, { env })).code, 0);
+  const { code, stderr } = await execute(shell, args, { env: { ...env, RELOOP_BASE_URL: "$(false) -A" }, cwd: ROOT });
+  assert.match(`${code} ${stderr}`, /^1 RELOOP_BASE_URL must be/);
+});
+
+Deno.test("it serves as Deno Deploy starts it: two variables, no flags, and an address chosen for it", async () => {
+  const port = freePort();
+  const env = { MCP_TRANSPORT: "http", MCP_ALLOWED_HOSTS: "localhost", DENO_SERVE_ADDRESS: `tcp:127.0.0.1:${port}` };
+  await using upstream = listen(createSandbox().fetch);
+  await using server = spawn(Deno.execPath(), ["run", "-q", "-A", "--deny-write", MAIN], {
+    ...env,
+    RELOOP_BASE_URL: upstream.url,
+  });
+  await server.logged(/serving/);
+  await using t = await connectHttp("1.x", `http://localhost:${port}/mcp`);
+  assert.equal((await t.call("list_mailboxes")).mailboxes.length, 1);
+  await assert.rejects(connectHttp("1.x", `http://127.0.0.1:${port}/mcp`), /MCP_ALLOWED_HOSTS/);
+  server.child.kill("SIGINT");
+  assert.equal((await server.finished).code, 0);
+});
