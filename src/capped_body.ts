@@ -2,12 +2,16 @@
  * A whole body, or undefined as soon as it is known to pass `maxBytes`; the rest is then left unread. Chunks stay
  * bytes until the end, so that a body which is refused never fills the JavaScript heap.
  */
-export async function readCapped(
-  { body, headers }: Request | Response,
-  maxBytes: number,
-): Promise<Uint8Array | undefined> {
-  if (Number(headers.get("content-length")) > maxBytes) return undefined;
-  const reader = body?.getReader();
+export async function readCapped(message: Request | Response, maxBytes: number): Promise<Uint8Array | undefined> {
+  const { headers } = message;
+  const declared = parseInt(headers.get("content-length") ?? "");
+  if (declared > maxBytes) return undefined;
+  // HTTP itself holds a body to its declared length unless an encoding applies, and one read is faster than a stream.
+  if (declared >= 0 && !headers.has("content-encoding") && !headers.has("transfer-encoding")) {
+    const bytes = new Uint8Array(await message.arrayBuffer());
+    return bytes.length > maxBytes ? undefined : bytes;
+  }
+  const reader = message.body?.getReader();
   const chunks: Uint8Array[] = [];
   let size = 0;
   for (let next = await reader?.read(); next && !next.done; next = await reader!.read()) {

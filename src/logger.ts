@@ -11,9 +11,9 @@ export type LogMethod = (message: string, fields?: Record<string, unknown>) => v
 
 /** Where Postern reports what it does. */
 export interface Logger {
-  /** Detail for finding a fault, such as each upstream request. */
+  /** Detail for finding a fault, such as each read and each upstream request. */
   debug: LogMethod;
-  /** Start, stop and each tool call. */
+  /** Start, stop, and each tool call that changes something or fails. */
   info: LogMethod;
   /** Something the operator should change. */
   warn: LogMethod;

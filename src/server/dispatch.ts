@@ -83,6 +83,9 @@ export async function dispatch(
     outcome = details.code;
     return failure(details, invocation.apiKey);
   } finally {
-    logger.info("tool call", { tool: invocation.tool.name, outcome, ms: Math.round(performance.now() - startedAt) });
+    const { name, hints } = invocation.tool;
+    // Every change and every failure is worth a line. A read that worked is most of the traffic, and is not.
+    const level = hints.readOnly && outcome === "ok" ? "debug" : "info";
+    logger[level]("tool call", { tool: name, outcome, ms: Math.round(performance.now() - startedAt) });
   }
 }

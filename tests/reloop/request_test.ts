@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { KEY, MAIL } from "../support/calls.ts";
 import { start, until } from "../support/harness.ts";
@@ -66,6 +67,12 @@ Deno.test("an endless body is cut off at the cap", async () => {
   await using upstream = listen(() => trickle(() => isCancelled = true, new Uint8Array(65_536).fill(32)));
   assert.match((await (await over(upstream.url)).fail("list_domains", {}, "malformed_response")).message, /over 16 MB/);
   await until(() => isCancelled);
+});
+
+Deno.test("a small compressed body cannot grow past the cap", async () => {
+  const body = gzipSync(`${" ".repeat(17 * 2 ** 20)}{"domains":[]}`);
+  await using upstream = listen(() => new Response(body, { headers: { "content-encoding": "gzip" } }));
+  assert.match((await (await over(upstream.url)).fail("list_domains", {}, "malformed_response")).message, /over 16 MB/);
 });
 
 Deno.test("cancelling a call closes its upstream request", async () => {
