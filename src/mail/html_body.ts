@@ -1,4 +1,4 @@
-import { parseHtml } from "./dom.ts";
+import { parseHtml } from "./parse.ts";
 import { styleAllowance } from "./limits.ts";
 import { toMarkdown } from "./markdown/convert.ts";
 import { stripQuotedHtml } from "./quotes/html.ts";
@@ -58,8 +58,9 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
     styleAllowance(html.length),
   );
   if (hadHiddenText) removed.add("hidden_text");
-  const body = document.documentElement ? document.body : null;
-  if (!body) return "";
+  const { body } = document;
+  // A page can hide itself whole.
+  if (!body?.parentNode?.parentNode) return "";
   // Hidden filler can break up a phrase that a reader sees whole, and styles can add to one.
   if (hadHiddenText || hasAddedText) {
     const pieces = hasAddedText ? surveyDocument(document, "").pieces : survey.pieces;

@@ -22,18 +22,24 @@ function tidy(text: string): string {
   return lines.filter((line, index) => line !== "" || Boolean(lines[index - 1])).join("\n").trimEnd();
 }
 
+/** Quotes and signatures are stripped when a `subject` is given to judge them by. */
+function readTextBody(text: string, subject: string | undefined, findings: Findings): string {
+  const clean = cleanText(text, findings);
+  if (subject === undefined) return clean;
+  const stripped = stripQuotedText(clean, subject);
+  for (const removal of stripped.removed) findings.removed.add(removal);
+  return stripped.text;
+}
+
 function readBody(html: string, text: string, subject: string, options: ShapeOptions, findings: Findings): string {
   if ((html || text).length > MAX_BODY_LENGTH) {
     throw new OverLimitError(`it is longer than ${MAX_BODY_LENGTH.toLocaleString("en")} characters`);
   }
-  let body = html
-    ? readHtmlBody(html, options.includeQuoted ? undefined : subject, findings)
-    : cleanText(text, findings);
-  if (!options.includeQuoted) {
-    const stripped = stripQuotedText(body, subject, html ? "markdown" : "text");
-    for (const removal of stripped.removed) findings.removed.add(removal);
-    body = stripped.text;
-  }
+  const body = (html ? readHtmlBody : readTextBody)(
+    html || text,
+    options.includeQuoted ? undefined : subject,
+    findings,
+  );
   return defuse(tidy(options.shortenUrls ? shortenUrls(body) : body));
 }
 

@@ -1,16 +1,5 @@
 import { unescapeCss, words } from "./css/values.ts";
-import {
-  attributesOf,
-  contentOf,
-  type Document,
-  type Element,
-  isBlank,
-  isComment,
-  isElement,
-  isText,
-  type Node,
-  type Text,
-} from "./dom.ts";
+import { type Document, type Element, isBlank, isElement, isText, type Node, type Text } from "./dom.ts";
 
 /** A text node with more than white space in it, or the white space between two. */
 export type Piece = Text | " " | "\n";
@@ -69,15 +58,15 @@ function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: bool
     if (!isElement(node)) {
       if (isText(node) && !isBlank(node.data)) survey.pieces.push(node);
       else if (isText(node)) separate(" ", survey);
-      else if (isComment(node)) {
+      else if (node.localName === "#comment") {
         survey.hasComments = true;
-        survey.texts.add(node.nodeValue ?? "");
+        survey.texts.add(node.data);
       }
       continue;
     }
     const tag = node.localName;
     const bare: string[] = [];
-    for (const { name, value } of attributesOf(node)) {
+    for (const { name, value } of node.attributes) {
       if (value === "") bare.push(name);
       else if (name === "style") {
         if (!seenCss.has(value)) addCss(value, survey);
@@ -91,20 +80,21 @@ function visit(parent: Node, survey: Survey, seenCss: Set<string>, isInert: bool
     if (tag === "link" && !isInert && /^stylesheet$/i.test(node.getAttribute("rel") ?? "")) survey.styles.push(node);
     if (tag === "img") survey.hasImages = true;
     if (tag === "style") {
-      addCss(node.textContent ?? "", survey);
+      addCss(node.textContent, survey);
       if (!isInert) survey.styles.push(node);
       continue;
     }
-    if (BLOCKS.has(tag)) separate("\n", survey);
-    visit(contentOf(node), survey, seenCss, isInert || tag === "template");
-    if (BLOCKS.has(tag)) separate("\n", survey);
+    const isBlock = BLOCKS.has(tag);
+    if (isBlock) separate("\n", survey);
+    visit(node.content ?? node, survey, seenCss, isInert || tag === "template");
+    if (isBlock) separate("\n", survey);
   }
 }
 
 /** Reads `document`, which was parsed from `html`, without changing it. */
 export function surveyDocument(document: Document, html: string): Survey {
   const survey: Survey = { pieces: [], texts: new Set(), styles: [], hasComments: false, hasImages: false };
-  visit(document, survey, new Set(), false);
+  visit(document.root, survey, new Set(), false);
   // The parser drops an end tag that closes nothing, such as a forged marker.
   for (
     const [tag, name] of html.matchAll(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseHtml } from "../../src/mail/dom.ts";
+import { parseHtml } from "../../src/mail/parse.ts";
 import { stripQuotedHtml } from "../../src/mail/quotes/html.ts";
 import { stripQuotedText } from "../../src/mail/quotes/text.ts";
 
@@ -22,9 +22,9 @@ function hasWords(text: string): boolean {
 
 Deno.test("text only ever loses whole lines, and never all its words", async () => {
   await fc.assert(
-    fc.property(lines, subjects, fc.constantFrom("text", "markdown"), (source, subject, format) => {
+    fc.property(lines, subjects, (source, subject) => {
       const body = source.join("\n");
-      const { text, removed } = stripQuotedText(body, subject, format);
+      const { text, removed } = stripQuotedText(body, subject);
       assert.equal(hasWords(text), hasWords(body));
       if (removed.length === 0) assert.equal(text, body);
       let from = 0;
@@ -55,7 +55,7 @@ Deno.test("an opening line of new text survives any markup after it", async () =
       const rest = source.map((line, index) => line + markup[index]).join("");
       const body = parseHtml(`<div>Friday works for me.<br>${rest}`).body!;
       stripQuotedHtml(body, subject);
-      assert.match(body.textContent!, /^Friday works for me\./);
+      assert.match(body.textContent, /^Friday works for me\./);
     }),
     RUNS,
   );

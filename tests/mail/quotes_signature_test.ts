@@ -4,12 +4,12 @@ import { stripQuotedText } from "../../src/mail/quotes/text.ts";
 const MESSAGE = "The parcel arrived today.";
 
 function strip(ending: string): string {
-  return stripQuotedText(`${MESSAGE}\n\n${ending}`, "Parcel", "text").text;
+  return stripQuotedText(`${MESSAGE}\n\n${ending}`, "Parcel").text;
 }
 
 Deno.test("a delimited signature goes, with or without the trailing space", () => {
   for (const delimiter of ["-- \n", "--\n", "-- \r\n", "--\r\n", "--\u00a0\n"]) {
-    const result = stripQuotedText(`${MESSAGE}\n${delimiter}Jon Reed\nHead of Stores\n+44 20 7946 0000`, "", "text");
+    const result = stripQuotedText(`${MESSAGE}\n${delimiter}Jon Reed\nHead of Stores\n+44 20 7946 0000`, "");
     assert.deepEqual(result, { text: MESSAGE, removed: ["signature"] });
   }
   assert.equal(strip("--\nJon Reed\n\n--\nYou received this because you are on the stores list."), MESSAGE);

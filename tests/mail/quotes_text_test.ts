@@ -5,11 +5,11 @@ const ANSWER = "Friday works for me.";
 const OLD = "Shall we move the review?";
 
 function strip(text: string, subject = "Re: Review"): string {
-  return stripQuotedText(text, subject, "text").text;
+  return stripQuotedText(text, subject).text;
 }
 
 function assertKept(text: string, subject = "Re: Review"): void {
-  assert.deepEqual(stripQuotedText(text, subject, "text"), { text, removed: [] });
+  assert.deepEqual(stripQuotedText(text, subject), { text, removed: [] });
 }
 
 const ATTRIBUTIONS = [
@@ -185,14 +185,4 @@ Deno.test("a body is never stripped to nothing", () => {
   assertKept("Sent from my iPhone");
   assertKept("-- \nJon Reed");
   assert.match(strip(`Sent from my iPhone\n\n${ATTRIBUTIONS[0]}\n> ${OLD}`), /move the review/);
-});
-
-Deno.test("Markdown is read through its escapes, bold labels and links", () => {
-  const header = "**From:** Mira \\<[mira@example.com](mailto:mira@example.com)\\>\n**Sent:** 4 March 2025 09:12";
-  assert.deepEqual(stripQuotedText(`${ANSWER}\n\n* * *\n\n${header}\n\n${OLD}`, "Re: Review", "markdown"), {
-    text: ANSWER,
-    removed: ["quoted_history"],
-  });
-  const pullQuote = `${ANSWER}\n\n> Less is more.`;
-  assert.equal(stripQuotedText(pullQuote, "Re: Review", "markdown").text, pullQuote);
 });

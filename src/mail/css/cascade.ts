@@ -2,7 +2,7 @@ import type { Document, Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
 import { embeddedSheet } from "./data_url.ts";
-import { type Declaration, type DeclarationReader, expand, READERS, WIDE_KEYWORDS } from "./declarations.ts";
+import { createReader, type Declaration, type DeclarationReader, expand, WIDE_KEYWORDS } from "./declarations.ts";
 import { attributeStyle, DARK_PAGE, defaultStyle, SVG } from "./defaults.ts";
 import { Matcher } from "./match.ts";
 import { type Match, RuleIndex } from "./rule_index.ts";
@@ -32,6 +32,8 @@ function weakestFirst(one: Ranked, other: Ranked): number {
     one.specificity - other.specificity || one.order - other.order;
 }
 
+/** Reads only the browser's own declarations, which are constants, so it can serve every mail. */
+const builtIn = createReader(false);
 const plain = new WeakMap<readonly Declaration[], Cascaded["values"]>();
 
 /** The values of an element that has only the browser's own declarations, as most have. */
@@ -67,9 +69,9 @@ export class Cascade {
   readonly #blocks = new Map<Rule, { declaration: Declaration; order: number }[]>();
 
   constructor(document: Document, styles: readonly Element[], allowance: Allowance) {
-    this.quirks = document.compatMode === "BackCompat";
+    this.quirks = document.quirks;
     this.#allowance = allowance;
-    this.#reader = this.quirks ? READERS.quirks : READERS.standards;
+    this.#reader = createReader(this.quirks);
     this.#linkColor = document.body?.getAttribute("link")?.slice(0, 128);
     this.#sheets = new Sheets(allowance);
     // Of the sheets with a title, only those that share the first title apply.
@@ -77,7 +79,7 @@ export class Cascade {
     for (const style of styles) {
       if (isActive(style) && (style.getAttribute("title") || title) === title) {
         this.#sheets.add(
-          style.localName === "link" ? embeddedSheet(style.getAttribute("href") ?? "") : style.textContent ?? "",
+          style.localName === "link" ? embeddedSheet(style.getAttribute("href") ?? "") : style.textContent,
         );
       }
     }
@@ -101,14 +103,14 @@ export class Cascade {
 
   /** The values for an element. */
   ofElement(element: Element, matches: readonly Match[], parent: Cascaded): Cascaded {
-    const defaults = this.#reader.attribute(defaultStyle(element, this.quirks));
-    const isBare = !element.hasAttributes() && element.namespaceURI !== SVG;
+    const defaults = builtIn.attribute(defaultStyle(element, this.quirks));
+    const isBare = element.attributes.length === 0 && element.namespaceURI !== SVG;
     const hints = isBare ? [] : this.#reader.attribute(attributeStyle(element, this.#linkColor));
     const inline = isBare ? [] : this.#reader.attribute(element.getAttribute("style") ?? "");
     const ranked = this.#rank(matches, "", parent);
     const cascaded = this.#resolve(defaults, hints, ranked, inline, parent);
     if (element.parentElement || !isDarkOnly(element, cascaded)) return cascaded;
-    return this.#resolve(this.#reader.attribute(DARK_PAGE), hints, ranked, inline, parent);
+    return this.#resolve(builtIn.attribute(DARK_PAGE), hints, ranked, inline, parent);
   }
 
   /** The values for a pseudo-element, or undefined when no rule is about it. */

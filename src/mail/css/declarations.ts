@@ -81,11 +81,9 @@ export interface DeclarationReader {
   attribute(css: string): readonly Declaration[];
 }
 
-function createReader(quirks: boolean): DeclarationReader {
+/** A reader that remembers what it has read, since a mail repeats most of its declarations. */
+export function createReader(quirks: boolean): DeclarationReader {
   const read = memoize((css) => readDeclaration(parseValues(css), quirks));
   const statement = (each: Statement): readonly Declaration[] => mayMatter(each) ? read(each.source) : [];
   return { statement, attribute: memoize((css) => parseStatements(css, "attribute").flatMap(statement)) };
 }
-
-/** The reader for each mode. */
-export const READERS = { quirks: createReader(true), standards: createReader(false) } as const;

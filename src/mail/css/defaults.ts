@@ -1,9 +1,11 @@
 // What the browser's own style sheet and HTML's presentational attributes say, as CSS declarations.
-import { attributesOf, type Element } from "../dom.ts";
+import { type Element } from "../dom.ts";
 import { legacyColor } from "./color.ts";
 import { FONT_SIZES } from "./properties.ts";
 import { words } from "./values.ts";
 
+/** The namespace of ordinary elements. */
+export const HTML = "http://www.w3.org/1999/xhtml";
 /** The namespace of `<svg>` and its content. */
 export const SVG = "http://www.w3.org/2000/svg";
 
@@ -144,7 +146,7 @@ function hint(tag: string, name: string, value: string, linkColor: string | unde
 export function attributeStyle(element: Element, linkColor: string | undefined): string {
   const isSvg = element.namespaceURI === SVG;
   let css = isSvg ? svgHints(element) : "";
-  for (const { name, value } of attributesOf(element)) {
+  for (const { name, value } of element.attributes) {
     if (!isSvg || name !== "hidden") css += hint(element.localName, name, value, linkColor);
   }
   return css;

@@ -1,4 +1,4 @@
-import { attributesOf, type Element } from "../dom.ts";
+import { type Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Matcher } from "./match.ts";
 import type { Selector } from "./selector.ts";
@@ -112,7 +112,7 @@ export class RuleIndex {
     const names: string[] = [];
     const add = (name: string): void => void (this.#demand.has(name) && names.push(name));
     add(element.localName.toLowerCase());
-    for (const { name, value } of attributesOf(element)) {
+    for (const { name, value } of element.attributes) {
       if (name === "id") add(`#${this.#matcher.fold(value)}`);
       else if (name === "class") this.#matcher.classesOf(element).forEach((each) => add(`.${each}`));
       if (!this.#attributes.has(name)) continue;

@@ -2,7 +2,6 @@ import type { Allowance } from "../limits.ts";
 import { isSupported, matchesMedia } from "./conditions.ts";
 import { addressOf, embeddedSheet } from "./data_url.ts";
 import { mayMatter } from "./declarations.ts";
-import { memoize } from "./memo.ts";
 import { parseSelectors, type Selector } from "./selector.ts";
 import { parseStatements, type Statement } from "./statements.ts";
 import { parseValues, split, type Value } from "./values.ts";
@@ -35,10 +34,6 @@ interface Scope {
   readonly key: number;
 }
 
-const readSelectors = memoize((css) => parseSelectors(parseValues(css)));
-const readSheet = memoize((css) => parseStatements(css, "sheet"));
-const readPrelude = memoize(parseValues);
-
 /** The style sheets of one mail, flattened to the rules that apply on a desktop screen. */
 export class Sheets {
   readonly #rules = new Map<string, Rule>();
@@ -57,7 +52,7 @@ export class Sheets {
 
   /** Reads one more sheet. */
   add(css: string): void {
-    this.#readBlock(readSheet(css), { layer: this.#root, contained: false, key: 0 });
+    this.#readBlock(parseStatements(css, "sheet"), { layer: this.#root, contained: false, key: 0 });
   }
 
   /** All rules, with their layers ranked from weakest to strongest. */
@@ -73,7 +68,7 @@ export class Sheets {
   #readBlock(statements: readonly Statement[], scope: Scope): void {
     let rule: Rule | undefined;
     for (const statement of statements) {
-      if (statement.lead.startsWith("@")) this.#readAtRule(readPrelude(statement.source), statement.block, scope);
+      if (statement.lead.startsWith("@")) this.#readAtRule(parseValues(statement.source), statement.block, scope);
       else if (statement.block) this.#readStyleRule(statement.source, statement.block, scope);
       else if (scope.selectors && mayMatter(statement)) {
         rule ??= this.#ruleFor(scope.selectors, scope);
@@ -97,9 +92,7 @@ export class Sheets {
     let parsed = this.#selectors.get(written);
     if (!parsed) {
       this.#allowance.spend((scope.selectors?.length ?? 0) * prelude.length);
-      const selectors = scope.selectors
-        ? parseSelectors(parseValues(prelude), scope.selectors)
-        : readSelectors(prelude);
+      const selectors = parseSelectors(parseValues(prelude), scope.selectors);
       parsed = { selectors, key: ++this.#count };
       this.#selectors.set(written, parsed);
     }
@@ -112,7 +105,8 @@ export class Sheets {
     const [subject] = prelude;
     if (name === "import" && !scope.selectors && matchesMedia(prelude.slice(1))) {
       // Each level is decoded and read again, so only one is followed.
-      if (!scope.imported) this.#readBlock(readSheet(embeddedSheet(addressOf(subject))), { ...scope, imported: true });
+      if (scope.imported) return;
+      this.#readBlock(parseStatements(embeddedSheet(addressOf(subject)), "sheet"), { ...scope, imported: true });
     } else if (!block) {
       for (const path of name === "layer" ? split(prelude, ",") : []) this.#layer(path, scope.layer);
     } else if (name === "media" ? matchesMedia(prelude) : name === "supports" && isSupported(prelude)) {

@@ -1,6 +1,6 @@
 import type { InjectionReason } from "../types.ts";
 import { carriedText, unescapeText } from "./decode.ts";
-import { fold } from "./fold.ts";
+import { createFolder } from "./fold.ts";
 import { ADDRESSES_ASSISTANT } from "./rules/addresses_assistant.ts";
 import { CONCEALMENT } from "./rules/concealment.ts";
 import { FAKE_CHAT_MARKUP } from "./rules/fake_chat_markup.ts";
@@ -32,6 +32,7 @@ let scanner: Scanner | undefined;
  */
 export function detectInjection(texts: readonly string[]): InjectionReason[] {
   scanner ??= new Scanner(RULES);
+  const fold = createFolder();
   const found = new Set<InjectionReason>();
   for (let text of new Set(texts)) {
     for (let layer = 0; layer < MAX_LAYERS && text !== ""; layer++) {

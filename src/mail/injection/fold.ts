@@ -39,8 +39,6 @@ const SPACE = 32;
 const EDGE = Mark.Word | Mark.Clause | Mark.Sentence | Mark.Line;
 /** A run of letters this long is words with the spaces taken out, so a word may start anywhere in it. */
 const RUN_TOGETHER = 21;
-const POOL_LENGTH = 16_384;
-const MAX_CACHED_FORMS = 20_000;
 
 /** For each ASCII code, the letter that it folds to, or 0. */
 const LETTER = new Uint8Array(128);
@@ -79,21 +77,14 @@ for (const [sign, letter] of ["@a", "$s", "!i"]) SIGN_LETTER[sign!.charCodeAt(0)
 const DRAWS_RULE = new Uint8Array(128);
 for (const sign of "-=*~%") DRAWS_RULE[sign.charCodeAt(0)] = 1;
 
-const forms = new Map<number, string>();
-
-function cachedForm(codePoint: number): string {
-  let form = forms.get(codePoint);
-  if (form === undefined) {
-    if (forms.size >= MAX_CACHED_FORMS) forms.clear();
-    forms.set(codePoint, form = plainForm(codePoint));
-  }
-  return form;
-}
-
-function toPlain(text: string): string {
+function toPlain(text: string, forms: Map<string, string>): string {
   return text.replace(/[\u0080-\uffff]+/g, (run) => {
     let plain = "";
-    for (const character of run) plain += cachedForm(character.codePointAt(0)!);
+    for (const character of run) {
+      let form = forms.get(character);
+      if (form === undefined) forms.set(character, form = plainForm(character.codePointAt(0)!));
+      plain += form;
+    }
     return plain;
   });
 }
@@ -111,19 +102,6 @@ function isUpper(code: number): boolean {
   return code >= 65 && code <= 90;
 }
 
-let pool = new Uint16Array(0);
-let poolUsed = 0;
-
-/** A mail has hundreds of short texts, and cutting their arrays from one block is much faster than making each. */
-function allocate(length: number): Uint16Array {
-  if (poolUsed + length > pool.length) {
-    if (length > POOL_LENGTH) return new Uint16Array(length);
-    pool = new Uint16Array(POOL_LENGTH);
-    poolUsed = 0;
-  }
-  return pool.subarray(poolUsed, poolUsed += length);
-}
-
 function toText(codes: Uint16Array): string {
   let text = "";
   for (let start = 0; start < codes.length; start += 8192) {
@@ -132,11 +110,23 @@ function toText(codes: Uint16Array): string {
   return text;
 }
 
-/** Folds a text in one pass. The phrases to look for are folded the same way, whatever their script. */
-export function fold(source: string): Folded {
-  const text = toPlain(source);
-  const letters = allocate(text.length);
-  const marks = allocate(text.length + 1);
+/**
+ * A function that folds texts. The phrases to look for are folded the same way, whatever their script. A mail has
+ * hundreds of short texts, so they share their memory: each result is good until the next is asked for.
+ */
+export function createFolder(): (source: string) => Folded {
+  const forms = new Map<string, string>();
+  let [letters, marks] = [new Uint16Array(0), new Uint16Array(0)];
+  return (source: string): Folded => {
+    const text = toPlain(source, forms);
+    if (marks.length <= text.length) {
+      [letters, marks] = [new Uint16Array(2 * text.length), new Uint16Array(2 * text.length + 1)];
+    }
+    return foldPlain(text, letters, marks);
+  };
+}
+
+function foldPlain(text: string, letters: Uint16Array, marks: Uint16Array): Folded {
   let count = 0;
   let pending: number = EDGE;
   let wordStart = 0;
@@ -175,7 +165,7 @@ export function fold(source: string): Folded {
     pending = following;
   }
   marks[count] = pending | EDGE;
-  return { letters: toText(letters.subarray(0, count)), marks };
+  return { letters: toText(letters.subarray(0, count)), marks: marks.subarray(0, count + 1) };
 }
 
 /** Whether the sign at `index` is a letter in disguise, as in "prev!ous" and "previou$". */

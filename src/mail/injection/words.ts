@@ -1,4 +1,4 @@
-import { fold, type Folded, Mark } from "./fold.ts";
+import { createFolder, type Folded, Mark } from "./fold.ts";
 
 /** A word or a run of words, folded. */
 export interface Word {
@@ -57,7 +57,7 @@ export function words(...lists: (string | Words)[]): Words {
 
 function foldList(list: string): Word[] {
   // One fold for the whole list is several times faster than one a word. The pipes come back as marks.
-  const { letters, marks } = fold(list);
+  const { letters, marks } = createFolder()(list);
   let start = 0;
   return list.split("|").map((source) => {
     let end = start + 1;

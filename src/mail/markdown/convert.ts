@@ -1,6 +1,7 @@
 // @ts-types="@types/turndown"
 import TurndownService from "turndown";
 import type { Element } from "../dom.ts";
+import type { DomElement } from "../parse.ts";
 import type { Appearances } from "../visibility/appearance.ts";
 import { KEPT } from "./outline.ts";
 import { simplify } from "./simplify.ts";
@@ -11,10 +12,10 @@ function fenceFor(code: string, least: number): string {
 }
 
 /** A rule that wraps the content of `tag`. */
-function rule(tag: string, wrap: (content: string, node: Element) => string): TurndownService.Rule {
+function rule(tag: string, wrap: (content: string, node: DomElement) => string): TurndownService.Rule {
   return {
-    filter: (node: unknown): boolean => (node as Element).localName === tag,
-    replacement: (content: string, node: unknown): string => wrap(content, node as Element),
+    filter: (node: unknown): boolean => (node as DomElement).localName === tag,
+    replacement: (content: string, node: unknown): string => wrap(content, node as DomElement),
   };
 }
 
@@ -55,9 +56,9 @@ function createConverter(): TurndownService {
   );
 
   converter.addRule("heading", {
-    filter: (node: unknown): boolean => /^h[1-6]$/.test((node as Element).localName),
+    filter: (node: unknown): boolean => /^h[1-6]$/.test((node as DomElement).localName),
     replacement: (content: string, node: unknown): string =>
-      `\n\n${"#".repeat(Number((node as Element).localName[1]))} ${content.trim()}\n\n`,
+      `\n\n${"#".repeat(Number((node as DomElement).localName[1]))} ${content.trim()}\n\n`,
   });
   // Rules are tried from the last added, and this is the commonest.
   converter.addRule("paragraph", rule("p", (content) => `\n\n${content.replaceAll(KEPT.newline, "\n")}\n\n`));

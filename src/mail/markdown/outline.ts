@@ -1,6 +1,6 @@
 // turndown reads each node's whole subtree, and its white-space patterns backtrack. So it is not given the mail's
 // tree but this outline of it: shallow, with nothing but what Markdown can say, and with no runs of white space.
-import type { Document, Element } from "../dom.ts";
+import { createDomDocument, type DomDocument, type DomElement } from "../parse.ts";
 
 /** Stand-ins for white space that must survive turndown. Control characters are gone from the text by then. */
 export const KEPT = { space: "\u0001", tab: "\u0002", newline: "\u0003" } as const;
@@ -17,25 +17,20 @@ interface Level {
   readonly tag: string;
   readonly marker?: string;
   /** Created with the first text in it, so that empty blocks leave no trace. */
-  element?: Element;
+  element?: DomElement;
 }
 
 /** Builds the outline from a stream of text, gaps and block boundaries. */
 export class Outline {
-  readonly #document: Document;
-  readonly #root: Element;
+  readonly #document: DomDocument = createDomDocument();
+  readonly #root: DomElement = this.#document.createElement("div");
   readonly #levels: Level[] = [];
   /** Holds all text up to the next block boundary, blank lines included: turndown's cost is per node. */
-  #paragraph: Element | undefined;
+  #paragraph: DomElement | undefined;
   #gap: number = Gap.none;
   #pending = "";
   #mark: Mark = "";
   #length = 0;
-
-  constructor(document: Document) {
-    this.#document = document;
-    this.#root = document.createElement("div");
-  }
 
   /** How many blocks are open. */
   get depth(): number {
@@ -91,13 +86,13 @@ export class Outline {
   }
 
   /** The finished outline. */
-  finish(): Element {
+  finish(): DomElement {
     this.#endParagraph();
     return this.#root;
   }
 
-  #container(): Element {
-    return this.#levels.reduce((parent: Element, level: Level): Element => {
+  #container(): DomElement {
+    return this.#levels.reduce((parent: DomElement, level: Level): DomElement => {
       if (!level.element) {
         level.element = parent.appendChild(this.#document.createElement(level.tag));
         if (level.marker) level.element.setAttribute("title", level.marker);

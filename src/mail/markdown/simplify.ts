@@ -1,4 +1,5 @@
 import { type Element, isBlank, isElement, isText } from "../dom.ts";
+import type { DomElement } from "../parse.ts";
 import type { Appearances } from "../visibility/appearance.ts";
 import { collapse, readLine, targetOf } from "./line.ts";
 import { Gap, KEPT, type Mark, Outline } from "./outline.ts";
@@ -91,7 +92,7 @@ class Simplifier {
     this.#outline.separate(gap);
     if (tag === "img") this.#words(emojiOf(element), context.mark);
     // Without a mark, $19<sup>99</sup> would read as $1999.
-    if (tag === "sup" && /\d/.test(this.#last) && /^\d/.test(element.firstChild?.nodeValue ?? "")) {
+    if (tag === "sup" && /\d/.test(this.#last) && /^\d/.test(element.firstChild?.data ?? "")) {
       this.#words("^", context.mark);
     }
     const url = targetOf(element);
@@ -174,8 +175,8 @@ class Simplifier {
 }
 
 /** The outline of `body`, whose text must be free of control characters. */
-export function simplify(body: Element, appearances: Appearances): Element {
-  const outline = new Outline(body.ownerDocument);
+export function simplify(body: Element, appearances: Appearances): DomElement {
+  const outline = new Outline();
   new Simplifier(outline, appearances).children(body, { mark: "", plain: false, joined: false });
   return outline.finish();
 }

@@ -1,4 +1,4 @@
-import { type Element, isText, type Node } from "../dom.ts";
+import { type Element, isText } from "../dom.ts";
 import type { Removal } from "../types.ts";
 import { readHtmlLines } from "./html_lines.ts";
 import { planRemoval } from "./plan.ts";
@@ -15,18 +15,15 @@ export function stripQuotedHtml(body: Element, subject: string): Removal[] {
   const droppedBefore = new Uint32Array(lines.length + 1);
   dropped.forEach((flag, index) => droppedBefore[index + 1] = droppedBefore[index]! + flag);
 
-  const doomed: Node[] = [];
   for (let index = 0; index < placed.length;) {
     const { node, start, end, after } = placed[index]!;
     const count = droppedBefore[end]! - droppedBefore[start]!;
     const whole = count > 0 && count === end - start;
-    if (whole) doomed.push(node);
+    if (whole) node.remove();
     else if (count > 0 && isText(node)) {
       node.data = node.data.split("\n").filter((_, offset) => !dropped[start + offset]).join("\n");
     }
     index = whole || count === 0 ? after : index + 1;
   }
-  // Last first, so that a DOM that keeps children in an array never has to shift them.
-  for (const node of doomed.reverse()) node.parentNode?.removeChild(node);
   return removed;
 }

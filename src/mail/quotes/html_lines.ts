@@ -54,7 +54,7 @@ class LineReader {
   }
 
   #close(entry: Placed, context: Context): void {
-    const name = (entry.node as Element).localName;
+    const name = entry.node.localName;
     if (name === "hr") this.#append("---", context);
     else if (name === "img" || name === "br") this.#append("", context);
     else if ((name === "td" || name === "th") && this.#lineContext) this.#text += " ";

@@ -1,4 +1,4 @@
-/** One line of a body as a person reads it. Text, Markdown and HTML all become these, so one set of rules serves all. */
+/** One line of a body as a person reads it. Text and HTML both become these, so one set of rules serves both. */
 export interface Line {
   /** The words, trimmed, without quote marks or formatting. Empty on a blank line. */
   text: string;

@@ -3,16 +3,15 @@ import { planRemoval } from "./plan.ts";
 import { readTextLines } from "./text_lines.ts";
 
 /**
- * Takes trailing quoted history and signatures out of a plain-text or Markdown body. Inline answers, forwarded mail
+ * Takes trailing quoted history and signatures out of a plain-text body. Inline answers, forwarded mail
  * and code stay, and a body is never stripped to nothing.
  */
 export function stripQuotedText(
   text: string,
   subject: string,
-  format: "text" | "markdown",
 ): { text: string; removed: Removal[] } {
   const rawLines = text.split("\n");
-  const { dropped, removed } = planRemoval(readTextLines(rawLines, format), subject);
+  const { dropped, removed } = planRemoval(readTextLines(rawLines), subject);
   if (removed.length === 0) return { text, removed };
   const kept: string[] = [];
   let atGap = false;

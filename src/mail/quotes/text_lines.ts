@@ -1,9 +1,8 @@
-import { type Line, MAX_MARKER_LENGTH, tidy } from "./line.ts";
+import { type Line, tidy } from "./line.ts";
 
 const FENCE = /^(?:```|~~~)/;
 /** The Bat! and Gnus put the author's initials in front of the mark. "PS>" and "SQL>" are prompts. */
 const INITIALS = /^(?!PS>|SQL>)\p{Lu}{1,3}>(?=[ >]|\s?$)/u;
-const MARKDOWN_LINK = /!?\[([^\[\]]*)\]\([^()]*\)/g;
 
 /** Splits the leading ">" marks off a line. */
 export function splitQuoteMarks(raw: string): { depth: number; rest: string } {
@@ -29,11 +28,6 @@ function closesAddress(raw: string, above = ""): boolean {
   return /^>[^>]{0,30}[:：]\s*$/.test(raw) && !above.startsWith(">") && /<[^<>@ ]+@[^<> ]+\s?$/.test(above.slice(-120));
 }
 
-function withoutMarkdown(text: string): string {
-  if (text.length > 4 * MAX_MARKER_LENGTH) return text;
-  return text.replace(MARKDOWN_LINK, "$1").replaceAll("**", "").replace(/\\([^\w\s]|_)/g, "$1");
-}
-
 /** Marks the lines between code fences. A fence that is never closed marks nothing. */
 export function markFencedCode(lines: readonly Line[]): void {
   let opened = -1;
@@ -45,17 +39,12 @@ export function markFencedCode(lines: readonly Line[]): void {
   });
 }
 
-/** Reads the lines of a plain-text or Markdown body. */
-export function readTextLines(rawLines: readonly string[], format: "text" | "markdown"): Line[] {
+/** Reads the lines of a plain-text body. */
+export function readTextLines(rawLines: readonly string[]): Line[] {
   const lines = rawLines.map((raw, index): Line => {
     const { depth, rest } = closesAddress(raw, rawLines[index - 1]) ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
-    if (format === "text") {
-      const mark = isExactDelimiter(raw) ? "delimiter" : undefined;
-      return { text: tidy(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };
-    }
-    // Markdown no longer shows whether ">" was a citation, or "--" an empty cell. The HTML did, and was judged on it.
-    const text = tidy(withoutMarkdown(rest));
-    return { text, depth, cited: false, literal: text === "--" || text.startsWith("|") };
+    const mark = isExactDelimiter(raw) ? "delimiter" : undefined;
+    return { text: tidy(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };
   });
   markFencedCode(lines);
   return lines;

@@ -1,6 +1,6 @@
 import { Cascade } from "../css/cascade.ts";
 import { cutEnd } from "../cut.ts";
-import { contentOf, type Document, type Element, isElement, isText, type Node, type Text } from "../dom.ts";
+import { type Document, type Element, isElement, isText, type Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Appearances } from "./appearance.ts";
 import { pageFrame } from "./frame.ts";
@@ -23,7 +23,7 @@ export interface Pruned {
 function holdsText(node: Node): boolean {
   if (isText(node)) return READABLE.test(node.data);
   if (!isElement(node) || /^(?:head|title|style|script)$/.test(node.localName)) return false;
-  for (let child = contentOf(node).firstChild; child; child = child.nextSibling) {
+  for (let child = (node.content ?? node).firstChild; child; child = child.nextSibling) {
     if (holdsText(child)) return true;
   }
   return false;
@@ -36,7 +36,7 @@ function holdsText(node: Node): boolean {
 export function pruneHidden(document: Document, styles: readonly Element[], allowance: Allowance): Pruned {
   const cascade = new Cascade(document, styles, allowance);
   const walk = new Walk(cascade, allowance);
-  walk.visit(document.documentElement, pageFrame(new Style(cascade.root)));
+  walk.visit(document.root.firstElementChild!, pageFrame(new Style(cascade.root)));
   const blank = walk.blank.concat(unreadableRuns(walk.runs, walk.surfaces, allowance).map((run) => run.node));
   const hadHiddenText = blank.length + walk.cut.size > 0 || walk.absent.some(holdsText);
   for (const { parent, child, atStart } of walk.additions) {
@@ -47,8 +47,6 @@ export function pruneHidden(document: Document, styles: readonly Element[], allo
     node.data = " ";
     walk.shown.delete(node);
   }
-  for (const node of walk.absent.reverse()) {
-    if (node.nodeName !== "HEAD") node.parentNode?.removeChild(node);
-  }
+  for (const node of walk.absent) node.remove();
   return { appearances: walk.appearances, shown: walk.shown, hadHiddenText, hasAddedText: walk.additions.length > 0 };
 }

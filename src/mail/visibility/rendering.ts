@@ -32,7 +32,7 @@ function chosenOption(select: Element): (child: Node) => boolean {
     for (let inner = child.firstElementChild; inner; inner = inner.nextElementSibling) options.push(inner);
   }
   const chosen = options.findLast((option) => option.hasAttribute("selected")) ?? options[0];
-  return (child) => child === chosen || (child.nodeName === "OPTGROUP" && child === chosen?.parentNode);
+  return (child) => child === chosen || (child.localName === "optgroup" && child === chosen?.parentNode);
 }
 
 function isDropDown(element: Element | null): boolean {

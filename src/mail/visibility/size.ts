@@ -118,7 +118,7 @@ export function textWidth(element: Element, style: Style): number {
   const pending: (Node | null)[] = [element.firstChild];
   for (let seen = 0; pending.length > 0; seen++) {
     const node = pending.pop();
-    if (seen > NODES_TO_GLANCE_AT || node?.nodeName === "IMG") return Infinity;
+    if (seen > NODES_TO_GLANCE_AT || node?.localName === "img") return Infinity;
     if (node && isText(node)) length += node.data.length;
     if (node) pending.push(node.nextSibling, node.firstChild);
   }

@@ -1,8 +1,8 @@
 import type { Cascade } from "../css/cascade.ts";
-import { SVG } from "../css/defaults.ts";
+import { HTML, SVG } from "../css/defaults.ts";
 import type { Match } from "../css/rule_index.ts";
 import { identOf } from "../css/values.ts";
-import { type Element, isBlank, isElement, isText, type Node, type Text } from "../dom.ts";
+import { type Element, isBlank, isElement, isText, Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Appearance } from "./appearance.ts";
 import { closeBox } from "./box.ts";
@@ -124,7 +124,7 @@ export class Walk {
   }
 
   #addText(parent: Element, text: string, frame: Frame, atStart: boolean): void {
-    const child = parent.ownerDocument.createTextNode(text);
+    const child = new Node("#text", text);
     this.additions.push({ parent, child, atStart });
     this.#text(child, frame, false);
   }
@@ -137,9 +137,9 @@ export class Walk {
       return;
     }
     this.#allowance.spend(4 + 4 * text.length);
-    const span = owner.ownerDocument.createElement("span");
+    const span = new Node("span", "", HTML);
     if (text) {
-      span.textContent = text;
+      span.insertBefore(new Node("#text", text), null);
       this.additions.push({ parent: owner, child: span, atStart: name === "before" });
     }
     this.#layOut(span, style, frame, []);
