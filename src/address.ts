@@ -12,7 +12,8 @@ export interface Address {
 // Quoted local parts and address literals are refused: mail servers disagree on where they lead.
 const DOT_ATOM = /^[\p{L}\p{N}\p{M}!#$%&'*+/=?^_`{|}~-]+(?:\.[\p{L}\p{N}\p{M}!#$%&'*+/=?^_`{|}~-]+)*$/u;
 const MAX_ADDRESS_LENGTH = 254;
-const MAX_SOURCE_LENGTH = 20_000;
+const MAX_ENTRY_LENGTH = 500;
+const MAX_SOURCE_LENGTH = 10_000;
 const FIX = "Write each address as a@example.com or Name <a@example.com>, with quotes around a name that has a comma.";
 
 /** Whether `text` holds a line break or another control character, which a header cannot carry. */
@@ -22,10 +23,21 @@ export function breaksHeader(text: string): boolean {
 
 /** A bare address in its usual form, or undefined when `text` is not one. */
 export function bareAddress(text: string): string | undefined {
-  if (text.length > MAX_ADDRESS_LENGTH) return undefined;
+  if (text.length > MAX_ADDRESS_LENGTH || /\p{Default_Ignorable_Code_Point}/u.test(text)) return undefined;
   const local = text.slice(0, Math.max(0, text.lastIndexOf("@")));
   const domain = asciiDomain(domainOf(text));
   return domain && DOT_ATOM.test(local) ? `${local}@${domain}` : undefined;
+}
+
+/** One list entry whose quoted strings are emptied: an address, bare or in brackets after a name. */
+const ENTRY = /^(?:[^<>@:]*:)?\s*(?:(?:[^<>@]*|[^<>\s]+\s*)<\s*([^<>\s]+)\s*>|([^<>\s()]+))\s*(?:\([^<>@]*\))?$/;
+
+/** The addresses as they were written. The parser is lenient: it reads `john smith@x.com` as `smith@x.com`. */
+function writtenAddresses(typed: string): (string | undefined)[] {
+  const entries = typed.replace(/"(?:[^"\\]|\\.)*"/g, '""').split(/[,;]/).map((entry) => entry.trim()).filter(Boolean);
+  return entries.map((entry) =>
+    entry.length > MAX_ENTRY_LENGTH ? undefined : ENTRY.exec(entry)?.slice(1).find(Boolean)
+  );
 }
 
 /** Every address in `source`. Refuses what it cannot read whole, so that no recipient is lost or smuggled in. */
@@ -35,15 +47,15 @@ export async function parseAddresses(source: string, field: string): Promise<Add
   const bare = bareAddress(typed);
   if (bare) return [{ address: bare }];
 
-  const { addressParser } = await import("postal-mime");
-  const entries = typed.length > MAX_SOURCE_LENGTH ? [] : addressParser(typed, { flatten: true });
   const unreadable = invalid(`${field} is not a mail address: ${quote(source)}.`, FIX);
-  if (entries.length === 0) throw unreadable;
-  return entries.map(({ name, address: found = "" }) => {
+  if (typed.length > MAX_SOURCE_LENGTH) throw unreadable;
+  const { addressParser } = await import("postal-mime");
+  const entries = addressParser(typed, { flatten: true });
+  const written = writtenAddresses(typed);
+  if (entries.length === 0 || entries.length !== written.length) throw unreadable;
+  return entries.map(({ name, address: found = "" }, index) => {
     const address = bareAddress(found);
-    // The parser takes the second of two addresses with no comma between them for a name.
-    const swallowedAnother = name.includes("@") && (!typed.includes(`<${found}>`) || typed.includes(`<${name}>`));
-    if (!address || swallowedAnother || breaksHeader(name)) throw unreadable;
+    if (!address || address !== bareAddress(written[index] ?? "") || breaksHeader(name)) throw unreadable;
     return name ? { address, name } : { address };
   });
 }

@@ -87,7 +87,7 @@ function origin(value: string): string {
 function recipient(value: string): string {
   const domain = asciiDomain(domainOf(value));
   const local = value.slice(0, Math.max(0, value.lastIndexOf("@"))).toLowerCase();
-  if (!domain || /[<>"@*]/.test(local)) expected("a comma list of plain addresses and domains", value);
+  if (!domain || /[\s<>"@*]/.test(local)) expected("a comma list of plain addresses and domains", value);
   return local ? `${local}@${domain}` : domain;
 }
 

@@ -53,7 +53,7 @@ export function yesOrNo(value: string): boolean {
 /** A comma list. One with no entries is refused, since it could mean everything or nothing. */
 export function listOf<T>(parse: Parser<T>): Parser<T[]> {
   return (value) => {
-    const entries = value.split(/[\s,;]+/).filter(Boolean);
+    const entries = value.split(/[,;\n]/).map((entry) => entry.trim()).filter(Boolean);
     return entries.length > 0 ? entries.map(parse) : expected("a comma list with at least one entry", value);
   };
 }

@@ -36,6 +36,13 @@ Deno.test("no spelling gets another recipient past the list", async () => {
     "a@team.example\r\nBcc: x@other.example",
     "x@other.example\0@team.example",
     "x@[127.0.0.1]",
+    "john smith@team.example",
+    "John <john smith@team.example>",
+    "Ana <a@team.example> and Bo <b@team.example>",
+    "a@team.example and Bo <b@team.example>",
+    "Bo <b@team.example> c@team.example",
+    "a@team.example:b@team.example",
+    "a\u{e0100}@team.example",
     "",
   ];
   for (const field of ["to", "cc", "bcc"]) {
@@ -91,6 +98,7 @@ Deno.test("a reply is checked where it would really go", async () => {
   );
   await t.fail("reply_to_message", answer({ replyTo: "a@team.example, x@other.example" }), "blocked_by_policy");
   await t.fail("reply_to_message", answer({ ccEmails: ["x@other.example"] }, { replyAll: true }), "blocked_by_policy");
+  await t.fail("reply_to_message", answer({ replyTo: '"x <x@other.example>" <a@team.example>' }), "validation_error");
   assert.deepEqual(t.delivered(), []);
   await t.call("reply_to_message", answer({ ccEmails: ["x@other.example"] }));
   await t.call("reply_to_message", answer({ fromEmail: "x@other.example", replyTo: "boss@partner.example" }));

@@ -54,7 +54,7 @@ Deno.test("a bad setting is named, and no secret in it is repeated", () => {
     LOG_LEVEL: ["trace"],
     POSTERN_TOOLSETS: ["mail", ","],
     POSTERN_READ_ONLY: ["ture"],
-    POSTERN_ALLOWED_RECIPIENTS: [",", "*.example.com", "ada", "Ada <a@example.com>"],
+    POSTERN_ALLOWED_RECIPIENTS: [",", "*.example.com", "ada", "ada @example.com", "Ada <a@example.com>"],
     POSTERN_NATIVE_SCHEDULING: ["2"],
     POSTERN_CONFIRM: ["sometimes"],
   };

@@ -5,7 +5,9 @@ import { attempt, invalid, ToolError } from "../../errors.ts";
 /** Bare addresses only, and none where the text cannot be read: a sender's words must not reach an error message. */
 export async function addressesIn(source: string): Promise<Address[]> {
   const parsed = await attempt(parseAddresses(source, "address"));
-  return parsed instanceof ToolError ? [] : parsed.map(({ address }) => ({ address }));
+  // Reloop reads Reply-To for itself, and might take an address in a display name for the real one.
+  const isClear = ({ address, name = "" }: Address): boolean => !name.includes("@") || sameAddress(name, address);
+  return parsed instanceof ToolError || !parsed.every(isClear) ? [] : parsed.map(({ address }) => ({ address }));
 }
 
 /** Where a reply goes: to Reply-To if there is one, else to From. It goes to the first, but all are checked. */
