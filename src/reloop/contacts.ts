@@ -1,4 +1,5 @@
-import { sameAddress } from "../address.ts";
+import { domainToUnicode } from "node:url";
+import { bareAddress, sameAddress } from "../address.ts";
 import type {
   Contact,
   ContactFields,
@@ -10,6 +11,7 @@ import type {
 } from "../backend/contacts.ts";
 import type { Call } from "../backend/mod.ts";
 import { attempt, quote, ToolError, unless } from "../errors.ts";
+import { domainOf } from "../hostname.ts";
 import { withDefinedTypes } from "./contact_properties.ts";
 import { readContact, readNamed } from "./contact_wire.ts";
 import { allItems } from "./pages.ts";
@@ -63,8 +65,7 @@ export class ReloopContacts implements Contacts {
     // Only newer installs retrieve by address, and only one that was stored in lower case.
     const direct = await unless(this.get(email.toLowerCase()), "contact_not_found", "not_found");
     if (direct && sameAddress(direct.email, email)) return direct;
-    const id = await this.idOf(email);
-    if (id) return this.get(id);
+    for await (const { id } of this.holdersOf(email)) return this.get(id);
     const fix = "Check the address, or search with contacts_list.";
     throw new ToolError({ code: "contact_not_found", message: `No contact has the address ${quote(email)}.`, fix });
   }
@@ -97,6 +98,12 @@ export class ReloopContacts implements Contacts {
       on: { 404: NOT_FOUND, 409: TAKEN },
       read: readContact,
     });
+    const matchable = bareAddress(updated.email)?.toLowerCase();
+    if (updated.status === "blocked" && matchable && matchable !== updated.email) {
+      this.call.warn(
+        `Mail is not stopped yet: Reloop matches only ${matchable}. Set email to that, or block that contact.`,
+      );
+    }
     return await this.withMemberships(updated) ?? updated;
   }
 
@@ -110,20 +117,25 @@ export class ReloopContacts implements Contacts {
     });
   }
 
-  private async idOf(email: string, except?: string): Promise<string | undefined> {
-    for await (const item of allItems(this.request, LIST, "contacts", { search: email.toLowerCase() })) {
-      if (item.id !== except && sameAddress(text(item.email) ?? "", email)) return text(item.id);
+  /** The contacts that have this address in any letter case. Reloop stores a non-ASCII domain as it was typed. */
+  private async *holdersOf(email: string): AsyncGenerator<Contact> {
+    const address = email.toLowerCase();
+    const domain = domainOf(address);
+    for (const search of new Set([address, address.slice(0, -domain.length) + domainToUnicode(domain)])) {
+      for await (const item of allItems(this.request, LIST, "contacts", { search })) {
+        if (text(item.id) && text(item.email)?.toLowerCase() === search) yield readContact(item);
+      }
     }
-    return undefined;
   }
 
   /** Checks the address first: Reloop would accept a case twin, and answers 500 to a taken address on update. */
   private async writable(fields: ContactFields, id?: string): Promise<Wire> {
-    const email = fields.email?.toLowerCase();
-    const holder = email && await this.idOf(email, id);
-    if (email && holder) {
-      throw new ToolError({ ...TAKEN, message: `The contact ${holder} already has the address ${quote(email)}.` });
-    }
+    let email = fields.email?.toLowerCase();
+    const holders = email ? await Array.fromAsync(this.holdersOf(email)) : [];
+    const other = holders.find((holder) => holder.id !== id);
+    // Where twins exist already, repeating the contact's own address must not fail the rest of the update.
+    if (other && holders.some((holder) => holder.id === id)) email = undefined;
+    else if (other) throw new ToolError({ ...TAKEN, message: `The contact ${other.id} already has this address.` });
     const { firstName, lastName, status } = fields;
     return { email, firstName, lastName, status, properties: await withDefinedTypes(this.request, fields.properties) };
   }

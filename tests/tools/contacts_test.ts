@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { addContact } from "../../src/sandbox/routes/contacts.ts";
+import { MAIL } from "../support/calls.ts";
 import { eachFlavour, reply, start } from "../support/harness.ts";
 
 eachFlavour("get, merge and update works with number properties", async (flavour) => {
@@ -94,4 +95,32 @@ eachFlavour("a deleted contact is gone", async (flavour) => {
   const { id } = t.org.contacts[0]!;
   assert.deepEqual(await t.call("contacts_delete", { id }), { deleted: true, id });
   assert.equal((await t.fail("contacts_delete", { id }, "contact_not_found")).message, "API 404: Contact not found");
+});
+
+eachFlavour(
+  "a contact stored in a spelling that Reloop cannot match is found, and blocking it warns",
+  async (flavour) => {
+    const t = await start({ flavour });
+    for (const email of ["Zed@example.com", "jo@münchen.example"]) {
+      const { id } = addContact(t.org, { email });
+      assert.equal((await t.call("contacts_get", { email })).contact.id, id);
+      await t.fail("contacts_create", { email }, "contact_already_exists");
+      assert.match(
+        (await t.call("contacts_update", { id, status: "blocked" })).warnings[0],
+        /^Mail is not stopped yet/,
+      );
+      assert.equal((await t.call("contacts_update", { id, email })).warnings, undefined);
+      await t.fail("email_send", { ...MAIL, to: email }, "validation_error");
+    }
+  },
+);
+
+Deno.test("a twin that exists already does not stop an update that repeats the address", async () => {
+  const t = await start();
+  const [{ id, email }] = [
+    addContact(t.org, { email: "Ada@example.com" }),
+    addContact(t.org, { email: "ada@example.com" }),
+  ];
+  const { contact } = await t.call("contacts_update", { id, email, firstName: "Ada" });
+  assert.deepEqual([contact.email, contact.firstName], [email, "Ada"]);
 });
