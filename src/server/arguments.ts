@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { invalid, quote } from "../errors.ts";
 import type { Schema } from "../tools/define_tool.ts";
 import { type JsonSchema, jsonSchemaOf } from "./json_schema.ts";
+import { hasTooManyValues } from "./json_size.ts";
 
 const MAX_PROBLEMS = 5;
 
@@ -10,7 +11,7 @@ function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 function unpackJson(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value) || hasTooManyValues(value)) return value;
   try {
     return JSON.parse(value);
   } catch {
@@ -43,8 +44,8 @@ function loosen(value: unknown, schema: JsonSchema): unknown {
   }
   if (schema.type === "array" && value !== null) {
     const list = [unpackJson(value)].flat();
-    // Too long either way, so not worth the work.
-    return list.length > (schema.maxItems ?? Infinity) ? list : list.map((item) => loosen(item, schema.items ?? {}));
+    // One item too many is enough to be refused.
+    return list.slice(0, (schema.maxItems ?? Infinity) + 1).map((item) => loosen(item, schema.items ?? {}));
   }
   if (schema.type === "string" && typeof value === "number") return String(value);
   if (typeof value !== "string" || (schema.type === "string" && !schema.enum)) return value;

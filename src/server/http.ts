@@ -4,6 +4,7 @@ import { SettingError } from "../settings.ts";
 import { VERSION } from "../version.ts";
 import type { Narrowing } from "./catalogue.ts";
 import { acceptsAnyHost, apiKeyOf, isHostAllowed, isOriginAllowed, narrowingOf } from "./http_guards.ts";
+import { hasTooManyValues, MAX_JSON_VALUES } from "./json_size.ts";
 import { createService, type ServerOptions } from "./service.ts";
 
 /** Postern as a function from request to response. */
@@ -36,7 +37,10 @@ function preflight({ headers }: Request): Response {
 async function readJson(request: Request): Promise<{ json: unknown } | Response> {
   try {
     const bytes = await readCapped(request, MAX_BODY_BYTES);
-    return bytes ? { json: JSON.parse(decoder.decode(bytes)) } : refuse(413, "The request body is over 8 MB.");
+    if (!bytes) return refuse(413, "The request body is over 8 MB.");
+    const text = decoder.decode(bytes);
+    if (hasTooManyValues(text)) return refuse(413, `The request body holds over ${MAX_JSON_VALUES} values.`);
+    return { json: JSON.parse(text) };
   } catch {
     return refuse(400, "The request body is not JSON.", undefined, PARSE_ERROR);
   }

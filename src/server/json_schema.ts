@@ -52,8 +52,10 @@ function portable(source: JsonSchema, isOpen: boolean): JsonSchema {
   }
   if (isOpen) return schema;
   if (required?.length) schema.required = required;
-  if (others !== undefined) {
-    schema.additionalProperties = typeof others === "boolean" ? others : portable(others, false);
+  if (others === false) schema.additionalProperties = false;
+  // Values of several types cannot be said portably, and an empty schema trips some clients.
+  else if (typeof others === "object") {
+    schema.additionalProperties = typeof others.type !== "string" || portable(others, false);
   }
   return schema;
 }

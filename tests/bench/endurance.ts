@@ -51,9 +51,11 @@ async function flood() {
     return { said: `${response.status} ${await response.text()}`, ms: performance.now() - startedAt };
   };
   const ordinary = toolRequest("contacts_get", { id: CONTACT.id });
+  const manyValues = toolRequest("email_send", { tags: Array(2_000_000).fill({}) });
   const attacks: [() => RequestInit, RegExp][] = [
     [() => ({ ...ordinary, body: endless() }), /^413/],
     [() => ({ ...ordinary, body: new Uint8Array(9 * 2 ** 20) }), /^413/],
+    [() => manyValues, /^413/],
     [() => toolRequest("contacts_get", { id: "endless" }), /over 16 MB/],
   ];
   let isFlooding = true;
@@ -61,8 +63,7 @@ async function flood() {
     const [attack, refusal] = attacks[index % attacks.length]!;
     const results = [];
     for (let round = 0; round < 10; round++) {
-      // A server that stops reading may reset the connection before its 413 is seen.
-      const { said, ms } = await timed(attack()).catch(() => ({ said: "413 reset", ms: 0 }));
+      const { said, ms } = await timed(attack());
       results.push({ isRefused: refusal.test(said), ms });
     }
     return results;
@@ -70,14 +71,17 @@ async function flood() {
   const served = [];
   while (isFlooding) served.push(await timed(ordinary));
   const refused = (await flooding).flat();
-  const slowest = (all: { ms: number }[]) => Math.round(Math.max(...all.map(({ ms }) => ms)));
+  const times = (all: { ms: number }[]) => {
+    const values = all.map(({ ms }) => Math.round(ms));
+    return `median ${median(values)} ms, slowest ${Math.max(...values)} ms`;
+  };
+  const peak = Math.round(memoryOf(server.child.pid, "VmHWM"));
+  served.push(await timed(ordinary));
   verdict(
-    refused.every(({ isRefused }) => isRefused) &&
-      [...served, await timed(ordinary)].every(({ said }) => said.includes(CONTACT.email)),
-    `${refused.length} oversized bodies refused, 24 at a time, the slowest in ${
-      slowest(refused)
-    } ms; ${served.length} other calls ` +
-      `served, the slowest in ${slowest(served)} ms; peak ${Math.round(memoryOf(server.child.pid, "VmHWM"))} MiB`,
+    refused.every(({ isRefused }) => isRefused) && served.every(({ said }) => said.includes(CONTACT.email)),
+    `${refused.length} oversized bodies refused (${times(refused)}); ${served.length} other calls served (${
+      times(served)
+    }); peak ${peak} MiB`,
   );
 }
 

@@ -88,5 +88,7 @@ Deno.test("a body over 8 MB is a 413, declared or streamed, and one under it is 
   const padded = (bytes: number) => CALL.body.padEnd(bytes);
   assert.equal(await statusOf(padded(8 * 2 ** 20)), 200);
   assert.equal(await statusOf(padded(8 * 2 ** 20 + 1)), 413);
+  assert.equal(await statusOf(toolRequest("email_send", { tags: Array(100_000).fill({}) }).body), 413);
+  assert.equal(await statusOf(toolRequest("list_domains", { search: '\\",{['.repeat(100_000) }).body), 200);
   assert.equal(await statusOf(new Response(padded(9 * 2 ** 20)).body!.pipeThrough(new TransformStream())), 413);
 });
