@@ -63,8 +63,11 @@ export function invalid(message: string, fix: string): ToolError {
 }
 
 /** Whether `error` is a tool error with one of the given codes. */
-export function hasCode(error: unknown, ...codes: ErrorCode[]): error is ToolError {
-  return error instanceof ToolError && codes.includes(error.details.code);
+export function hasCode<Code extends ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is ToolError & { details: { code: Code } } {
+  return error instanceof ToolError && codes.includes(error.details.code as Code);
 }
 
 /** The result of `work`, or its tool error as a value. Bugs and cancellation still throw. */

@@ -21,6 +21,12 @@ function outcomeUnknown({ code, at }: Doubt, route: Route): ToolError {
   });
 }
 
+/** A refusal says that this attempt sent nothing, which must not pass for news of the earlier one. */
+function stillInDoubt({ details }: ToolError, { at }: Doubt): ToolError {
+  const caution = `An earlier attempt, at ${at}, may have sent this mail, so retry only with unchanged input.`;
+  return new ToolError({ ...details, fix: `${caution} As for this attempt: ${details.fix}` });
+}
+
 /** Sends each mail once, however often it is asked to. */
 export class DuplicateGuard {
   readonly #memory = new SendMemory();
@@ -29,6 +35,11 @@ export class DuplicateGuard {
   /** The routes on which each caller has seen a replay. */
   readonly #honoured = new RecentMap<true>(MAX_NOTES, 24 * WINDOW_MS);
   readonly #inFlight = new Map<string, Promise<unknown>>();
+
+  /** Whether this mail was, or may have been, sent within the hour. */
+  remembers(identity: SendIdentity): boolean {
+    return this.#memory.get(identity) !== undefined;
+  }
 
   /** Runs `clear` and sends, unless the mail is out already. Repeats of one mail take turns. */
   async sendOnce(identity: SendIdentity, route: Route, clear: () => Promise<void>): Promise<Sent> {
@@ -65,7 +76,9 @@ export class DuplicateGuard {
       if (aftermath === "key_failed" || (aftermath === "key_spent" && !doubt)) {
         this.#memory.delete(identity);
         this.#spentKeys.set(mailInWindow, spent + 1);
-      } else if (aftermath !== "untouched" && aftermath !== "key_spent") {
+      } else if (aftermath === "untouched" || aftermath === "key_spent") {
+        if (doubt) throw stillInDoubt(error as SendError, doubt);
+      } else {
         const code = error instanceof ToolError ? error.details.code : "internal_error";
         const at = new Date().toISOString();
         this.#memory.set(identity, { doubt: { key, code, at, isGuarded: aftermath !== "unguarded" } });

@@ -1,7 +1,7 @@
 import type { Call } from "../backend/mod.ts";
 import { type OutgoingMail, recipientsOf, type Sender } from "../backend/sending.ts";
 import type { Config } from "../config.ts";
-import type { ToolError } from "../errors.ts";
+import { invalid, type ToolError } from "../errors.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, requireApproval } from "./approval.ts";
 import { DuplicateGuard, type Sent } from "./duplicate_guard.ts";
@@ -14,6 +14,8 @@ export interface SendOptions {
   idempotencyKey?: string;
   /** Sentences that say why this mail is risky enough to ask the person. */
   concerns?: string[];
+  /** Addresses that the backend should not mail, but might. The allowlist must hold them too. */
+  mayAlsoReach?: string[];
   /** Stops the mail unless the person is asked and approves. */
   objection?: ToolError;
 }
@@ -30,6 +32,14 @@ export type Gate = (call: Call, sender: Sender, ask: Ask) => Outbound;
 const REPEAT_NOTE = "This mail was already sent, so this is the first result and nothing new went out. " +
   "To send it again on purpose, pass a new idempotencyKey.";
 
+function requireFuture({ scheduledAt }: OutgoingMail): void {
+  if (!scheduledAt || Date.parse(scheduledAt) > Date.now()) return;
+  throw invalid(
+    `scheduledAt is not in the future. It is now ${new Date().toISOString()}.`,
+    "Give a later time. If this is a retry, first check in Reloop's dashboard that the mail has not gone out.",
+  );
+}
+
 async function warnOfDropped(recipients: string[], sent: Sent, sender: Sender, call: Call): Promise<void> {
   // Losing the only recipient is an error, so there is nothing to look up.
   if (recipients.length < 2) return;
@@ -44,15 +54,17 @@ async function warnOfDropped(recipients: string[], sent: Sent, sender: Sender, c
 export function createGate({ allowedRecipients, confirm }: Pick<Config, "allowedRecipients" | "confirm">): Gate {
   const guard = new DuplicateGuard();
   return (call, sender, ask) => ({
-    async send(mail, { idempotencyKey, concerns = [], objection } = {}): Promise<Sent> {
+    async send(mail, { idempotencyKey, concerns = [], mayAlsoReach = [], objection } = {}): Promise<Sent> {
       const recipients = recipientsOf(mail);
       requireSafeHeaders(mail);
-      if (allowedRecipients) requireAllowed(recipients, allowedRecipients);
+      if (allowedRecipients) requireAllowed([...recipients, ...mayAlsoReach], allowedRecipients);
       const mustAsk = confirm === "always" || (confirm === "risky" && concerns.length > 0 && !allowedRecipients);
       if (objection && !mustAsk) throw objection;
 
-      const route = await sender.route(mail);
-      const sent = await guard.sendOnce(await identify(call.apiKey, mail, idempotencyKey), route, async () => {
+      const identity = await identify(call.apiKey, mail, idempotencyKey);
+      // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
+      if (!guard.remembers(identity)) requireFuture(mail);
+      const sent = await guard.sendOnce(identity, await sender.route(mail), async () => {
         const reasons = objection ? [...concerns, objection.message] : concerns;
         if (mustAsk) await requireApproval(mail, { concerns: reasons, idempotencyKey }, ask);
         call.signal.throwIfAborted();

@@ -2,7 +2,6 @@ import { bareAddress, breaksHeader } from "../address.ts";
 import type { OutgoingMail } from "../backend/sending.ts";
 import { invalid, quote } from "../errors.ts";
 
-const MAX_ADDRESSES = 50;
 const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]{1,100}$/;
 
 /** Headers that name who a mail is from or for, send receipts elsewhere, or change how its body is read. */
@@ -28,9 +27,6 @@ export function requireSafeHeaders(mail: OutgoingMail): void {
   requireOneLine(mail.subject, "subject");
   const { from, to, cc = [], bcc = [], replyTo = [] } = mail;
   for (const [field, addresses] of Object.entries({ from: [from], to, cc, bcc, replyTo })) {
-    if (addresses.length > MAX_ADDRESSES) {
-      throw invalid(`${field} has ${addresses.length} addresses.`, `Give ${MAX_ADDRESSES} at most.`);
-    }
     for (const { address, name = "" } of addresses) {
       requireOneLine(name, field);
       if (!bareAddress(address)) {

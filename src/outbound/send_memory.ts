@@ -19,7 +19,7 @@ export interface Doubt {
 /** What is known of one mail: hashes and ids, never its content. */
 export type Outcome = { receipt: Receipt } | { doubt: Doubt };
 
-/** Recent outcomes, apart for each caller. One busy caller cannot push out the others. */
+/** Recent outcomes, apart for each caller. No caller can fill it alone; when it is full, the idlest loses first. */
 export class SendMemory {
   /** From the least to the most recently active. */
   readonly #callers = new Map<string, RecentMap<Outcome>>();

@@ -1,9 +1,11 @@
 import type { Attachment, Message } from "../backend/inbox.ts";
-import { ToolError, unless } from "../errors.ts";
+import { attempt, hasCode, ToolError } from "../errors.ts";
 import type { Requester } from "./request.ts";
 import { entity, path } from "./wire.ts";
 
 type Content = { bytes: Uint8Array; charset?: string };
+
+const IN_DASHBOARD = "Ask the user to open it in Reloop's dashboard.";
 
 function charsetOf(contentType: string | null): string | undefined {
   return contentType?.match(/;\s*charset="?([\w:.-]+)/i)?.[1];
@@ -21,8 +23,11 @@ async function fromRawMail(request: Requester, message: Message, attachment: Att
     .indexOf(attachment);
   const part = parts.filter(({ filename }) => (filename ?? "unnamed") === attachment.filename)[earlierNamesakes];
   if (part) return { bytes: new Uint8Array(part.content as ArrayBuffer), charset: charsetOf(attachment.contentType) };
-  const fix = "Ask the user to open it in Reloop's dashboard.";
-  throw new ToolError({ code: "not_found", message: "Reloop does not have this attachment's content.", fix });
+  throw new ToolError({
+    code: "not_found",
+    message: "Reloop does not have this attachment's content.",
+    fix: IN_DASHBOARD,
+  });
 }
 
 /** The content of an attachment. A redirect to a file store is not followed, since the key would go with it. */
@@ -34,5 +39,9 @@ export async function fetchAttachment(request: Requester, message: Message, atta
       charset: charsetOf(headers.get("content-type")) ?? charsetOf(attachment.contentType),
     }),
   });
-  return await unless(download, "not_found") ?? fromRawMail(request, message, attachment);
+  const content = await attempt(download);
+  if (hasCode(content, "not_found")) return fromRawMail(request, message, attachment);
+  if (hasCode(content, "malformed_response")) throw new ToolError({ ...content.details, fix: IN_DASHBOARD });
+  if (content instanceof ToolError) throw content;
+  return content;
 }

@@ -3,6 +3,8 @@ import { count, isWire, objects, text, type Wire } from "./wire.ts";
 
 /** What an error reply says, whichever of Reloop's shapes it has. */
 export interface ErrorBody {
+  /** The message whole, to tell errors apart by. It may echo the mail, so it is never shown. */
+  verbatim?: string;
   detail?: string;
   why?: string;
   fix?: string;
@@ -64,12 +66,15 @@ export function readErrorBody(source: string, submitted?: Wire): ErrorBody {
   const body = parseJson(source);
   if (!isWire(body)) {
     const isPlainText = body === undefined && !/^\s*[<[{]/.test(source);
-    return { detail: withoutEcho(isPlainText ? source : body, submitted) };
+    const verbatim = text(isPlainText ? source : body);
+    return { verbatim, detail: withoutEcho(verbatim, submitted) };
   }
   // Older installs repeat the framework's report in `why`.
   const why = text(body.why)?.trimStart().startsWith("{") ? undefined : body.why;
+  const verbatim = detailOf(body);
   return {
-    detail: withoutEcho(detailOf(body), submitted),
+    verbatim,
+    detail: withoutEcho(verbatim, submitted),
     why: withoutEcho(why, submitted),
     fix: withoutEcho(body.fix, submitted),
     code: text(body.code),

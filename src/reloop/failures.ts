@@ -53,7 +53,7 @@ function secondsToWait(headers: Headers, body: ErrorBody): number | undefined {
 
 function tooManyRequests(said: Omit<ErrorDetails, "code" | "fix">, headers: Headers, body: ErrorBody): ApiError {
   // The inbox service may pass on the mail service's `why` in place of its message.
-  if (/duplicate|identical/i.test(body.detail ?? "")) {
+  if (/duplicate|identical/i.test(body.verbatim ?? "")) {
     const fix = "Do not send it again: Reloop took the same mail in the last ten minutes, so it most likely went out.";
     return new ApiError({ ...said, code: "conflict", fix }, "already_sent");
   }
@@ -70,12 +70,14 @@ export function refusal(response: Response, body: ErrorBody, purpose: Purpose): 
   const detail = body.detail ?? (response.statusText || "no detail given");
   const said = { message: `API ${status}: ${detail}`, why: body.why === detail ? undefined : body.why, status };
 
-  if (status === 503 && /^Email was not sent/i.test(detail)) {
+  // The inbox service may pass on only the reason, which is that DNS could not be checked.
+  if (status === 503 && /^Email was not sent|\bDNS\b/.test(body.verbatim ?? "")) {
     const fix = "Nothing was sent. Try again in a moment.";
     return new ApiError({ ...said, code: "upstream_error", fix, retryable: true }, "nothing_sent");
   }
-  if (status >= 500) {
-    return uncertain({ ...said, code: "upstream_error" }, purpose, purpose.howToCheck ? "" : "Try again in a moment.");
+  if (status >= 500 || status === 408) {
+    const code = status === 408 ? "timeout" : "upstream_error";
+    return uncertain({ ...said, code }, purpose, purpose.howToCheck ? "" : "Try again in a moment.");
   }
   if (status === 429) return tooManyRequests(said, response.headers, body);
   if (body.code === "idempotency_in_progress" || (status === 409 && /idempoten/i.test(detail))) {

@@ -38,10 +38,11 @@ function aftermathOf({ reason, details }: ApiError, service: "mail" | "inbox"): 
   if (reason === "key_in_use") return "key_in_use";
   // These come before Reloop writes a log, or stand for an earlier send. The key must stay: after a change, a
   // replica that did not see this refusal would send the mail again under the old one.
-  if (reason && reason !== "too_large" || status === 401 || status === 429) return "untouched";
-  if (status >= 400 && status < 500) return "key_spent";
-  // Reloop frees the key of a failed send, although some recipients may have been accepted.
-  return status === 500 && (service === "inbox" || /transmit/i.test(message)) ? "unguarded" : "unknown";
+  const isBeforeAnyLog = reason === "never_connected" || reason === "nothing_sent" || status === 401 || status === 429;
+  if (isBeforeAnyLog || reason === "already_sent") return "untouched";
+  if (status >= 400 && status < 500 && status !== 408) return "key_spent";
+  // The inbox service keeps no failure under its key. The mail service frees the key of a send that failed part-way.
+  return status >= 500 && (service === "inbox" || /transmit/i.test(message)) ? "unguarded" : "unknown";
 }
 
 /** A failed request as a {@linkcode SendError}. Anything else is passed on as it is. */

@@ -98,7 +98,7 @@ Deno.test("where keys are honoured a doubt is retried under its key, even across
   const t = await knowingReplica();
   for (const [fault, code] of [[dropReply, "network_error"], [reply(402, "Quota"), "quota_exceeded"]] as const) {
     t.on(SEND, fault, 1);
-    await t.fail("email_send", MAIL, code);
+    assert.match((await t.fail("email_send", MAIL, code)).fix, /may have (happened|sent this mail)/);
   }
   assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.copies()], [true, 1]);
 });
@@ -109,6 +109,25 @@ Deno.test("a failure to transmit frees the key, so it is never retried", async (
   t.on(SEND, reply(500, { message: "Failed to transmit email" }), 1);
   await t.fail("email_send", MAIL, "upstream_error");
   await t.fail("email_send", MAIL, "conflict");
+});
+
+Deno.test("a scheduled mail is still known as a repeat once its time has passed", async () => {
+  using clock = midWindow();
+  const t = await start();
+  const mail = { ...MAIL, scheduledAt: "2026-09-01T10:35:00Z" };
+  await t.call("email_send", mail);
+  clock.advance(10);
+  assert.deepEqual([(await t.call("email_send", mail)).duplicate, t.delivered().length], [true, 1]);
+});
+
+Deno.test("a clean 503 is known by its reason alone, and whatever the mail says", async () => {
+  for (const message of ["DNS for sandbox.test could not be checked", "Email was not sent."]) {
+    const t = await start();
+    const answer = { id: t.receive({}).id, text: "was not sent" };
+    t.on(SEND, reply(503, { message }), 1);
+    await t.fail("reply_to_message", answer, "upstream_error");
+    assert.equal((await t.call("reply_to_message", answer)).duplicate, false);
+  }
 });
 
 Deno.test("a refusal that leaves a pending log moves the retry to a new key", async () => {

@@ -40,7 +40,7 @@ async function storm(flavour: "older" | "newer", replicaCount: number) {
     }),
   );
   const replicas = await Promise.all(Array.from({ length: replicaCount }, async () => {
-    const server = stack.use(await serveHttp(proxy, { env: { RELOOP_TIMEOUT_MS: "1000" } }));
+    const server = stack.use(await serveHttp(proxy, { env: { RELOOP_TIMEOUT_MS: "3000" } }));
     return stack.use(await connectHttp("2.x", server.url));
   }));
 

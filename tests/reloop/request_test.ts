@@ -71,7 +71,7 @@ Deno.test("an endless body is cut off at the cap", async () => {
 
 Deno.test("a small compressed body cannot grow past the cap", async () => {
   const body = gzipSync(`${" ".repeat(17 * 2 ** 20)}{"domains":[]}`);
-  await using upstream = listen(() => new Response(body, { headers: { "content-encoding": "gzip" } }));
+  await using upstream = listen(() => new Response(new Uint8Array(body), { headers: { "content-encoding": "gzip" } }));
   assert.match((await (await over(upstream.url)).fail("list_domains", {}, "malformed_response")).message, /over 16 MB/);
 });
 

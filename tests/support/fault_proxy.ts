@@ -14,7 +14,7 @@ export const MURKY_FAULTS = [
 ] as const;
 export type Fault = "none" | "slow" | typeof CLEAN_FAULTS[number] | typeof MURKY_FAULTS[number];
 
-/** A loopback proxy that lets `choose` pick a fault for each POST, from its body. `late` outlasts a 1000 ms timeout. */
+/** A loopback proxy that lets `choose` pick a fault for each POST, from its body. `late` outlasts a 3000 ms timeout. */
 export async function faultProxy(target: string, choose: (body: string) => Fault) {
   const pending = new Set<Promise<unknown>>();
   const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -27,7 +27,7 @@ export async function faultProxy(target: string, choose: (body: string) => Fault
       if (fault === "503 not sent") return refuse(503, "Email was not sent. DNS for sandbox.test could not be checked");
       if (fault === "502 before") return refuse(502, "Bad Gateway");
       if (fault === "reset before") return request.socket.resetAndDestroy();
-      if (fault === "slow" || fault === "late") await pause(fault === "late" ? 1200 : 30);
+      if (fault === "slow" || fault === "late") await pause(fault === "late" ? 3300 : 30);
       const headers = request.headers as Record<string, string>;
       const answer = await fetch(target + request.url, { method: request.method, headers, body: body || undefined });
       const reply = await answer.text();

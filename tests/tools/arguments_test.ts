@@ -30,7 +30,11 @@ Deno.test("bad input is named, and nothing goes upstream", async () => {
     ["email_send", { ...MAIL, template: { id: "t", vars: {} } }, /"template.vars"/],
     ["email_send", { ...MAIL, to: undefined }, /to is required/],
     ["email_send", { ...MAIL, to: Array(51).fill("a@example.com") }, /to: .*50/],
-    ["email_send", { ...MAIL, to: Array.from({ length: 51 }, (_, n) => `a${n}@example.com`).join() }, /51 addresses/],
+    [
+      "email_send",
+      { ...MAIL, to: Array.from({ length: 51 }, (_, n) => `a${n}@example.com`).join() },
+      /too many addresses/,
+    ],
     ["email_send", { ...MAIL, text: undefined }, /no body/],
     ["contacts_list", { limit: 101 }, /limit/],
     ["contacts_list", { limit: "many" }, /limit/],

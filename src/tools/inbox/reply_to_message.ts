@@ -72,8 +72,13 @@ export const replyToMessage = defineTool({
       : undefined;
 
     const sent = await context.outbound.send(
-      { inReplyTo: original.id, from, to, cc, subject, text, html },
-      { idempotencyKey, objection, concerns: await concernsAbout(original, to, expected) },
+      { inReplyTo: original.id, from, to: [to[0]], cc, subject, text, html },
+      {
+        idempotencyKey,
+        objection,
+        mayAlsoReach: to.slice(1).map(({ address }) => address),
+        concerns: await concernsAbout(original, to, expected),
+      },
     );
     const copied = cc.length > 0 ? cc.map(({ address }) => address) : undefined;
     return { id: sent.id, to: [target], cc: copied, status: sent.status, duplicate: sent.duplicate };

@@ -4,21 +4,25 @@ import { invalid, quote } from "../../errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { instantOf, recordOf, reference, sendInputs, textOrNumber } from "../fields.ts";
 
-const addresses = z.array(z.string()).max(50);
+const MAX_ADDRESSES = 50;
+const addresses = z.array(z.string()).max(MAX_ADDRESSES);
 const tagPart = z.string().regex(/^[a-zA-Z0-9_-]{1,256}$/, "must be 1 to 256 letters, digits, _ or -");
 const variableName = z.string().regex(/^\w{1,50}$/, "keys are 1 to 50 letters, digits or _");
 
 async function parseAll(typed: string[] = [], field: string): Promise<Address[]> {
-  return (await Promise.all(typed.map((entry) => parseAddresses(entry, field)))).flat();
+  const all: Address[] = [];
+  for (const entry of typed) {
+    all.push(...await parseAddresses(entry, field));
+    if (all.length > MAX_ADDRESSES) throw invalid(`${field} has too many addresses.`, `Give ${MAX_ADDRESSES} at most.`);
+  }
+  return all;
 }
 
-function futureInstant(typed: string): string {
+function sendTimeOf(typed: string): string {
   const instant = instantOf(typed);
-  const now = new Date().toISOString();
-  const fix = `Give a future ISO 8601 time with Z or an offset. It is now ${now}.`;
-  if (!instant) throw invalid(`scheduledAt is not a date and time with a zone: ${quote(typed)}.`, fix);
-  if (instant <= now) throw invalid("scheduledAt is not in the future.", fix);
-  return instant;
+  if (instant) return instant;
+  const fix = `Give a future ISO 8601 time with Z or an offset. It is now ${new Date().toISOString()}.`;
+  throw invalid(`scheduledAt is not a date and time with a zone: ${quote(typed)}.`, fix);
 }
 
 export const emailSend = defineTool({
@@ -68,7 +72,7 @@ export const emailSend = defineTool({
       cc: await parseAll(input.cc, "cc"),
       bcc: await parseAll(input.bcc, "bcc"),
       replyTo: await parseAll(input.replyTo, "replyTo"),
-      scheduledAt: input.scheduledAt && futureInstant(input.scheduledAt),
+      scheduledAt: input.scheduledAt && sendTimeOf(input.scheduledAt),
     };
     return outbound.send(mail, { idempotencyKey });
   },
