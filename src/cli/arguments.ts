@@ -1,5 +1,4 @@
 import { parseArgs } from "node:util";
-import { redactKeys } from "../api_key.ts";
 import { SettingError } from "../settings.ts";
 
 /** The flags of the command line. */
@@ -62,7 +61,7 @@ export function readArguments(args: string[]): { words: string[]; flags: Flags }
     parsed = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   } catch (error) {
     const [problem = ""] = (error as Error).message.split(/\.\s/);
-    throw new SettingError(`${redactKeys(problem)}. See --help.`);
+    throw new SettingError(`${problem}. See --help.`);
   }
   const { positionals: words, values: flags } = parsed;
   // An empty flag is usually an unset shell variable, and --toolsets "" must not come to mean all of them.

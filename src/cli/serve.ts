@@ -25,8 +25,9 @@ function stopRequested(): Promise<void> {
   });
 }
 
-async function within(ms: number, work: Promise<unknown>): Promise<void> {
-  await Promise.race([work, new Promise((resolve) => setTimeout(resolve, ms))]);
+async function finish(work: Promise<unknown>, ms: number, { logger }: ServerOptions): Promise<void> {
+  const isLate = await Promise.race([work.then(() => false), new Promise((resolve) => setTimeout(resolve, ms, true))]);
+  if (isLate) logger.warn("Exiting while calls are still running. A send among them may have gone out.");
 }
 
 async function serveStdio(options: ServerOptions, apiKey: string): Promise<void> {
@@ -35,7 +36,8 @@ async function serveStdio(options: ServerOptions, apiKey: string): Promise<void>
   const server = serveStreams(options, apiKey, process.stdin, process.stdout);
   options.logger.info("serving", { transport: "stdio", version: VERSION });
   await Promise.race([server.ended, stopped]);
-  await within(STDIO_GRACE_MS, server.idle().then(() => new Promise((resolve) => process.stdout.write("", resolve))));
+  const flushed = server.idle().then(() => new Promise((resolve) => process.stdout.write("", resolve)));
+  await finish(flushed, STDIO_GRACE_MS, options);
 }
 
 function listen({ host, port }: Config, fetch: (request: Request) => Promise<Response>): Deno.HttpServer<Deno.NetAddr> {
@@ -56,7 +58,7 @@ async function serveHttp(options: ServerOptions): Promise<void> {
   logger.info("serving", { transport: "http", url, version: VERSION });
   await stopped;
   logger.info("stopping");
-  await within(LONGEST_WAIT_MS + config.timeoutMs, server.shutdown().then(handler.close));
+  await finish(server.shutdown().then(handler.close), LONGEST_WAIT_MS + config.timeoutMs, options);
 }
 
 /** A line about a base URL that would carry the key unencrypted, if it would. */

@@ -11,6 +11,7 @@ function addressesOf(entries: Address[] = []): string[] {
 /** Reads an `.eml` file the way Reloop would store it. Throws when it is not a mail. */
 export async function parseEml(file: Uint8Array): Promise<Incoming> {
   const bytes = file.subarray(PREAMBLE.exec(String.fromCharCode(...file.subarray(0, 1000)))![0].length);
+  if (bytes.includes(13) && !bytes.includes(10)) throw new Error("its lines end in CR alone, not LF or CRLF");
   const mail = await PostalMime.parse(bytes);
   if (!mail.headers.some(({ key }) => ["from", "to", "subject", "date", "content-type"].includes(key))) {
     throw new Error("it has no mail headers");

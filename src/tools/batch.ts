@@ -15,13 +15,13 @@ export function summarize({ details }: ToolError): { code: ErrorCode; error: str
 
 /**
  * Works through items, a few at a time, and gives each its own outcome. Stops at a failure that every later item
- * would meet too.
+ * would meet too. Reports progress when told what it is `doing`.
  */
 export async function runBatch<T, R>(
   items: T[],
   work: (item: T) => Promise<R>,
   context: ToolContext,
-  doing: string,
+  doing?: string,
 ): Promise<(R | ToolError | Skipped)[]> {
   const outcomes: (R | ToolError | Skipped)[] = [];
   const queue = items.entries();
@@ -36,7 +36,7 @@ export async function runBatch<T, R>(
         else stop = outcome;
       }
       outcomes[index] = outcome;
-      context.progress(++done, items.length, doing);
+      if (doing) context.progress(++done, items.length, doing);
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, worker));

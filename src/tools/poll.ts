@@ -3,6 +3,8 @@ import type { ToolContext } from "./define_tool.ts";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 2000;
+/** How far past the wait a look may run, so that the call still ends before the client gives up. */
+const LAST_LOOK_MS = 3000;
 
 function sleep(ms: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
@@ -15,6 +17,13 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
     const timer = setTimeout(wake, ms);
     signal.addEventListener("abort", wake);
   });
+}
+
+function inTime<T>(look: Promise<T>, ms: number): Promise<T | ToolError> {
+  const { promise: tooLate, resolve } = Promise.withResolvers<ToolError>();
+  const error = new ToolError({ code: "timeout", message: "No answer in time.", fix: "Try again.", retryable: true });
+  const timer = setTimeout(() => resolve(error), ms);
+  return Promise.race([look, tooLate]).finally(() => clearTimeout(timer));
 }
 
 interface Polling<T> {
@@ -39,7 +48,7 @@ export async function poll<T>(polling: Polling<T>, context: ToolContext): Promis
     if (Date.now() + asked > deadline) break;
     await sleep(Math.min(Math.max(Math.min(pause, LONGEST_PAUSE_MS), asked), deadline - Date.now()), context.signal);
     context.signal.throwIfAborted();
-    const next = await attempt(polling.look());
+    const next = await inTime(attempt(polling.look()), deadline + LAST_LOOK_MS - Date.now());
     fault = next instanceof ToolError ? next : undefined;
     if (!(next instanceof ToolError)) seen = next;
     else if (!next.details.retryable) throw next;

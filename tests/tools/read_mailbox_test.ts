@@ -78,6 +78,15 @@ Deno.test("a wait ends when the mail arrives, when time is up, or when cancelled
   await until(() => t.logs.some((line) => line.includes('"cancelled"')));
 });
 
+Deno.test("a look that stalls does not hold a wait open", async () => {
+  const t = await start({ mail: [] });
+  const stalled = Promise.withResolvers<unknown>();
+  t.on(/messages/, () => stalled.promise);
+  t.on(/messages/, () => [], 1);
+  assert.match((await t.call("read_mailbox", { mailbox, waitSeconds: 1 })).warnings[0], /last look failed \(timeout\)/);
+  stalled.resolve([]);
+});
+
 Deno.test("a mail past the 16 MB cap costs only itself, in the mailbox and in its thread", async () => {
   const t = await start({ mail: [] });
   const { threadId } = t.receive({ subject: "before", messageId: "<1@example.com>" });

@@ -17,8 +17,7 @@ async function syncThreads(marked: string[], read: boolean, context: ToolContext
     if (thread.unread !== unread) await inbox.markThread(thread.id, !unread);
     return true;
   };
-  // Progress was reported for the marking, and must never go backwards.
-  const outcomes = await runBatch(marked, sync, { ...context, progress: () => {} }, "");
+  const outcomes = await runBatch(marked, sync, context);
   const behind = outcomes.filter((outcome) => outcome !== true).length;
   if (behind > 0) context.warn(`For ${behind} of these mails the thread's own read flag could not be updated.`);
 }

@@ -26,8 +26,7 @@ const fullView = messageView.extend({
   reasons: strings,
 });
 
-/** The mail as one page shows it, without asking the backend for anything. */
-export function wholeMessage(
+function wholeMessage(
   message: Message,
   shaped: ShapedMessage,
   offset: number,
@@ -61,8 +60,8 @@ export function wholeMessage(
   };
 }
 
-async function shapeAttachment(message: Message, id: string, { inbox }: ToolContext): Promise<ShapedMessage> {
-  const file = await shape(await attachmentText(message, id, inbox), { includeQuoted: true });
+async function shapeAttachment(message: Message, id: string, context: ToolContext): Promise<ShapedMessage> {
+  const file = await shape(await attachmentText(message, id, context), { includeQuoted: true });
   const mail = await shape(partsOf(message), { includeQuoted: true });
   const suspected_injection = file.suspected_injection || mail.suspected_injection;
   return { ...file, suspected_injection, reasons: [...new Set([...file.reasons, ...mail.reasons])] };
@@ -88,6 +87,9 @@ export const readMessage = defineTool({
     const shaped = attachmentId
       ? await shapeAttachment(message, attachmentId, context)
       : await shape(partsOf(message), { includeQuoted });
+    if (Math.max(message.to.length, message.cc.length) > MAX_RECIPIENTS) {
+      context.warn(`Only the first ${MAX_RECIPIENTS} of to and of cc are shown.`);
+    }
     const thread = message.sent ? undefined : await attempt(context.inbox.threadOf(message));
     return wholeMessage({ ...message, threadId: thread instanceof ToolError ? undefined : thread?.id }, shaped, offset);
   },
