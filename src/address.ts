@@ -29,6 +29,9 @@ export function bareAddress(text: string): string | undefined {
   return domain && DOT_ATOM.test(local) ? `${local}@${domain}` : undefined;
 }
 
+/** People do not quote names, and a header parser would cut `Acme, Inc. (Billing)` apart. */
+const PLAINLY_NAMED = /^([^<>@"=]+)<([^<>]+)>$/;
+
 /** One list entry whose quoted strings are emptied: an address, bare or in brackets after a name. */
 const ENTRY = /^(?:[^<>@:]*:)?\s*(?:(?:[^<>@]*|[^<>\s]+\s*)<\s*([^<>\s]+)\s*>|([^<>\s()]+))\s*(?:\([^<>@]*\))?$/;
 
@@ -42,10 +45,11 @@ function writtenAddresses(typed: string): (string | undefined)[] {
 
 /** Every address in `source`. Refuses what it cannot read whole, so that no recipient is lost or smuggled in. */
 export async function parseAddresses(source: string, field: string): Promise<Address[]> {
-  if (breaksHeader(source)) throw invalid(`${field} holds a line break or control character.`, FIX);
   const typed = source.trim().replace(/^mailto:/i, "");
-  const bare = bareAddress(typed);
-  if (bare) return [{ address: bare }];
+  if (breaksHeader(typed)) throw invalid(`${field} holds a line break or control character.`, FIX);
+  const [, plainName = "", inBrackets = typed] = PLAINLY_NAMED.exec(typed) ?? [];
+  const lone = bareAddress(inBrackets);
+  if (lone) return [plainName ? { address: lone, name: plainName.trim() } : { address: lone }];
 
   const unreadable = invalid(`${field} is not a mail address: ${quote(source)}.`, FIX);
   if (typed.length > MAX_SOURCE_LENGTH) throw unreadable;

@@ -8,7 +8,7 @@ Deno.test("the wire is snake_case, with one address a string", async () => {
   const t = await start();
   await t.call("email_send", {
     ...MAIL,
-    from: "Desk <inbox@SANDBOX.test>",
+    from: "Acme, Inc. (Desk) <inbox@SANDBOX.test>\n",
     to: '"Lovelace, Ada" <Ada@Example.com>; bo@bücher.example',
     replyTo: "help@sandbox.test",
     channelId: "chn_1",
@@ -16,7 +16,7 @@ Deno.test("the wire is snake_case, with one address a string", async () => {
   });
   assert.deepEqual(t.requests(/send/)[0]!.body, {
     ...MAIL,
-    from: "Desk <inbox@sandbox.test>",
+    from: '"Acme, Inc. (Desk)" <inbox@sandbox.test>',
     to: ['"Lovelace, Ada" <Ada@example.com>', "bo@xn--bcher-kva.example"],
     reply_to: ["help@sandbox.test"],
     channel_id: "chn_1",
