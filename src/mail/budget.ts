@@ -5,7 +5,7 @@ import { estimateTokens } from "./tokens.ts";
 const TOTAL_TOKENS = 1950;
 const RESERVED_TOKENS = 500;
 /** A body cut to less than this says too little to be worth its metadata. */
-const USEFUL_TOKENS = 30;
+const USEFUL_TOKENS = 20;
 const MAX_BODY_CHARS = 600;
 
 /** Bodies travel inside JSON, where quotes and line breaks cost more. */

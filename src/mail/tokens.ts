@@ -7,7 +7,9 @@ function alphanumericCost(run: string): number {
   if (/^\d+$/.test(run)) return Math.ceil(run.length / 3) + 0.3;
   const isWordLike = run.length <= 20 && /^(?:[A-Z]?[a-z]+){1,3}$/.test(run);
   // Ids, codes and hashes fall apart into pieces of one or two characters.
-  return isWordLike ? 1 + Math.max(0, run.length - 5) / 3.5 : Math.max(1, run.length * 0.7);
+  return isWordLike
+    ? 1 + Math.max(0, run.length - 5) / 3.5
+    : Math.max(1, run.length * (/[A-Z]/.test(run) ? 0.85 : 0.68));
 }
 
 function nonAsciiCost(character: string): number {
@@ -25,7 +27,7 @@ export function estimateTokens(text: string): number {
   let tokens = 0;
   for (const [, alphanumeric, punctuation, other] of text.matchAll(PIECE)) {
     if (alphanumeric) tokens += alphanumericCost(alphanumeric);
-    else tokens += punctuation ? 0.4 + punctuation.length * 0.35 : nonAsciiCost(other!);
+    else tokens += punctuation ? Math.max(0.8, punctuation.length * 0.38) : nonAsciiCost(other!);
   }
   return Math.ceil(Math.max(tokens, text.length / CHARS_A_TOKEN));
 }
