@@ -8,6 +8,8 @@ export interface Attribute {
 }
 
 const NO_ATTRIBUTES: readonly Attribute[] = [];
+/** Up to this many, a search is faster than a map. */
+const FEW_ATTRIBUTES = 16;
 
 /** An element, a text or a comment. Its members mean what they do in the standard DOM. */
 export class Node {
@@ -25,6 +27,7 @@ export class Node {
   lastChild: Node | null = null;
   previousSibling: Node | null = null;
   nextSibling: Node | null = null;
+  #byName: Map<string, string> | undefined;
 
   constructor(name: string, data: string = "", namespace: string = "", attributes = NO_ATTRIBUTES) {
     this.localName = name;
@@ -60,6 +63,10 @@ export class Node {
   }
 
   getAttribute(name: string): string | null {
+    if (this.attributes.length > FEW_ATTRIBUTES) {
+      this.#byName ??= new Map(this.attributes.map((each) => [each.name, each.value]));
+      return this.#byName.get(name) ?? null;
+    }
     for (const attribute of this.attributes) if (attribute.name === name) return attribute.value;
     return null;
   }
@@ -101,6 +108,8 @@ export interface Document {
   readonly body: Element | null;
   /** Whether it is in quirks mode, as a mail without a doctype is. */
   readonly quirks: boolean;
+  /** Every class name in it, in lower case. */
+  readonly classes: ReadonlySet<string>;
 }
 
 /** Whether `node` is an element. */

@@ -80,16 +80,17 @@ function attributesOf(element: Source): Attribute[] {
   return attributes;
 }
 
-function copyChildren(source: Source, parent: Node): Node {
+function copyChildren(source: Source, parent: Node, classLists: Set<string>): Node {
   for (let child = source.firstChild; child; child = child.nextSibling) {
     const type = child.nodeType;
     if (type === 3 || type === 8) parent.insertBefore(new Node(type === 3 ? "#text" : "#comment", child.data), null);
     if (type !== 1) continue;
     const element = new Node(child.localName, "", child.namespaceURI, attributesOf(child));
+    classLists.add(element.getAttribute("class") ?? "");
     if (element.localName === "template" && child.content) {
-      element.content = copyChildren(child.content, new Node("#fragment"));
+      element.content = copyChildren(child.content, new Node("#fragment"), classLists);
     }
-    parent.insertBefore(copyChildren(child, element), null);
+    parent.insertBefore(copyChildren(child, element, classLists), null);
   }
   return parent;
 }
@@ -117,10 +118,12 @@ export function parseHtml(html: string): Document {
   // U+FFFF is the parser's own mark for the end of the input.
   parser.parse(html.replaceAll("\uffff", "\ufffd"), true);
   const source = parser.document();
-  const root = copyChildren(source, new Node("#document"));
+  const classLists = new Set<string>();
+  const root = copyChildren(source, new Node("#document"), classLists);
+  const classes = new Set([...classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
   let body = root.firstElementChild?.firstElementChild ?? null;
   while (body && body.localName !== "body") body = body.nextElementSibling;
-  return { root, body, quirks: source.compatMode === "BackCompat" };
+  return { root, body, classes, quirks: source.compatMode === "BackCompat" };
 }
 
 /** An empty standard document. */

@@ -198,3 +198,13 @@ Deno.test("visibility: a sheet in a data: URL applies", () => {
 Deno.test("visibility: hidden text leaves a gap only if it took space", () => {
   assert.equal(shapeMessage({ html: `pay<i hidden>x</i>ment<i style="opacity:0">x</i>due` }).body, "payment due");
 });
+
+Deno.test("visibility: a statement ends only outside strings, comments and addresses", () => {
+  const shown = (css: string): string => shapeMessage({ html: `<style>${css}</style><p class="A">Hello</p>` }).body;
+  for (const value of ["url(/*)", "u\\72l(/*)", `url(")")`, `"}"`, "'\\''", "/*}*/", "(;})", `"open\n`]) {
+    assert.equal(shown(`.a{x:${value};display:none}`), "", value);
+  }
+  for (const value of ["/*", `"`, "url(", "["]) assert.equal(shown(`.a{x:${value};display:none}`), "Hello", value);
+  assert.equal(shown(".unused,.a{display:none}"), "");
+  assert.equal(shown(".unused{p:not(&){display:none}}"), "");
+});

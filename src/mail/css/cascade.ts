@@ -73,7 +73,7 @@ export class Cascade {
     this.#allowance = allowance;
     this.#reader = createReader(this.quirks);
     this.#linkColor = document.body?.getAttribute("link")?.slice(0, 128);
-    this.#sheets = new Sheets(allowance);
+    this.#sheets = new Sheets(document.classes, allowance);
     // Of the sheets with a title, only those that share the first title apply.
     const title = styles.find((style) => style.getAttribute("title"))?.getAttribute("title");
     for (const style of styles) {

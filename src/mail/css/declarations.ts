@@ -17,7 +17,7 @@ export interface Declaration {
 
 /** The keywords that every property accepts. */
 export const WIDE_KEYWORDS: ReadonlySet<string> = words("inherit initial unset revert revert-layer");
-const PROPERTIES = new Set([...LONGHANDS.keys(), ...SHORTHANDS.keys(), ...ALIASES.keys()]);
+const NONE: readonly Declaration[] = [];
 const INITIAL = parseValues("initial");
 
 function hasReference(value: Value): boolean {
@@ -68,11 +68,6 @@ export function readDeclaration(source: readonly Value[], quirks: boolean): Decl
   }));
 }
 
-/** Whether `statement` may be a declaration that bears on visibility. */
-export function mayMatter({ lead, block }: Statement): boolean {
-  return !block && (PROPERTIES.has(lead) || lead.startsWith("--") || lead.includes("\\"));
-}
-
 /** Reads declarations in one of the two modes of a document. */
 export interface DeclarationReader {
   /** The declarations that a statement stands for. */
@@ -84,6 +79,12 @@ export interface DeclarationReader {
 /** A reader that remembers what it has read, since a mail repeats most of its declarations. */
 export function createReader(quirks: boolean): DeclarationReader {
   const read = memoize((css) => readDeclaration(parseValues(css), quirks));
-  const statement = (each: Statement): readonly Declaration[] => mayMatter(each) ? read(each.source) : [];
-  return { statement, attribute: memoize((css) => parseStatements(css, "attribute").flatMap(statement)) };
+  const statement = (each: Statement): readonly Declaration[] => each.mayMatter ? read(each.source) : NONE;
+  const attribute = memoize((css: string): Declaration[] => {
+    // A loop, because `flatMap` is several times slower.
+    const declarations: Declaration[] = [];
+    for (const each of parseStatements(css, "attribute")) declarations.push(...statement(each));
+    return declarations;
+  });
+  return { statement, attribute: (css) => css ? attribute(css) : NONE };
 }

@@ -31,16 +31,13 @@ export class RuleIndex {
   constructor(rules: readonly Rule[], matcher: Matcher, allowance: Allowance) {
     this.#matcher = matcher;
     this.#allowance = allowance;
-    const entries = rules.flatMap((rule) =>
-      rule.selectors.map((selector) => ({
-        rule,
-        selector,
-        own: this.#names(selector),
-        above: this.#namesAbove(selector),
-      }))
-    );
-    for (const { own, above } of entries) {
-      for (const name of own.concat(above)) this.#demand.set(name, (this.#demand.get(name) ?? 0) + 1);
+    const entries: (Match & { own: string[]; above: string[] })[] = [];
+    for (const rule of rules) {
+      for (const selector of rule.selectors) {
+        const [own, above] = [this.#addNames(selector, []), this.#namesAbove(selector)];
+        entries.push({ rule, selector, own, above });
+        for (const name of own.concat(above)) this.#demand.set(name, (this.#demand.get(name) ?? 0) + 1);
+      }
     }
     for (const entry of entries) {
       const [own, above] = [this.#rarest(entry.own), this.#rarest(entry.above)];
@@ -89,23 +86,25 @@ export class RuleIndex {
     return names.length === 0 ? ANY : names.reduce((best, name) => cost(name) < cost(best) ? name : best);
   }
 
-  #names({ tests }: Selector): string[] {
-    return tests.flatMap((test): string | string[] => {
-      if (test.kind === "tag") return test.name;
-      if (test.kind === "id") return `#${this.#matcher.fold(test.name)}`;
-      if (test.kind === "class") return `.${this.#matcher.fold(test.name)}`;
-      if (test.kind !== "attribute") return [];
-      this.#attributes.add(test.name);
-      return test.operator === "=" ? `[${test.name}=${test.value.toLowerCase()}` : `[${test.name}`;
-    });
+  #addNames({ tests }: Selector, names: string[]): string[] {
+    for (const test of tests) {
+      if (test.kind === "tag") names.push(test.name);
+      else if (test.kind === "id") names.push(`#${this.#matcher.fold(test.name)}`);
+      else if (test.kind === "class") names.push(`.${this.#matcher.fold(test.name)}`);
+      else if (test.kind === "attribute") {
+        this.#attributes.add(test.name);
+        names.push(test.operator === "=" ? `[${test.name}=${test.value.toLowerCase()}` : `[${test.name}`);
+      }
+    }
+    return names;
   }
 
   #namesAbove(selector: Selector): string[] {
-    const names: string[][] = [];
+    const names: string[] = [];
     for (let part = selector; part.left; part = part.left) {
-      if (part.combinator === " " || part.combinator === ">") names.push(this.#names(part.left));
+      if (part.combinator === " " || part.combinator === ">") this.#addNames(part.left, names);
     }
-    return names.flat();
+    return names;
   }
 
   #namesOf(element: Element): string[] {

@@ -1,9 +1,8 @@
 import type { Allowance } from "../limits.ts";
 import { isSupported, matchesMedia } from "./conditions.ts";
 import { addressOf, embeddedSheet } from "./data_url.ts";
-import { mayMatter } from "./declarations.ts";
 import { parseSelectors, type Selector } from "./selector.ts";
-import { parseStatements, type Statement } from "./statements.ts";
+import { nameEnd, parseStatements, type Statement } from "./statements.ts";
 import { parseValues, split, type Value } from "./values.ts";
 
 /** A cascade layer. Its rank is known only once every sheet is read. */
@@ -40,13 +39,16 @@ export class Sheets {
   readonly #selectors = new Map<string, { selectors: Selector[] | undefined; key: number }>();
   readonly #root: Layer = { id: 0, children: new Map(), rank: 0 };
   readonly #allowance: Allowance;
+  readonly #classes: ReadonlySet<string>;
   #count = 0;
   /** The last frame of each animation, by name. */
   readonly lastFrames: Map<string, readonly Statement[]> = new Map();
   /** The initial values that `@property` gives to custom properties. */
   readonly registered: Map<string, readonly Value[]> = new Map();
 
-  constructor(allowance: Allowance) {
+  /** `classes` are all the class names in the document, in lower case. */
+  constructor(classes: ReadonlySet<string>, allowance: Allowance) {
+    this.#classes = classes;
     this.#allowance = allowance;
   }
 
@@ -70,7 +72,7 @@ export class Sheets {
     for (const statement of statements) {
       if (statement.lead.startsWith("@")) this.#readAtRule(parseValues(statement.source), statement.block, scope);
       else if (statement.block) this.#readStyleRule(statement.source, statement.block, scope);
-      else if (scope.selectors && mayMatter(statement)) {
+      else if (scope.selectors && statement.mayMatter) {
         rule ??= this.#ruleFor(scope.selectors, scope);
         rule.block.push({ statement, order: ++this.#count });
       }
@@ -87,7 +89,8 @@ export class Sheets {
   }
 
   #readStyleRule(prelude: string, block: readonly Statement[], scope: Scope): void {
-    if (!block.some((statement) => statement.block || mayMatter(statement))) return;
+    if (!block.some((statement) => statement.block || statement.mayMatter)) return;
+    if (this.#lacksFirstClass(prelude) && !block.some((statement) => statement.block)) return;
     const written = `${scope.key} ${prelude}`;
     let parsed = this.#selectors.get(written);
     if (!parsed) {
@@ -98,6 +101,12 @@ export class Sheets {
     }
     const { selectors, key } = parsed;
     if (selectors) this.#readBlock(block, { layer: scope.layer, contained: scope.contained, selectors, key });
+  }
+
+  /** Templates carry many rules that they never use, and most of those start with a class that no element has. */
+  #lacksFirstClass(prelude: string): boolean {
+    if (!prelude.startsWith(".") || prelude.includes(",") || prelude.includes("\\")) return false;
+    return !this.#classes.has(prelude.slice(1, nameEnd(prelude, 1)).toLowerCase());
   }
 
   #readAtRule([keyword, ...prelude]: readonly Value[], block: readonly Statement[] | undefined, scope: Scope): void {

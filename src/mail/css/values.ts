@@ -23,8 +23,14 @@ export interface Value {
 const NONE: readonly Value[] = [];
 const CLOSERS: Partial<Record<Kind, string>> = { "function": ")", "(": ")", "[": "]", "{": "}" };
 
-function token(kind: Kind, text: string, spaced: boolean, children: readonly Value[] = NONE): Value {
-  return { kind, text, name: text.toLowerCase(), number: 0, spaced, children };
+function token(
+  kind: Kind,
+  text: string,
+  spaced: boolean,
+  children: readonly Value[] = NONE,
+  number: number = 0,
+): Value {
+  return { kind, text, name: text.toLowerCase(), number, spaced, children };
 }
 
 function readToken(type: number, source: string, spaced: boolean): Value {
@@ -37,7 +43,7 @@ function readToken(type: number, source: string, spaced: boolean): Value {
       return token("at", unescapeCss(source.slice(1)), spaced);
     case tokenizer.Hash:
       // `#1a` is a colour but not an id selector; `number` marks it, since decoding loses the difference.
-      return { ...token("hash", unescapeCss(source.slice(1)), spaced), number: /^#-?\d/.test(source) ? 1 : 0 };
+      return token("hash", unescapeCss(source.slice(1)), spaced, NONE, /^#-?\d/.test(source) ? 1 : 0);
     case tokenizer.String:
       return token("string", string.decode(source), spaced);
     case tokenizer.Url:

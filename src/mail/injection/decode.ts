@@ -29,7 +29,7 @@ const BASE64_RUN = new RegExp(
   "g",
 );
 /** Encoded text mixes cases all along, where a CamelCase name has no two capitals together. */
-const ENCODED_CASES = /[a-z\d][A-Z][A-Z\d]|[A-Z][A-Z\d][a-z]/;
+const ENCODED_CASES = /[A-Z][A-Z\d](?:[a-z]|(?<=[a-z\d]..))/;
 /** Binary data almost never decodes to this many readable characters in a row. */
 // deno-lint-ignore no-control-regex
 const READABLE_RUN = /[^\ufffd\x00-\x08\x0e-\x1f]{9,}/g;
@@ -78,6 +78,7 @@ function fromInvisible(text: string): string[] {
 }
 
 function fromBase64(text: string): string[] {
+  if (!ENCODED_CASES.test(text)) return [];
   const runs = (text.match(BASE64_RUN) ?? []).filter((run) => ENCODED_CASES.test(run));
   if (runs.length === 0) return [];
   // A run may start inside a URL, so each of the four alignments is tried. Zero bytes keep the pieces apart.

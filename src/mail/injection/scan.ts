@@ -6,10 +6,10 @@ import { LONG_WORD, mayMatchAt, type Word } from "./words.ts";
 /** The phrases behind each reason. */
 export type Rules = Readonly<Record<InjectionReason, readonly Phrase[]>>;
 
+/** A word, with the phrases that can start with it. */
 interface Trigger {
   first: Word;
-  reason: InjectionReason;
-  phrase: Phrase;
+  phrases: { reason: InjectionReason; phrase: Phrase }[];
 }
 
 interface Search {
@@ -28,31 +28,50 @@ function extendKey(key: number, code: number): number {
   return (Math.imul(key, 193) + code + 7) & KEY_MASK;
 }
 
+function record(search: Search, reason: InjectionReason, { isHint }: Phrase, at: number): void {
+  if (!isHint) search.found.add(reason);
+  search.lastSeen ??= new Map();
+  search.lastSeen.set(reason, at);
+  for (const [other, otherAt] of search.lastSeen) {
+    if (other !== reason && at - otherAt <= HINT_REACH) search.found.add(reason).add(other);
+  }
+}
+
 /** Finds phrases in folded text. A table of their first letters rules out nearly every position at once. */
 export class Scanner {
-  readonly #triggers = new Map<number, Trigger[]>();
-  readonly #hasTrigger = new Uint8Array(KEY_MASK + 1);
+  readonly #triggers: Trigger[][] = [[]];
+  /** For each key, its place in `#triggers`. 0 for a key that starts no word. */
+  readonly #places = new Uint16Array(KEY_MASK + 1);
+  /** For each key, whether it starts a word that counts even in the middle of another. */
+  readonly #startsLongWord = new Uint8Array(KEY_MASK + 1);
 
   constructor(rules: Rules) {
     for (const [reason, phrases] of Object.entries(rules) as [InjectionReason, readonly Phrase[]][]) {
-      for (const phrase of phrases) for (const first of phrase.first.all) this.#add({ first, reason, phrase });
+      for (const phrase of phrases) {
+        for (const first of phrase.first.all) this.#triggerFor(first).phrases.push({ reason, phrase });
+      }
     }
   }
 
-  #add(trigger: Trigger): void {
+  #triggerFor(first: Word): Trigger {
     let key = 0;
-    for (let index = 0; index < Math.min(KEY_LETTERS, trigger.first.letters.length); index++) {
-      key = extendKey(key, trigger.first.letters.charCodeAt(index));
+    for (let index = 0; index < Math.min(KEY_LETTERS, first.letters.length); index++) {
+      key = extendKey(key, first.letters.charCodeAt(index));
     }
-    if (this.#hasTrigger[key]) this.#triggers.get(key)!.push(trigger);
-    else this.#triggers.set(key, [trigger]);
-    this.#hasTrigger[key] = 1;
+    this.#places[key] ||= this.#triggers.push([]) - 1;
+    if (first.letters.length >= LONG_WORD) this.#startsLongWord[key] = 1;
+    const triggers = this.#triggers[this.#places[key]!]!;
+    let trigger = triggers.find(({ first: { letters, isStem, isStrict } }) =>
+      letters === first.letters && isStem === first.isStem && isStrict === first.isStrict
+    );
+    if (!trigger) triggers.push(trigger = { first, phrases: [] });
+    return trigger;
   }
 
   /** Adds to `found` the reasons that `text` gives. */
   scan(text: Folded, found: Set<InjectionReason>): void {
     const { letters, marks } = text;
-    const hasTrigger = this.#hasTrigger;
+    const [places, startsLongWord] = [this.#places, this.#startsLongWord];
     const search: Search = { text, found };
     // The keys of the last one, two, three and four letters.
     let key1 = 0, key2 = 0, key3 = 0, key4 = 0;
@@ -62,25 +81,21 @@ export class Scanner {
       key3 = extendKey(key2, code);
       key2 = extendKey(key1, code);
       key1 = extendKey(0, code);
-      if (hasTrigger[key4] && at >= 3) this.#tryAt(search, at - 3, key4);
-      if (hasTrigger[key3] && marks[at - 2]! & Mark.Word) this.#tryAt(search, at - 2, key3);
-      if (hasTrigger[key2] && marks[at - 1]! & Mark.Word) this.#tryAt(search, at - 1, key2);
-      if (hasTrigger[key1] && marks[at]! & Mark.Word) this.#tryAt(search, at, key1);
+      if (places[key4] && at >= 3 && (startsLongWord[key4] || marks[at - 3]! & Mark.Word)) {
+        this.#tryAt(search, at - 3, key4);
+      }
+      if (places[key3] && marks[at - 2]! & Mark.Word) this.#tryAt(search, at - 2, key3);
+      if (places[key2] && marks[at - 1]! & Mark.Word) this.#tryAt(search, at - 1, key2);
+      if (places[key1] && marks[at]! & Mark.Word) this.#tryAt(search, at, key1);
     }
   }
 
   #tryAt(search: Search, at: number, key: number): void {
-    const { text, found } = search;
+    const { text } = search;
     const startsWord = text.marks[at]! & Mark.Word;
-    for (const { first, reason, phrase } of this.#triggers.get(key)!) {
-      if (!startsWord && first.letters.length < LONG_WORD) continue;
-      if (!mayMatchAt(text, at, first) || !phrase.matches(text, at)) continue;
-      if (!phrase.isHint) found.add(reason);
-      search.lastSeen ??= new Map();
-      search.lastSeen.set(reason, at);
-      for (const [other, otherAt] of search.lastSeen) {
-        if (other !== reason && at - otherAt <= HINT_REACH) found.add(reason).add(other);
-      }
+    for (const { first, phrases } of this.#triggers[this.#places[key]!]!) {
+      if ((!startsWord && first.letters.length < LONG_WORD) || !mayMatchAt(text, at, first)) continue;
+      for (const { reason, phrase } of phrases) if (phrase.matches(text, at)) record(search, reason, phrase, at);
     }
   }
 }

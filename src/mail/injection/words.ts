@@ -18,6 +18,7 @@ export class Words {
   readonly #lists: readonly (string | Words)[];
   #all: Word[] | undefined;
   #byFirstLetter: Map<number, Word[]> | undefined;
+  #byLastLetter: Map<number, Word[]> | undefined;
 
   constructor(lists: readonly (string | Words)[]) {
     this.#lists = lists;
@@ -25,7 +26,11 @@ export class Words {
 
   /** Every alternative. */
   get all(): readonly Word[] {
-    return this.#all ??= this.#lists.flatMap((list) => typeof list === "string" ? foldList(list) : list.all);
+    // Translations often share a word, and each copy would multiply the ways in which a phrase can match.
+    return this.#all ??= [...new Map(
+      this.#lists.flatMap((list) => typeof list === "string" ? foldList(list) : list.all)
+        .map((word) => [`${word.letters} ${word.isStem} ${word.isStrict}`, word]),
+    ).values()];
   }
 
   /** Whether an alternative starts at `start` and `rest` accepts the place where it ends. */
@@ -43,7 +48,8 @@ export class Words {
 
   /** Whether an alternative ends right at `end`. */
   endsAt(text: Folded, end: number): boolean {
-    return this.all.some((word) => {
+    this.#byLastLetter ??= Map.groupBy(this.all, ({ letters }) => letters.charCodeAt(letters.length - 1));
+    return (this.#byLastLetter.get(text.letters.charCodeAt(end - 1)) ?? []).some((word) => {
       const start = end - word.letters.length;
       return start >= 0 && text.marks[start]! & Mark.Word && isSpeltAt(text, start, word);
     });

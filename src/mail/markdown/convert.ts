@@ -51,7 +51,9 @@ function createConverter(): TurndownService {
     "listItem",
     rule("li", (content, item) => {
       const marker = item.getAttribute("title")!;
-      return `\n${marker}${content.trim().replace(/\n+/g, `\n${" ".repeat(marker.length)}`)}\n`;
+      return `\n${marker}${
+        content.replaceAll(KEPT.newline, "\n").trim().replace(/\n+/g, `\n${" ".repeat(marker.length)}`)
+      }\n`;
     }),
   );
 

@@ -20,10 +20,12 @@ interface Level {
   element?: DomElement;
 }
 
+/** Only makes nodes. None is ever attached to it, so it keeps nothing of a mail. */
+const factory: DomDocument = createDomDocument();
+
 /** Builds the outline from a stream of text, gaps and block boundaries. */
 export class Outline {
-  readonly #document: DomDocument = createDomDocument();
-  readonly #root: DomElement = this.#document.createElement("div");
+  readonly #root: DomElement = factory.createElement("div");
   readonly #levels: Level[] = [];
   /** Holds all text up to the next block boundary, blank lines included: turndown's cost is per node. */
   #paragraph: DomElement | undefined;
@@ -60,7 +62,7 @@ export class Outline {
   /** Adds `text`, which has no white space at its ends. */
   write(text: string, mark: Mark): void {
     const separator = this.#paragraph ? SEPARATORS[this.#gap]! : "";
-    this.#paragraph ??= this.#container().appendChild(this.#document.createElement("p"));
+    this.#paragraph ??= this.#startParagraph();
     // Formatting stops at the end of a line, so that each line can be read, or stripped, on its own.
     if (mark !== this.#mark || (mark && this.#gap >= Gap.line)) {
       if (this.#mark) this.#flush();
@@ -91,10 +93,17 @@ export class Outline {
     return this.#root;
   }
 
+  /** The first text of an item or a heading needs no node of its own. */
+  #startParagraph(): DomElement {
+    const level = this.#levels.at(-1);
+    const isDirect = level && !level.element && /^(?:li|h\d)$/.test(level.tag);
+    return isDirect ? this.#container() : this.#container().appendChild(factory.createElement("p"));
+  }
+
   #container(): DomElement {
     return this.#levels.reduce((parent: DomElement, level: Level): DomElement => {
       if (!level.element) {
-        level.element = parent.appendChild(this.#document.createElement(level.tag));
+        level.element = parent.appendChild(factory.createElement(level.tag));
         if (level.marker) level.element.setAttribute("title", level.marker);
       }
       return level.element;
@@ -103,10 +112,8 @@ export class Outline {
 
   #flush(): void {
     if (this.#pending) {
-      const parent = this.#mark
-        ? this.#paragraph!.appendChild(this.#document.createElement(this.#mark))
-        : this.#paragraph!;
-      parent.appendChild(this.#document.createTextNode(this.#pending));
+      const parent = this.#mark ? this.#paragraph!.appendChild(factory.createElement(this.#mark)) : this.#paragraph!;
+      parent.appendChild(factory.createTextNode(this.#pending));
     }
     this.#pending = "";
     this.#mark = "";

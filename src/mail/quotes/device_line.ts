@@ -48,7 +48,7 @@ const MAX_WORDS = 14;
 
 /** Whether `text` is a line that an app adds, such as "Sent from my iPhone" or "Get Outlook for iOS". */
 export function isDeviceLine(text: string): boolean {
-  if (text.length > MAX_LENGTH) return false;
+  if (text.length > MAX_LENGTH || !(PRODUCT_WORD.test(text) || /[^ -~]/.test(text))) return false;
   const bare = text.replace(LINK, " ").replace(APOLOGY, "").replace(/^[^\p{L}]{1,4}/u, "").trim();
   if (EAST_ASIAN.test(bare)) return true;
   if (!PRODUCT_WORD.test(bare) || !SENT_WORD.test(bare) || TIME_WORD.test(bare) || /[?:]/.test(bare)) return false;
