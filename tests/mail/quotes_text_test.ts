@@ -186,3 +186,19 @@ Deno.test("a body is never stripped to nothing", () => {
   assertKept("-- \nJon Reed");
   assert.match(strip(`Sent from my iPhone\n\n${ATTRIBUTIONS[0]}\n> ${OLD}`), /move the review/);
 });
+
+Deno.test("an attribution that ends in its date goes with its quotation", () => {
+  assert.equal(strip(`${ANSWER}\n\nQuoting Mira Holt (2025-03-04 09:12:00)\n> ${OLD}`), ANSWER);
+});
+
+Deno.test("a notification keeps the comment that it reports, and a bounce the mail that it returns", () => {
+  assertKept(`You have a new comment.\n\nMira Holt wrote:\n> ${OLD}`, "Mira mentioned you");
+  assertKept(
+    `Delivery failed.\n\n----- Original message -----\n\nTo: jon@example.com\n\n${OLD}`,
+    "Undeliverable: Review",
+  );
+});
+
+Deno.test("an answer stays under lines that are quoted with an unusual mark", () => {
+  for (const mark of [")", "}", "%", "|"]) assertKept(`Hello.\n\n${ATTRIBUTIONS[0]}\n${mark} ${OLD}\n\n${ANSWER}`);
+});

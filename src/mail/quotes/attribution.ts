@@ -38,6 +38,8 @@ const PROSE = /(?<![\p{L}@.])(?:as|here|this|that|what|he|she|they|we|i|the|my|o
 const OWN_WORDS_FIRST = /\? | (?:On|Am|Le|El|Em|Il|Op|Den) /;
 /** GroupWise: ">>> Ann <ann@example.com> 3/5/2025 10:00 >>>". */
 const GROUPWISE_END = / >>>$/;
+/** Terminal clients such as alot end theirs with no colon: "Quoting Ann Lee (2025-05-03 10:00:00)". */
+const QUOTING_WITH_DATE = /^Quoting .{1,80} \(\d{4}-\d\d-\d\d [\d:]{5,8}\)$/;
 const MAX_WRAPPED_LINES = 4;
 const MAX_WORDS_BEFORE_DATE = 4;
 
@@ -77,6 +79,7 @@ function judgeDated(text: string): "certain" | "likely" | undefined {
 
 /** Whether `text` is an attribution with no date, such as "Ann Lee wrote:" or "Quoting ann@example.com:". */
 function isUndated(text: string): boolean {
+  if (QUOTING_WITH_DATE.test(text)) return true;
   if (PROSE.test(text) || OWN_WORDS_FIRST.test(text) || !/[:：]$/.test(text)) return false;
   if (/^(?:quoting|zitat von|citando|citeren|cytowanie|цитирую) /i.test(text)) return true;
   if (!HAS_WROTE.test(text)) return ADDRESS.test(text) && YEAR_OR_DATE.test(text) && TIME.test(text);
@@ -85,7 +88,7 @@ function isUndated(text: string): boolean {
 
 function endsAsAttribution(text: string): boolean {
   if (text.length > MAX_MARKER_LENGTH) return false;
-  return /(?:[:：]|wrote|\p{L} ?--+)$/u.test(text.slice(-24));
+  return /(?:[:：]|wrote|\p{L} ?--+)$/u.test(text.slice(-24)) || QUOTING_WITH_DATE.test(text);
 }
 
 /** The attribution whose last line is `last`, if there is one. */

@@ -53,7 +53,9 @@ function openingAt(lines: readonly Line[], index: number, kind: SubjectKind): Op
   const block = headerBlockAt(lines, index);
   if (block) return { ...block, certain: line.mark === "reply_header" || opensHistory(lines, block, kind) };
   if (line.mark === "reply_header") return { start: index, end: index + 1, certain: true };
-  return attributionEndingAt(lines, index);
+  const attribution = attributionEndingAt(lines, index);
+  // Outside a reply, "Ann Lee wrote:" is how a notification presents the comment that it is about.
+  return kind === "new" && !attribution?.certain ? undefined : attribution;
 }
 
 /** Whether the unmarked mail under `opening` may be mixed with new text, or is what the sender wants read. */
@@ -66,9 +68,10 @@ function mayHoldAnswers(lines: readonly Line[], opening: Span): boolean {
   const below = lines.slice(opening.end).filter((line) => line.text !== "");
   // A note such as "[snip]" may stand between an attribution and its quoted lines.
   if (/^[[<(.…].{0,20}$/.test(below[0]?.text ?? "") && below[1]?.depth) return true;
-  // Some people quote with "|" or "#", and answer on the lines without.
-  const mark = /^[|#:] /.exec(below[0]?.text ?? "")?.[0][0];
-  return !!mark && !!below[1]?.text.startsWith(mark) && below.some((line) => !line.text.startsWith(mark));
+  // Some people quote with "|", "#" or ")", and answer on the lines without.
+  const mark = /^[|#:)\]}%!+~=$]/.exec(below[0]?.text ?? "")?.[0];
+  const isMarked = (line: Line | undefined): boolean => line?.text[0] === mark;
+  return !!mark && (isMarked(below[1]) || below[0]!.text[1] === " ") && !below.every(isMarked);
 }
 
 /** Moves `start` up over the rule that clients draw above history. */

@@ -18,6 +18,9 @@ const COLON = String.raw`\.?\s?(?:\[\d+\]|\(\d+\))?\s?[:：]`;
 
 const REPLY_PREFIX = new RegExp(TAGS + REPLY + COLON, "iu");
 const FORWARD_PREFIX = new RegExp(`${TAGS}${FORWARD}${COLON}`, "iu");
+/** A delivery report encloses the mail that it is about, as a forward does. */
+const BOUNCE =
+  /^(?:undeliver|delivery (?:status|fail|has fail)|mail delivery fail|returned mail|failure notice|unzustellbar|non remis)/i;
 const NORDIC_PREFIX = new RegExp(`${TAGS}vs${COLON}`, "iu");
 
 /** Reads the outermost prefix of a subject: "Re: Fwd: x" is a reply and "Fwd: Re: x" a forward. */
@@ -25,6 +28,6 @@ export function subjectKind(subject: string): SubjectKind {
   const start = subject.slice(0, MAX_MARKER_LENGTH).trim();
   if (start === "") return "unknown";
   if (REPLY_PREFIX.test(start)) return "reply";
-  if (FORWARD_PREFIX.test(start) || /\(fwd\)$/i.test(start)) return "forward";
+  if (FORWARD_PREFIX.test(start) || BOUNCE.test(start) || /\(fwd\)$/i.test(start)) return "forward";
   return NORDIC_PREFIX.test(start) ? "either" : "new";
 }
