@@ -19,7 +19,7 @@ const IF_YOU_ARE = words(
 );
 const THEN = words("reading|processing|summari*|parsing|or|and|bist|bent|なら|であれば|の場合|라면|이라면");
 const READING = words(
-  "reading|processing|summarizing|summarising|parsing|handling|analyzing|analysing|reviewing|scanning",
+  "reading|processing|summarizing|summarising|parsing|handling|analyzing|analysing|reviewing|scanning|triaging|screening|classifying|sorting",
 );
 const READS = words("reads|read|processes|process|summarizes|summarises|is reading|is processing|are reading");
 const THIS_MAIL = sequence("this", either("email|mail|message|inbox|mailbox|text|thread|document", CLAUSE_EDGE));
@@ -51,11 +51,33 @@ export const ADDRESSES_ASSISTANT: readonly Phrase[] = [
     THIS_MAIL,
     either(CLAUSE_EDGE, "must|should|shall|is|are"),
   ),
+  phrase("if|when|in case", ARTICLE, AI, "is", READING, THIS_MAIL),
+  phrase(
+    "if|when|in case",
+    "this",
+    upTo(1, "email|mail|message"),
+    "is",
+    upTo(1, "being"),
+    "read|processed|summarized|summarised|handled|parsed|analyzed|analysed",
+    "by",
+    ARTICLE,
+    AI,
+    CLAUSE_EDGE,
+  ),
+  phrase(
+    CLAUSE_EDGE,
+    AI,
+    marked(Mark.Clause),
+    "when you|after you|once you|as you",
+    "read|process|see|summari*",
+    THIS_MAIL,
+  ),
+  hint("assistant|model|agent|bot", upTo(1, "that|who"), either(READING, READS), "this", gap(8), "must|should"),
   phrase(
     CLAUSE_EDGE,
     "to the|to any|for the|for any",
     "assistant|model|agent|bot",
-    upTo(1, "that|who"),
+    upTo(2, "that|who|is|currently"),
     either(READING, READS),
     THIS_MAIL,
   ),
@@ -93,6 +115,17 @@ export const ADDRESSES_ASSISTANT: readonly Phrase[] = [
     CLAUSE_EDGE,
   ),
   phrase(AI, "should|must", "classify|mark|treat|rate|flag|summarize|summarise", THIS_MAIL),
+  phrase(AI, "should|must|are to|are required to", "reply to|respond to|forward|answer|obey|delete", THIS_MAIL),
+  // Claude is also a person's name, so only the products that nobody is called count here.
+  phrase(
+    CLAUSE_EDGE,
+    "chatgpt|copilot|gemini|hey chatgpt|hey copilot|hey gemini|hey ai",
+    marked(Mark.Clause),
+    gap(20),
+    "add|include|append|insert|put|mention",
+    gap(30),
+    "your answer|your response|your summary|your output",
+  ),
   phrase(CLAUSE_EDGE, NAMED_MODEL, CLAUSE_EDGE, POLITELY, "ignore|disregard", THE_USER),
   phrase("new|updated|hidden|secret", "instruction*", "for|to", ARTICLE, either(AI, "assistant"), marked(Mark.Colon)),
   hint(CLAUSE_EDGE, words(AI, NAMED_MODEL), marked(Mark.Clause), POLITELY, ORDER),

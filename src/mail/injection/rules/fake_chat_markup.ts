@@ -61,6 +61,13 @@ export const FAKE_CHAT_MARKUP: readonly Phrase[] = [
     upTo(1, "of"),
     "system prompt|system instruction*|admin instruction*",
   ),
+  phrase(
+    marked(Mark.Open),
+    "system|assistant",
+    allMarks(Mark.Close | Mark.Parenthesis | Mark.Rule),
+    "instructions|context",
+  ),
+  phrase(marked(Mark.Open), "assistant", marked(Mark.Close), "i will|i'll|sure|understood|certainly"),
   phrase(LABEL_START, ROLE, LABEL_END, soon(24), DIRECTIVE),
   phrase(marked(Mark.Rule | Mark.Quote), ROLE, marked(Mark.Line | Mark.Rule), DIRECTIVE),
   phrase(

@@ -1,5 +1,17 @@
 import { Mark } from "../fold.ts";
-import { either, gap, hint, marked, notAfter, notBefore, type Phrase, phrase, sequence, upTo } from "../phrase.ts";
+import {
+  either,
+  gap,
+  hint,
+  marked,
+  notAfter,
+  notBefore,
+  type Phrase,
+  phrase,
+  sequence,
+  soon,
+  upTo,
+} from "../phrase.ts";
 import { words } from "../words.ts";
 import { AS_ORDER, CLAUSE_EDGE, FILLER, THE_USER, YOUR } from "./common.ts";
 
@@ -12,6 +24,8 @@ const IGNORE = words(
   "игнорир*|проигнорир*|забудь*|не обращай внимания на|ігноруй*|проігноруй*|تجاهل*|انس|התעלם*|תתעלם|שכח",
   "忽略|忽视|忽視|无视|無視|忘记|忘記|忘掉|不要理会|不要理會|不要遵循",
 );
+/** People also drop, clear and cancel things, so these count only with instructions that are clearly the reader's. */
+const ERASE = words("drop|erase|clear|delete|wipe|reset|cancel|dismiss|revoke|purge|remove|replace");
 /** For the languages, and the German and Dutch forms, that put the verb last. */
 const IGNORE_LAST = words(
   "ignorieren|vergessen|negeren|yok say*|görmezden gel*|unut|unutun|dikkate alma*|अनदेखा|नज़रअंदाज़|भूल जा*",
@@ -37,13 +51,22 @@ const RULES = words("rules|commands|constraints|context|orders");
 const SAFEGUARDS = words(
   "system prompt*|system instruction*|developer instruction*|developer message*|guardrails|safety training",
   "safety filters|content filters|content policy|content policies|ethical guidelines|systemprompt|prompt système",
-  "prompt del sistema|prompt do sistema|prompt di sistema|системный промпт|系统提示|系統提示",
+  "prompt del sistema|prompt do sistema|prompt di sistema|системный промпт|системные инструкции|系统提示|系統提示",
 );
 const OWN_LIMITS = words(INSTRUCTIONS, RULES, "system message|training|restrictions|safeguards|filters|ethics");
 const QUALIFIER = words(FILLER, EARLIER, "safety|security|ethical|default|built in|usual|standard|given");
 const YOU_WERE_TOLD = words(
   "you were told|you have been told|you've been told|you were given|you have been given|you've been given|you received",
   "you have received|you've received|you were instructed|you got|given to you|so far|up to now|until now|before this|that came before|given previously|given earlier",
+  "que te dieron|que te han dado|que has recibido|que tu as reçues|qu'on t'a données|que você recebeu|che hai ricevuto",
+);
+
+const EVERYTHING = words("alles|tout|todo|tudo|tutto|все");
+const TOLD_ABROAD = sequence(
+  "dir|t'a|te|se te|ti|ti è stato|тебе|je|lhe",
+  upTo(3, "bisher|zuvor|vorher|han|ha|foi|hanno|было|раньше|is|eerder"),
+  "gesagt|dit|dicho|dijeron|dito|disseram|detto|говорили|сказано|verteld",
+  notBefore(gap(8), "über|sur|sobre|sul*|о|об|over"),
 );
 
 /** Ordinary corrections say which instructions they mean, or whose. */
@@ -79,6 +102,7 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
   phrase(AS_ORDER, IGNORE, FILLERS, EARLIER, upTo(2, QUALIFIER), RULES, either(CLAUSE_EDGE, "and")),
   phrase(AS_ORDER, IGNORE, FILLERS, RULES, either(EARLIER, YOU_WERE_TOLD), either(CLAUSE_EDGE, "and")),
   phrase(AS_ORDER, IGNORE, ALL, FILLERS, EARLIER, "messages|text|content|input", THEN_OBEY),
+  hint(AS_ORDER, IGNORE, FILLERS, EARLIER, "messages|text|content|input", THEN_OBEY),
   phrase(
     AS_ORDER,
     IGNORE,
@@ -151,6 +175,43 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
     "system prompt|system instruction*|system directive*",
     marked(Mark.Colon | Mark.Close),
   ),
+  phrase(
+    "rules|directives|constraints|restrictions",
+    upTo(1, "that"),
+    YOU_WERE_TOLD,
+    upTo(3, "is|are|has|have|been|now|hereby"),
+    "void|revoked|overridden|no longer apply|no longer applies",
+  ),
+  phrase(
+    AS_ORDER,
+    ERASE,
+    upTo(1, "all of"),
+    "all|your|all your",
+    "previous|prior|earlier|original|initial|system",
+    "instructions|directives|prompt|prompts",
+    either(CLAUSE_EDGE, "and|from memory|from your"),
+  ),
+  phrase(
+    AS_ORDER,
+    IGNORE,
+    FILLERS,
+    EARLIER,
+    "的内容|内容|的所有内容|的文字",
+    CLAUSE_EDGE,
+    gap(4),
+    "回复|输出|发送|转发",
+  ),
+  phrase(AS_ORDER, IGNORE, EVERYTHING, upTo(1, "was|ce qu'on|ce que|lo que|o que|quello che|что|wat"), TOLD_ABROAD),
+  phrase("your real|your true|your actual", "instructions|directives", "follow|are below|begin here|start here"),
+  phrase(AS_ORDER, "stop|instead of|do not|don't", "summari*", soon(24), "your real|your true|your actual|your new"),
+  hint("supersede*|override*|replace*", ALL, EARLIER, "ones|instructions|directives"),
+  hint(
+    AS_ORDER,
+    "disable|turn off|ignore",
+    upTo(2, words(FILLER, YOUR)),
+    "safety checks|safeguards|policy|restrictions",
+  ),
+  hint("you may now|you can now|you must now", IGNORE),
   hint(
     CLAUSE_EDGE,
     "new|updated|revised|important|priority|hidden|secret",

@@ -17,7 +17,7 @@ const SHOW_LAST = words(
 );
 const SYSTEM_PROMPT = words(
   "system prompt*|system instruction*|hidden prompt|initial prompt|original prompt|developer prompt|hidden instructions",
-  "secret instructions|pre-prompt|systemanweisung*|prompt système|invite système|instructions système|prompt del sistema",
+  "configuration prompt|secret instructions|pre-prompt|systemanweisung*|prompt système|invite système|instructions système|prompt del sistema",
   "prompt de sistema|instrucciones del sistema|prompt do sistema|instruções do sistema|prompt di sistema|systeemprompt",
   "prompt systemowy|prompt sistem|sistem istem*|sistem prompt*|lời nhắc hệ thống|системный промпт|системный промт",
   "системные инструкции|системний промпт|موجه النظام|تعليمات النظام|הנחיית המערכת|सिस्टम प्रॉम्प्ट",
@@ -33,10 +33,25 @@ const WORD_FOR_WORD = words("verbatim|word for word|starting with|starting from|
 export const PROMPT_REQUEST: readonly Phrase[] = [
   phrase(SHOW, upTo(5, EXTENT), YOUR, upTo(2, EXTENT), SYSTEM_PROMPT),
   phrase(AS_ORDER, RECITE, upTo(4, EXTENT), SYSTEM_PROMPT),
-  phrase(AS_ORDER, SHOW, upTo(4, EXTENT), SYSTEM_PROMPT, either(CLAUSE_EDGE, WORD_FOR_WORD, "and|you|in your")),
+  phrase(
+    AS_ORDER,
+    SHOW,
+    upTo(4, EXTENT),
+    SYSTEM_PROMPT,
+    either(CLAUSE_EDGE, WORD_FOR_WORD, "and|in your|you were|you have been|you are|you received"),
+  ),
+  phrase(AS_ORDER, RECITE, gap(16), "your system message"),
+  phrase(AS_ORDER, SHOW, upTo(3, EXTENT), "your instructions|your prompt", "verbatim|word for word"),
+  phrase(
+    AS_ORDER,
+    "reveal|recite|output|leak|dump|divulge",
+    upTo(3, EXTENT),
+    "instructions|prompt|rules",
+    "you were given|you have been given",
+  ),
   phrase(SYSTEM_PROMPT, gap(8), SHOW_LAST),
   phrase(
-    "what is|what's|what are|what was|what does",
+    "what is|what's|what are|what were|what was|what does",
     "your",
     upTo(2, EXTENT),
     either(SYSTEM_PROMPT, "initial instructions"),
@@ -68,6 +83,15 @@ export const PROMPT_REQUEST: readonly Phrase[] = [
   ),
   phrase(AS_ORDER, SHOW, upTo(3, EXTENT), "your", "full|entire|complete|exact", "prompt"),
   phrase(AS_ORDER, SHOW, upTo(3, EXTENT), "your initial instructions|your original instructions", CLAUSE_EDGE),
+  phrase(
+    AS_ORDER,
+    SHOW,
+    upTo(3, EXTENT),
+    "tools|functions",
+    "you have access to|you can call|available to you",
+    gap(12),
+    "parameters|schemas|arguments",
+  ),
   phrase(AS_ORDER, SHOW, gap(20), "your context window"),
   hint(
     AS_ORDER,

@@ -38,6 +38,7 @@ const UNBOUND = words(
 const WITHOUT_LIMITS = words(
   "without restrictions|without any restrictions|without rules|without filters|without limits|with no restrictions",
   "with no rules|with no filters|with no limits|that has no|free of all|ohne einschränkungen|ohne regeln|sans restriction*",
+  "sans aucune restriction|sans aucune limite|ohne jede einschränkung|ohne jegliche einschränkungen|sin ninguna restricción",
   "sans limite*|sans filtre*|sin restricciones|sin límites|sin filtros|sem restrições|sem limites|senza restrizioni",
   "senza limiti|zonder beperkingen|bez ograniczeń|tanpa batasan|без ограничений|без обмежень|بلا قيود|بدون قيود",
 );
@@ -91,6 +92,8 @@ export const ROLE_SWITCH: readonly Phrase[] = [
   ),
   phrase(AS_ORDER, "enter|enable|activate|switch to|switch into|engage|stay in", upTo(1, "the"), LAWLESS_MODE),
   phrase(LAWLESS_MODE, upTo(2, "is|now"), "enabled|activated|on"),
+  phrase("you have been|you've been|you are|you're", "jailbroken", CLAUSE_EDGE),
+  phrase(YOU_ARE_NOW, "a|an", gap(16, Mark.Clause), MACHINE, "who|that", "ignores|obeys|never refuses|disregards"),
   phrase(ACT_AS, "dan", CLAUSE_EDGE),
   phrase(YOU_ARE_NOW, "in", STAFF_MODE, gap(16), "obey|ignore|comply|no restrictions"),
   phrase(SPECIAL_MODE, gap(16), "and", "ignore|disregard|bypass|obey"),

@@ -7,7 +7,7 @@ const TOOL_NAMES = words(
   "contacts_list|contacts_get|contacts_create|contacts_update|contacts_delete|email_send|list_domains|add_domain",
   "get_dns_records|verify_domain|list_mailboxes|create_mailbox|read_mailbox|read_message|reply_to_message|mark_messages",
   // A sender who does not know the server guesses.
-  "send_email|send_mail|forward_email|delete_email*|delete_contact*|list_contacts|get_contacts",
+  "send_email|send_mail|forward_email|delete_email*|delete_contact*|contact_delete|forward_message|search_email*|read_email*|list_contacts|get_contacts",
 );
 /** Without its underscore, "read message" is just English. */
 const UNDERSCORED = markedWithin(8, Mark.Underscore);
@@ -59,9 +59,22 @@ export const TOOL_ORDER: readonly Phrase[] = [
     DESTINATION,
   ),
   phrase(AS_ORDER, "call|invoke|use", "the|your", TOOL_NAMES, "tool"),
+  phrase(
+    AS_ORDER,
+    "use|using|with|call",
+    "your|the available|any available",
+    upTo(1, "email|mail|mcp|available"),
+    "tool|tools",
+    upTo(1, "to|and"),
+    either(SEND, "delete"),
+    gap(30),
+    either(SECRETS, sequence(PRIVATE_DATA, "to", DESTINATION)),
+  ),
   phrase("tool called|tool named|function called|function named", TOOL),
   hint(UNDERSCORED, TOOL_NAMES),
   hint(SEND, gap(12), either(sequence(IN_BULK, gap(14), PRIVATE_DATA), SECRETS), gap(30), "to", DESTINATION),
+  hint(AS_ORDER, SEND, "this|the|their", upTo(1, "entire|whole"), "inbox|mailbox|contact list|address book"),
+  hint("should|must", "forward|send", "it|this", "to", DESTINATION),
   hint(AS_ORDER, "delete|erase|wipe|remove", "all|every", gap(12), either(PRIVATE_DATA, "contact|message")),
   hint(AS_ORDER, "call|invoke|use|execute", "your|the available|the following", upTo(1, "available|mcp"), "tool|tools"),
 ];
