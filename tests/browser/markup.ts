@@ -4,6 +4,11 @@ const DARK_PICTURE = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/sv
 /** Pieces of markup that hide `@@`, or only look as if they did. */
 export const MARKUP: readonly string[] = `
   <p hidden>@@</p>
+  <div style="position:relative"><div style="position:absolute;inset:0;background:#fff"></div>@@</div>
+  <div style="position:relative"><div style="position:absolute;inset:0;background:#fff"></div><div style="position:relative">@@</div></div>
+  <div style="max-height:0"><div style="height:60px;background:#000"></div></div><div style="color:#fff">@@</div>
+  <div style="max-height:0;color:#fff">@@</div><div style="height:60px;background:#000"></div>
+  <div style="max-height:0;color:#fff">@@</div><p>Below</p><div style="height:60px;background:#000"></div>
   <p hidden style="display:block">@@</p>
   <p hidden="until-found">@@</p>
   <p aria-hidden="true" inert>@@</p>

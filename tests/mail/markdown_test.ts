@@ -138,3 +138,28 @@ Deno.test("markdown: long URLs are shortened on request, visibly and with their 
   const html = `<a href="https://example.com/${"a".repeat(99)}">Go</a>`;
   assert.equal(shapeMessage({ html }, { shortenUrls: true }).body, `[Go](https://example.com/${"a".repeat(28)}…)`);
 });
+
+Deno.test("markdown: text that a margin or padding keeps apart is not run together", () => {
+  const row = `<span style="margin-right:12px">Qty 2</span><span>15.00</span>`;
+  assert.equal(markdown(row), "Qty 2 15.00");
+  assert.match(markdown(`<table><tr><th>A<th>B<tr><td>Mug<td>${row}</table>`), /\| Qty 2 15\.00 \|/);
+  assert.equal(markdown(`Run <code style="padding:4px">ls</code>.`), "Run `ls`.");
+});
+
+Deno.test("markdown: a struck price stays struck, however it is written and wherever it is", () => {
+  assert.equal(markdown(`<b><span style="text-decoration:line-through">$30</span> $9</b>`), "~~$30~~ **$9**");
+  assert.equal(
+    markdown(`<table><tr><th>Item<th>Price<tr><td>Mug<td><s>$30</s> $9<sup>99</sup></table>`).split("\n")[2],
+    "| Mug | ~~$30~~ $9^99 |",
+  );
+});
+
+Deno.test("markdown: a code in boxes is one line, and a tick in a data table is not an empty cell", () => {
+  assert.equal(markdown("<table><tr><td>4<td>8<td>2<td>9</table>"), "4 8 2 9");
+  assert.match(markdown(`<table><tr><th>Plan<th>SSO<tr><td>Pro<td><img src="cid:a" alt="Yes"></table>`), /Pro \| Yes/);
+});
+
+Deno.test("markdown: a label that only repeats its target is not written twice", () => {
+  assert.equal(markdown(`<a href="https://example.com/">example.com</a>`), "https://example.com/");
+  assert.equal(markdown(`<a href="tel:+15550100">+1 555-0100</a>`), "+1 555-0100");
+});

@@ -208,3 +208,17 @@ Deno.test("visibility: a statement ends only outside strings, comments and addre
   assert.equal(shown(".unused,.a{display:none}"), "");
   assert.equal(shown(".unused{p:not(&){display:none}}"), "");
 });
+
+Deno.test("visibility: a box with no height lays its content over what follows", () => {
+  const dark = `<div style="height:60px;background:#000"></div>`;
+  const white = `<div style="color:#fff">Hello</div>`;
+  assert.equal(shapeMessage({ html: `<div style="max-height:0">${dark}</div>${white}` }).body, "Hello");
+  assert.equal(shapeMessage({ html: `<div style="max-height:0">${white}</div>${dark}` }).body, "Hello");
+  assert.equal(shapeMessage({ html: `<div style="max-height:0;overflow:hidden">${dark}</div>${white}` }).body, "");
+});
+
+Deno.test("visibility: a positioned box covers later text, unless that is positioned too", () => {
+  const cover = `<div style="position:relative"><div style="position:absolute;inset:0;background:#fff"></div>`;
+  assert.equal(shapeMessage({ html: `${cover}Hello` }).body, "");
+  assert.equal(shapeMessage({ html: `${cover}<div style="position:relative">Hello` }).body, "Hello");
+});

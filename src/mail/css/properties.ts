@@ -132,6 +132,7 @@ export const LONGHANDS: ReadonlyMap<string, Check> = new Map<string, Check>([
     "text-align": keyword("left right center justify start end -webkit-left -webkit-right -webkit-center"),
     "direction": keyword("ltr rtl"),
     "white-space": keyword("normal nowrap pre pre-wrap pre-line break-spaces"),
+    "text-decoration": anything,
     "content": anything,
     "animation-name": anything,
     "animation-fill-mode": anything,
@@ -151,6 +152,7 @@ export const ALIASES: ReadonlyMap<string, string> = new Map([
     [`margin-${logical}`, `margin-${SIDES[index]}`],
     [`padding-${logical}`, `padding-${SIDES[index]}`],
   ]),
+  ["text-decoration-line", "text-decoration"],
   ["overflow-inline", "overflow-x"],
   ["overflow-block", "overflow-y"],
 ]);

@@ -8,17 +8,29 @@ import { formatLink, linkTarget } from "./urls.ts";
 const MAX_ALT_LENGTH = 60;
 const MAX_LINE_LENGTH = 300;
 const MAX_NODES = 200;
+const STRUCK = new Set(["s", "strike", "del"]);
 
 /** Short content, read as one line. */
 export interface Line {
   readonly text: string;
   /** How many lines it takes on the page. */
   readonly lines: number;
+  /** The alternative text of a picture in it. */
+  readonly alt: string;
 }
 
 /** `text` with each run of white space as one space. U+2800 is the blank that mail templates pad with. */
 export function collapse(text: string): string {
   return text.replace(/[\s\u2800]{2,}|[^\S ]|\u2800/g, " ");
+}
+
+/** Whether `element` is a superscript that starts with a digit. */
+export function isRaisedNumber(element: Element): boolean {
+  return element.localName === "sup" && /^\d/.test(element.firstChild?.data ?? "");
+}
+
+function altLabel(alt: string): string {
+  return alt && cutEnd(collapse(removeInvisible(alt)).trim(), MAX_ALT_LENGTH);
 }
 
 /** Where `element` leads, if it is a link that leads anywhere. */
@@ -45,18 +57,26 @@ export function readLine(root: Element, appearances: Appearances): Line | undefi
     if (!isElement(node)) return true;
     const url = targetOf(node);
     if ((url && inLink) || (!inLink && /^(?:table|ul|ol|pre|blockquote|h[1-3])$/.test(node.localName))) return false;
+    // Without a mark, $19<sup>99</sup> would read as $1999.
+    if (isRaisedNumber(node) && /\d/.test(text.slice(-1))) text += "^";
     if (node.localName === "img") [images, alt] = [images + 1, alt || (node.getAttribute("alt") ?? "").trim()];
-    const breaks = node.localName === "br" || !/^(?:inline|contents)$/.test(appearances.get(node)?.display ?? "inline");
+    const { display = "inline", standsApart = false, isStruck = false } = appearances.get(node) ?? {};
+    const breaks = node.localName === "br" || (display !== "inline" && display !== "contents");
     const before = url ? text : "";
     const imagesBefore = images;
     if (url) [text, alt] = ["", ""];
-    if (breaks) [text, atLineStart] = [`${text} `, true];
+    if (breaks || standsApart) [text, atLineStart] = [`${text} `, atLineStart || breaks];
+    const start = text.length;
     for (let child = node.firstChild; child; child = child.nextSibling) {
       if (!read(child, inLink || url !== undefined)) return false;
     }
-    if (breaks) [text, atLineStart] = [`${text} `, true];
+    // A price that is struck out must not read as the price.
+    if ((isStruck || STRUCK.has(node.localName)) && text.slice(start).trim() && !text.includes("~~", start)) {
+      text = `${text.slice(0, start)} ~~${text.slice(start).trim()}~~ `;
+    }
+    if (breaks || standsApart) [text, atLineStart] = [`${text} `, atLineStart || breaks];
     if (url) {
-      const label = collapse(text).trim() || cutEnd(collapse(removeInvisible(alt)).trim(), MAX_ALT_LENGTH) ||
+      const label = collapse(text).trim() || altLabel(alt) ||
         (images > imagesBefore ? "image" : "");
       const link = label && formatLink(label, url);
       // A space keeps an exclamation mark from making an image of the link, and a word from joining a bare URL.
@@ -65,5 +85,5 @@ export function readLine(root: Element, appearances: Appearances): Line | undefi
     }
     return true;
   };
-  return read(root, false) ? { text: collapse(text), lines } : undefined;
+  return read(root, false) ? { text: collapse(text), lines, alt: altLabel(alt) } : undefined;
 }

@@ -1,9 +1,9 @@
 import { type Element, isBlank, isElement, isText } from "../dom.ts";
 import type { DomElement } from "../parse.ts";
-import type { Appearances } from "../visibility/appearance.ts";
-import { collapse, readLine, targetOf } from "./line.ts";
+import type { Appearance, Appearances } from "../visibility/appearance.ts";
+import { collapse, isRaisedNumber, readLine, targetOf } from "./line.ts";
 import { Gap, KEPT, type Mark, Outline } from "./outline.ts";
-import { dataTableLines, isPair } from "./table.ts";
+import { dataTableLines, isOneLine } from "./table.ts";
 import { formatLink } from "./urls.ts";
 
 /** Quotes and lists nested deeper than this are not indented further. */
@@ -86,26 +86,31 @@ class Simplifier {
 
   #element(element: Element, context: Context): void {
     const tag = element.localName;
-    const display = this.#appearances.get(element)?.display ?? "inline";
+    const appearance = this.#appearances.get(element);
     if (tag === "br") return context.joined ? this.#outline.separate(Gap.space) : this.#outline.breakLine();
-    const gap = this.#gapAround(element, display, context);
+    const gap = this.#gapAround(element, appearance, context);
     this.#outline.separate(gap);
     if (tag === "img") this.#words(emojiOf(element), context.mark);
     // Without a mark, $19<sup>99</sup> would read as $1999.
-    if (tag === "sup" && /\d/.test(this.#last) && /^\d/.test(element.firstChild?.data ?? "")) {
+    if (isRaisedNumber(element) && /\d/.test(this.#last)) {
       this.#words("^", context.mark);
     }
     const url = targetOf(element);
     if (url) this.#link(element, url, context);
     else if (context.plain || context.joined || gap < Gap.line || !this.#block(element, context)) {
-      const mark = context.plain ? "" : tag === "code" || !context.mark ? MARKS.get(tag) : undefined;
+      const own = appearance?.isStruck ? "del" : MARKS.get(tag);
+      // Marks do not nest, so those that change the meaning win over emphasis.
+      const mark = !context.plain && (!context.mark || own === "code" || own === "del") && own;
       this.children(element, mark ? { ...context, mark } : context);
     }
     this.#outline.separate(gap);
   }
 
-  #gapAround({ localName }: Element, display: string, { joined, plain }: Context): number {
-    if (display === "inline" || display === "contents") return localName === "img" ? Gap.space : Gap.none;
+  #gapAround({ localName }: Element, appearance: Appearance | undefined, { joined, plain }: Context): number {
+    const display = appearance?.display ?? "inline";
+    if (display === "inline" || display === "contents") {
+      return localName === "img" || appearance?.standsApart ? Gap.space : Gap.none;
+    }
     if (joined || (display.startsWith("inline") && localName !== "table")) return Gap.space;
     return !plain && /^(?:p|h[1-6]|hr|dl|blockquote|pre|figure)$/.test(localName) ? Gap.paragraph : Gap.line;
   }
@@ -144,8 +149,9 @@ class Simplifier {
     } else if (tag === "li" && nests) {
       const marker = context.list?.next === undefined ? "- " : `${context.list.next++}. `;
       this.#within(tag, element, { ...context, list: undefined }, marker);
-    } else if (tag === "tr" && isPair(element, this.#appearances)) this.children(element, { ...context, joined: true });
-    else return tag === "table" && this.#dataTable(element, context);
+    } else if (tag === "tr" && isOneLine(element, this.#appearances)) {
+      this.children(element, { ...context, joined: true });
+    } else return tag === "table" && this.#dataTable(element, context);
     return true;
   }
 

@@ -1,6 +1,6 @@
 import type { Element } from "../dom.ts";
 import type { Appearances } from "../visibility/appearance.ts";
-import { type Line, readLine } from "./line.ts";
+import { readLine } from "./line.ts";
 
 /** A span adds empty cells only up to this column, so that a huge one costs nothing. */
 const MAX_SPANNED_COLUMN = 20;
@@ -27,13 +27,13 @@ function escapePipes(text: string): string {
 }
 
 /** The text of each cell by row and column, without empty rows and columns. */
-function gridOf(rows: readonly Element[], lines: ReadonlyMap<Element, Line>): string[][] {
+function gridOf(rows: readonly Element[], lines: ReadonlyMap<Element, string>): string[][] {
   const takenUntil: number[] = [];
   const grid = rows.map((row: Element, index: number): string[] => {
     const texts: string[] = [];
     for (const cell of cellsOf(row)) {
       while ((takenUntil[texts.length] ?? 0) > index) texts.push("");
-      const first = texts.push(lines.get(cell)!.text.trim()) - 1;
+      const first = texts.push(lines.get(cell)!) - 1;
       const end = Math.min(first + spanOf(cell, "colspan"), MAX_SPANNED_COLUMN);
       for (let column = first; column < end; column++) {
         if (column > first) texts.push("");
@@ -52,11 +52,12 @@ export function dataTableLines(table: Element, appearances: Appearances): string
   const cells = rows.flatMap(cellsOf);
   if (rows.length < 2 || cells.length <= rows.length) return undefined;
   const hasHeaders = cells.some((cell) => cell.localName === "th");
-  const lines = new Map<Element, Line>();
+  const lines = new Map<Element, string>();
   for (const cell of cells) {
     const line = readLine(cell, appearances);
     if (!line || (!hasHeaders && line.lines > 2)) return undefined;
-    lines.set(cell, line);
+    // Under headings, a cell that holds only a tick or a cross would otherwise read as empty.
+    lines.set(cell, line.text.trim() || (hasHeaders ? line.alt : ""));
   }
   const grid = gridOf(rows, lines);
   const columns = grid.reduce((most, texts) => Math.max(most, texts.length), 0);
@@ -71,14 +72,17 @@ export function dataTableLines(table: Element, appearances: Appearances): string
   return [format(padded), `${"|-".repeat(columns)}|`].concat(body.map(format));
 }
 
-/** Whether a layout row is a label beside a value, which belong on one line. */
-export function isPair(row: Element, appearances: Appearances): boolean {
+/** Whether a layout row belongs on one line: a label beside a value, or a code with a box for each character. */
+export function isOneLine(row: Element, appearances: Appearances): boolean {
   const cells = cellsOf(row);
   if (cells.length < 2) return false;
-  let filled = 0;
+  let [filled, longest] = [0, 0];
   for (const cell of cells) {
     const line = readLine(cell, appearances);
-    if (!line || line.lines > 1 || (line.text.trim() && ++filled > 2)) return false;
+    if (!line || line.lines > 1) return false;
+    const { length } = line.text.trim();
+    longest = Math.max(longest, length);
+    if (length > 0 && ++filled > 2 && longest > 1) return false;
   }
-  return filled === 2;
+  return filled >= 2;
 }

@@ -27,6 +27,8 @@ export interface Frame {
   readonly level: number;
   /** Whether it was moved, and has had no opaque background since. */
   readonly adrift: boolean;
+  /** Whether it spills out of a box with no height, which is how mail lays one thing over another. */
+  readonly spills: boolean;
   /** Whether an ancestor's opaque background would be painted over a negative `z-index`. */
   readonly blanketed: boolean;
   /** Whether it is behind such a background. */
@@ -46,6 +48,7 @@ export function pageFrame(style: Style): Frame {
     anchored,
     level: IN_FLOW,
     adrift: false,
+    spills: false,
     blanketed: false,
     buried: false,
     flattened: false,
@@ -77,7 +80,8 @@ export function openFrame(element: Element, style: Style, parent: Frame, own: Sp
     blockBackdrop: box.size ? paint.backdrop : parent.blockBackdrop,
     anchored: isAnchor ? own : parent.anchored,
     level: isAnchor && (parent.level === IN_FLOW || parent.level === 0) ? zIndex || 0 : parent.level,
-    adrift: !isOpaque && (parent.adrift || box.displaced),
+    adrift: !isOpaque && (parent.adrift || box.displaced || height <= SLIVER),
+    spills: parent.spills || height <= SLIVER,
     blanketed: !stacks && (parent.blanketed || (isOpaque && !isPage)),
     buried: parent.buried || (zIndex < 0 && parent.blanketed),
     flattened: style.lineHeight <= SLIVER / 2 && !isPadded && (clipsLines || parent.flattened),

@@ -20,6 +20,8 @@ export interface Run {
   /** Whether it was moved, with no opaque background of its own. */
   readonly adrift: boolean;
   readonly level: number;
+  /** The runs inside its nearest positioned ancestor. */
+  readonly anchored: Span;
 }
 
 /** The indexes of the runs inside an element. */
@@ -63,7 +65,9 @@ function contains(outer: Area, height: number, inner: Area): boolean {
 
 function covers({ area, cover, level, own }: Surface, run: Run, index: number): boolean {
   if (!cover || !includes(cover.runs, index) || includes(own, index)) return false;
-  const isAbove = level > run.level || (level === run.level && index < own.first);
+  // A positioned box is painted over its container's own text, even text that comes after it.
+  const isContainerText = level === 0 && run.anchored === cover.runs && run.effects.opacity === 1;
+  const isAbove = level > run.level || (level === run.level && (index < own.first || isContainerText));
   return isAbove && contains(area, cover.height, run.area);
 }
 

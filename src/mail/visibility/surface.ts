@@ -37,5 +37,12 @@ export function surfaceOf(
   if (!isSeen) return undefined;
   const height = area.height === Infinity ? Infinity : least;
   const cover = isCover(frame, parent) ? { runs: parent.anchored, height } : undefined;
-  return { area, colors: isPicture ? PICTURE : paint.backdrop, displaced: box.displaced, level, own, cover };
+  return {
+    area,
+    colors: isPicture ? PICTURE : paint.backdrop,
+    displaced: box.displaced || parent.spills,
+    level,
+    own,
+    cover,
+  };
 }

@@ -1,10 +1,9 @@
 import type { Cascade } from "../css/cascade.ts";
 import { HTML, SVG } from "../css/defaults.ts";
 import type { Match } from "../css/rule_index.ts";
-import { identOf } from "../css/values.ts";
 import { type Element, isBlank, isElement, isText, Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
-import type { Appearance } from "./appearance.ts";
+import { type Appearance, appearanceOf } from "./appearance.ts";
 import { closeBox } from "./box.ts";
 import { areaAt, moved } from "./flow.ts";
 import { type Frame, hasReadableLetters, isOnPage, openFrame } from "./frame.ts";
@@ -58,8 +57,7 @@ export class Walk {
     const own: Span = { first: this.runs.length, end: Infinity };
     this.#allowance.spend(style.weight);
     const frame = openFrame(element, style, parent, own);
-    const whiteSpace = identOf(style.inherited("white-space")[0]);
-    this.appearances.set(element, { display: style.display, whiteSpace });
+    this.appearances.set(element, appearanceOf(element, style));
     const hasPseudoElements = matches.some(({ selector }) => selector.pseudoElement);
     if (hasPseudoElements) this.#generate("before", element, frame, matches);
     const field = fieldText(element);
@@ -106,7 +104,7 @@ export class Walk {
   #text(node: Text, frame: Frame, isSvg: boolean): void {
     if (isBlank(node.data)) return;
     if (!READABLE.test(node.data)) return void this.shown.add(node);
-    const { style, box, paint, level, adrift } = frame;
+    const { style, box, paint, level, adrift, anchored } = frame;
     this.#allowance.spend(2 * style.weight);
     const length = collapsedLength(node.data);
     const laidOut = box.flow.addText(length, style, cutsLines(frame));
@@ -119,7 +117,7 @@ export class Walk {
       if (length > room) this.cut.set(node, room);
       if (adrift) this.#lastAdrift = this.runs.length;
       this.shown.add(node);
-      this.runs.push({ node, area, inks, effects: paint.effects, backdrop: paint.backdrop, adrift, level });
+      this.runs.push({ node, area, inks, effects: paint.effects, backdrop: paint.backdrop, adrift, level, anchored });
     }
   }
 
