@@ -44,7 +44,7 @@ function changedPart(before: string, after: string): string {
 /** The Markdown for what `html` shows. Quotes and signatures are stripped when a `subject` is given to judge them by. */
 export function readHtmlBody(html: string, subject: string | undefined, findings: Findings): string {
   const { removed, texts } = findings;
-  const document = parseHtml(html.includes(":empty") ? html : html.replace(TABLE_INDENTATION, ">"));
+  const document = parseHtml(/:empty/i.test(html) ? html : html.replace(TABLE_INDENTATION, ">"));
   const survey = surveyDocument(document, html);
   for (const each of survey.texts) texts.add(each);
   if (survey.hasComments) removed.add("comments");

@@ -53,5 +53,5 @@ const BARE_IMAGE = /(data:(?:image|font|application)\/[\w.+;=-]{1,100};base64,)[
 
 /** Empties the `data:` URIs of inline images and fonts, which can be megabytes long and are never shown as text. */
 export function withoutInlineData(body: string): string {
-  return body.includes(";base64,") ? body.replace(QUOTED_IMAGE, "$1…").replace(BARE_IMAGE, "$1…") : body;
+  return /;base64,/.test(body) ? body.replace(QUOTED_IMAGE, "$1…").replace(BARE_IMAGE, "$1…") : body;
 }

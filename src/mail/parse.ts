@@ -86,7 +86,8 @@ function copyChildren(source: Source, parent: Node, classLists: Set<string>): No
     if (type === 3 || type === 8) parent.insertBefore(new Node(type === 3 ? "#text" : "#comment", child.data), null);
     if (type !== 1) continue;
     const element = new Node(child.localName, "", child.namespaceURI, attributesOf(child));
-    classLists.add(element.getAttribute("class") ?? "");
+    const classList = element.getAttribute("class");
+    if (classList) classLists.add(classList);
     if (element.localName === "template" && child.content) {
       element.content = copyChildren(child.content, new Node("#fragment"), classLists);
     }
@@ -108,12 +109,12 @@ export function parseHtml(html: string): Document {
   };
   const parser = watchedParser((element: Source, depth: number): void => {
     if (depth > MAX_DEPTH) throw new OverLimitError(`its markup is nested more than ${MAX_DEPTH} levels deep`);
-    const attributes = attributesOf(element);
-    if (attributes.length > MAX_ATTRIBUTES || ++count > MAX_ELEMENTS) {
+    const attributes = element._attrsByQName;
+    if (attributes.size > MAX_ATTRIBUTES || ++count > MAX_ELEMENTS) {
       throw new OverLimitError("its markup is too complex");
     }
     allowance.spend(4);
-    for (const { value } of attributes) allowance.spend(2 + value.length);
+    if (attributes.size > 0) { for (const { value } of attributesOf(element)) allowance.spend(2 + value.length); }
   }, spendOnMove);
   // U+FFFF is the parser's own mark for the end of the input.
   parser.parse(html.replaceAll("\uffff", "\ufffd"), true);

@@ -30,7 +30,7 @@ const MIN_PROSE_LENGTH = 8;
 /** Attributes that hold names and addresses that no reader is shown. They are read only if they hold words. */
 const TECHNICAL = words("class id src role target xmlns http-equiv type");
 const THREE_WORDS = /(?:\s|%20)[^\s%-]{1,30}(?:\s|%20)\S/;
-const PROSE_IN_CSS = /\s(?<=[a-z]\s)[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/i;
+const PROSE_IN_CSS = /\s(?<=[a-z]\s)[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/gi;
 
 /** The text in `pieces`. Inline tags join without a space, so that split words read whole. */
 export function joinPieces(pieces: readonly Piece[]): string {
@@ -43,9 +43,17 @@ function isKnown(tag: string): boolean {
 
 /** Adds the pieces of `css` that hold more than CSS needs: comments, strings and made-up values with words in them. */
 function addCss(css: string, { texts }: Survey): void {
-  if (!PROSE_IN_CSS.test(css)) return;
-  const pieces = css.split(/[;{}]/).filter((piece) => PROSE_IN_CSS.test(piece));
-  texts.add(unescapeCss([...new Set(pieces)].join("\n")));
+  // Only the piece around each find is cut out, so the sheet is searched once.
+  const pieces = new Set<string>();
+  PROSE_IN_CSS.lastIndex = 0;
+  for (let found = PROSE_IN_CSS.exec(css); found; found = PROSE_IN_CSS.exec(css)) {
+    let [start, end] = [found.index, PROSE_IN_CSS.lastIndex];
+    while (start > 0 && !";{}".includes(css[start - 1]!)) start--;
+    while (end < css.length && !";{}".includes(css[end]!)) end++;
+    pieces.add(css.slice(start, end));
+    PROSE_IN_CSS.lastIndex = end;
+  }
+  if (pieces.size > 0) texts.add(unescapeCss([...pieces].join("\n")));
 }
 
 function separate(gap: " " | "\n", { pieces }: Survey): void {

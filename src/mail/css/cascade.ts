@@ -107,7 +107,7 @@ export class Cascade {
     const isBare = element.attributes.length === 0 && element.namespaceURI !== SVG;
     const hints = isBare ? [] : this.#reader.attribute(attributeStyle(element, this.#linkColor));
     const inline = isBare ? [] : this.#reader.attribute(element.getAttribute("style") ?? "");
-    const ranked = this.#rank(matches, "", parent);
+    const ranked = matches.length > 0 ? this.#rank(matches, "", parent) : [];
     const cascaded = this.#resolve(defaults, hints, ranked, inline, parent);
     if (element.parentElement || !isDarkOnly(element, cascaded)) return cascaded;
     return this.#resolve(builtIn.attribute(DARK_PAGE), hints, ranked, inline, parent);

@@ -1,5 +1,5 @@
 // What the browser's own style sheet and HTML's presentational attributes say, as CSS declarations.
-import { type Element } from "../dom.ts";
+import type { Element } from "../dom.ts";
 import { legacyColor } from "./color.ts";
 import { FONT_SIZES } from "./properties.ts";
 import { words } from "./values.ts";

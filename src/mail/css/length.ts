@@ -47,6 +47,7 @@ const FUNCTIONS = new Map<string, (args: number[]) => number>(Object.entries({
 }));
 
 function unitSize(unit: string, scale: Scale): number {
+  if (unit === "px" || unit === "") return 1;
   if (unit === "%") return scale.whole / 100;
   const fixed = LENGTHS.get(unit) ?? OTHER_UNITS.get(unit);
   if (fixed !== undefined) return fixed;

@@ -1,4 +1,4 @@
-import { type Element } from "../dom.ts";
+import type { Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Matcher } from "./match.ts";
 import type { Selector } from "./selector.ts";

@@ -49,8 +49,9 @@ function gridOf(rows: readonly Element[], lines: ReadonlyMap<Element, string>): 
 /** The lines of a Markdown table for `table`. Undefined when it lays out a page and holds no data. */
 export function dataTableLines(table: Element, appearances: Appearances): string[] | undefined {
   const rows = childrenNamed(table, /^t(?:head|body|foot)$/).flatMap((section) => childrenNamed(section, /^tr$/));
+  if (rows.length < 2) return undefined;
   const cells = rows.flatMap(cellsOf);
-  if (rows.length < 2 || cells.length <= rows.length) return undefined;
+  if (cells.length <= rows.length) return undefined;
   const hasHeaders = cells.some((cell) => cell.localName === "th");
   const lines = new Map<Element, string>();
   for (const cell of cells) {

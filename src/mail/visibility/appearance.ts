@@ -27,7 +27,7 @@ export function appearanceOf({ localName }: Element, style: Style): Appearance {
     display: style.display,
     whiteSpace: identOf(style.inherited("white-space")[0]),
     // Code is padded for its background, in the middle of a sentence.
-    standsApart: style.display === "inline" && localName !== "code" &&
+    standsApart: style.isSpaced && style.display === "inline" && localName !== "code" &&
       SIDEWAYS.some((property) => style.length(property, 0) >= SPACE_WIDTH),
     isStruck: style.values("text-decoration").some((value) => identOf(value) === "line-through"),
   };

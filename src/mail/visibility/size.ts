@@ -28,9 +28,11 @@ const MARGINS = ["margin-top", "margin-right", "margin-bottom", "margin-left"] a
 const PADDINGS = ["padding-top", "padding-right", "padding-bottom", "padding-left"] as const;
 /** A table or cell that declares less than this is asking to shrink to its content. */
 const MIN_TABLE_WIDTH = 100;
+const NO_EDGES: Edges = { top: 0, right: 0, bottom: 0, left: 0 };
 const NODES_TO_GLANCE_AT = 40;
 
 function edges(style: Style, [top, right, bottom, left]: typeof MARGINS | typeof PADDINGS, whole: number): Edges {
+  if (!style.isSpaced) return NO_EDGES;
   return {
     top: style.length(top, whole) || 0,
     right: style.length(right, whole) || 0,

@@ -1,7 +1,7 @@
 import type { Cascaded } from "../css/cascade.ts";
 import { BLACK, type Color, parseColor } from "../css/color.ts";
 import { evaluate, MEDIUM } from "../css/length.ts";
-import { FONT_SIZES } from "../css/properties.ts";
+import { FONT_SIZES, SIDES } from "../css/properties.ts";
 import { countValues, identOf, type Value, words } from "../css/values.ts";
 
 const NORMAL_LINE_HEIGHT = 1.15;
@@ -10,6 +10,7 @@ const INHERITED = words(`visibility white-space text-align text-indent direction
   fill-opacity font-size-adjust -webkit-text-fill-color -webkit-text-stroke-color -webkit-text-stroke-width
   -webkit-text-security`);
 const SHAPING = words("transform translate rotate scale clip clip-path overflow-x overflow-y contain");
+const SPACING = new Set(SIDES.flatMap((side) => [`margin-${side}`, `padding-${side}`]));
 const NO_VALUES: readonly Value[] = [];
 
 /** The computed style of one element: its own declarations, and what it inherits. */
@@ -27,6 +28,8 @@ export class Style {
   readonly weight: number;
   /** Whether it declares nothing that transforms or clips it. Nearly all elements can skip that work. */
   readonly isPlain: boolean;
+  /** Whether it declares a margin or padding. */
+  readonly isSpaced: boolean;
   /** Inherited properties that need no computing, from the nearest element that declares each. */
   readonly #inherited: ReadonlyMap<string, readonly Value[]>;
   /** A factor of the font size, or pixels. */
@@ -55,9 +58,10 @@ export class Style {
     const outer = parent ? parent.#inherited : new Map<string, readonly Value[]>();
     let own: Map<string, readonly Value[]> | undefined;
     let weight = parent?.weight ?? 0;
-    let isPlain = true;
+    let [isPlain, isSpaced] = [true, false];
     for (const [property, values] of cascaded.values) {
-      if (SHAPING.has(property)) isPlain = false;
+      if (SPACING.has(property)) isSpaced = true;
+      else if (SHAPING.has(property)) isPlain = false;
       else if (INHERITED.has(property) && identOf(values[0]) !== "inherit") {
         (own ??= new Map(outer)).set(property, values);
         weight = Math.max(weight, countValues(values));
@@ -66,6 +70,7 @@ export class Style {
     this.#inherited = own ?? outer;
     this.weight = weight;
     this.isPlain = isPlain;
+    this.isSpaced = isSpaced;
   }
 
   /** The size that letters are drawn at. Chromium lets no relative size shrink the default to less than 6 pixels. */

@@ -83,10 +83,11 @@ export class Walk {
     const isPicture = element.localName === "img";
     if (element.localName === "br") box.flow.endLine(style.lineHeight);
     if (isPicture) box.flow.addBlock(0, PICTURE_HEIGHT);
+    if (!box.size) return;
     const spaced = /^(?:p|h\d|ul|ol|blockquote|pre)$/.test(element.localName) &&
       style.values("margin-top").length === 0;
     const [least, most] = closeBox(box, parent.box, spaced ? style.fontSize : 0);
-    if (!box.size || (!isPicture && paint.background === "none")) return;
+    if (!isPicture && paint.background === "none") return;
     const area = areaOf(frame, most);
     const surface = surfaceOf(frame, parent, area, least, own, isPicture);
     if (surface) this.surfaces.push(surface);
