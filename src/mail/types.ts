@@ -6,7 +6,7 @@ export interface MailInput {
   html?: string | null;
   /** The plain-text part. */
   text?: string | null;
-  /** The sender's display name, read only for the injection flag. */
+  /** The sender's display name, or any other header text, read only for the injection flag. */
   senderName?: string | null;
   /** The attachments' file names, read only for the injection flag. */
   attachmentNames?: readonly string[];
