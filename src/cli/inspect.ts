@@ -50,7 +50,8 @@ export async function inspect([path, ...others]: string[]): Promise<void> {
   });
   const { subject = "", htmlBody: html, textBody: text, fromName: senderName = "", files = [] } = mail;
   const attachmentNames = files.map(({ filename }) => filename);
-  const shaped = shapeMessage({ subject, html, text, senderName, attachmentNames });
+  const people = [senderName, mail.fromEmail, mail.replyTo, ...mail.toEmails ?? [], ...mail.ccEmails ?? []].join("\n");
+  const shaped = shapeMessage({ subject, html, text, senderName: people, attachmentNames });
   const body = createFence()(shaped.body);
   const label = (value: string): string => cleanLabel(value, 300);
   console.log(printable([
