@@ -3,6 +3,7 @@ import { cleanLabel } from "../mail/label.ts";
 import { type InjectionReason, type Removal, shapeMessage } from "../mail/mod.ts";
 import { estimateTokens } from "../mail/tokens.ts";
 import { SettingError } from "../settings.ts";
+import { partsOf } from "../tools/inbox/message_view.ts";
 import { isGranted, readGrant } from "./grants.ts";
 import { readMailFile, reasonOf } from "./mail_files.ts";
 import { printable, shellLine } from "./terminal.ts";
@@ -48,16 +49,15 @@ export async function inspect([path, ...others]: string[]): Promise<void> {
   const mail = await readMailFile(path).catch((error) => {
     throw new SettingError(`Cannot inspect ${path}: ${reasonOf(error)}.`);
   });
-  const { subject = "", htmlBody: html, textBody: text, fromName: senderName = "", files = [] } = mail;
-  const attachmentNames = files.map(({ filename }) => filename);
-  const people = [senderName, mail.fromEmail, mail.replyTo, ...mail.toEmails ?? [], ...mail.ccEmails ?? []].join("\n");
-  const shaped = shapeMessage({ subject, html, text, senderName: people, attachmentNames });
+  const { subject = "", htmlBody: html, textBody: text, fromEmail: from, fromName = "", replyTo, files = [] } = mail;
+  const { toEmails: to = [], ccEmails: cc = [] } = mail;
+  const shaped = shapeMessage(partsOf({ subject, html, text, from, fromName, replyTo, to, cc, attachments: files }));
   const body = createFence()(shaped.body);
   const label = (value: string): string => cleanLabel(value, 300);
   console.log(printable([
-    `From: ${label(`${senderName} <${mail.fromEmail}>`)}`,
+    `From: ${label(`${fromName} <${from}>`)}`,
     `Subject: ${label(subject)}`,
-    ...files.length > 0 ? [`Attachments: ${attachmentNames.map(label).join(", ")}`] : [],
+    ...files.length > 0 ? [`Attachments: ${files.map(({ filename }) => label(filename)).join(", ")}`] : [],
     "",
     body,
     "",

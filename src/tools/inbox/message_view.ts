@@ -50,8 +50,12 @@ export async function shape(mail: MailInput, options: ShapeOptions): Promise<Sha
   }
 }
 
+type SendersParts =
+  & Pick<Message, "subject" | "html" | "text" | "from" | "fromName" | "replyTo" | "to" | "cc">
+  & { attachments: { filename: string }[] };
+
 /** Every part of a stored mail that its sender chose. */
-export function partsOf(message: Message): MailInput {
+export function partsOf(message: SendersParts): MailInput {
   const { subject, html, text, fromName, from, replyTo, to, cc, attachments } = message;
   const senderName = [fromName, from, replyTo, ...to, ...cc].join("\n");
   return { subject, html, text, senderName, attachmentNames: attachments.map(({ filename }) => filename) };
