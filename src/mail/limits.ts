@@ -7,7 +7,7 @@ export const MAX_ELEMENTS = 200_000;
 /** The most attributes on one element. */
 export const MAX_ATTRIBUTES = 5_000;
 /** The deepest nesting of CSS blocks, functions and custom-property references. */
-export const MAX_CSS_DEPTH = 100;
+const MAX_CSS_DEPTH = 100;
 
 /** Thrown when a mail passes a limit. The message completes the sentence "This message is not shown because …". */
 export class OverLimitError extends Error {

@@ -6,7 +6,7 @@ import { receive } from "../../src/sandbox/receive.ts";
 import type { Incoming } from "../../src/sandbox/state.ts";
 import { callsThrough, KEY } from "./calls.ts";
 
-export const FLAVOURS = ["older", "newer"] as const;
+const FLAVOURS = ["older", "newer"] as const;
 
 export interface Seen {
   route: string;

@@ -56,7 +56,7 @@ function rgbOf(parsed: Colord): Color | undefined {
 }
 
 /** The colour that a CSS keyword names. */
-export function namedColor(name: string): Color | undefined {
+function namedColor(name: string): Color | undefined {
   return /^[a-z]+$/.test(name) && name !== "constructor" ? rgbOf(colord(name)) : undefined;
 }
 
