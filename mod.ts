@@ -18,9 +18,9 @@
  * @module
  */
 
-export { type Config, readConfig } from "./src/config.ts";
-export { type ErrorCode, type ErrorDetails, ToolError } from "./src/errors.ts";
-export { createLogger, type Logger, type LoggerOptions, type LogLevel, type LogMethod } from "./src/logger.ts";
+export { type Config, readConfig } from "./src/config/config.ts";
+export { type ErrorCode, type ErrorDetails, ToolError } from "./src/support/errors.ts";
+export { createLogger, type Logger, type LoggerOptions, type LogLevel, type LogMethod } from "./src/support/logger.ts";
 export * from "./src/mail/mod.ts";
 export { createHttpHandler, type HttpHandler } from "./src/server/http.ts";
 export type { ServerOptions } from "./src/server/service.ts";
@@ -28,7 +28,7 @@ export { defineTool, type Hints, type Schema, type Tool, type ToolContext } from
 export { tools } from "./src/tools/registry.ts";
 
 // What a custom tool works with.
-export type { Address } from "./src/address.ts";
+export type { Address } from "./src/support/address.ts";
 export type * from "./src/backend/contacts.ts";
 export type * from "./src/backend/domains.ts";
 export type * from "./src/backend/inbox.ts";

@@ -1,5 +1,5 @@
-import type { Address } from "../address.ts";
-import { type ErrorDetails, ToolError } from "../errors.ts";
+import type { Address } from "../support/address.ts";
+import { type ErrorDetails, ToolError } from "../support/errors.ts";
 
 /** A mail to send, with its addresses parsed. */
 export interface OutgoingMail {

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { SettingError } from "../settings.ts";
+import { SettingError } from "../config/parsers.ts";
 
 /** The flags of the command line. */
 export interface Flags {

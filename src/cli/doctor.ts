@@ -1,11 +1,11 @@
-import { redactKeys } from "../api_key.ts";
+import { redactKeys } from "../support/redaction.ts";
 import type { Services } from "../backend/mod.ts";
-import { type Config, TOOLSETS } from "../config.ts";
-import { attempt, hasCode, ToolError } from "../errors.ts";
-import { createLogger } from "../logger.ts";
-import { createReloop } from "../reloop/mod.ts";
+import { type Config, TOOLSETS } from "../config/config.ts";
+import { attempt, hasCode, ToolError } from "../support/errors.ts";
+import { createLogger } from "../support/logger.ts";
+import { createReloop } from "../providers/reloop/mod.ts";
 import { acceptsAnyHost } from "../server/http_guards.ts";
-import { SettingError } from "../settings.ts";
+import { SettingError } from "../config/parsers.ts";
 import type { Flags } from "./arguments.ts";
 import { loadApiKey, loadConfig } from "./environment.ts";
 import { missingGrant, needsOf, wideGrant } from "./grants.ts";

@@ -1,6 +1,6 @@
-import { isPlausibleKey } from "../api_key.ts";
-import { type Config, readConfig, VARIABLES } from "../config.ts";
-import { SettingError, tidy } from "../settings.ts";
+import { isPlausibleKey } from "../support/redaction.ts";
+import { type Config, readConfig, VARIABLES } from "../config/config.ts";
+import { SettingError, unwrapped } from "../config/parsers.ts";
 import type { Flags } from "./arguments.ts";
 import { isGranted, missingGrant, needsOf } from "./grants.ts";
 
@@ -48,7 +48,7 @@ export function loadConfig(flags: Flags): Config {
 export function loadApiKey(config: Config, flags: Flags): string {
   const variable = "RELOOP_API_KEY";
   if (!isGranted({ name: "env", variable })) throw new SettingError(missingGrant(needsOf(config, flags), [variable]));
-  const key = tidy(Deno.env.get(variable));
+  const key = unwrapped(Deno.env.get(variable));
   if (isPlausibleKey(key)) return key;
   const problem = key ? "is not a Reloop API key, which is rl_ and then letters, digits, _ or -" : "is not set";
   throw new SettingError(`${variable} ${problem}. Create one in Reloop's dashboard, or try Postern with --sandbox.`);

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import type { Config } from "../config.ts";
-import { bracketed } from "../hostname.ts";
+import type { Config } from "../config/config.ts";
+import { bracketed } from "../support/hostname.ts";
 import type { Flags } from "./arguments.ts";
 import { shellLine } from "./terminal.ts";
 

@@ -1,8 +1,8 @@
-import { createFence } from "../mail/fence.ts";
-import { cleanLabel } from "../mail/label.ts";
+import { createFence } from "../context/fence.ts";
+import { cleanLabel } from "../context/label.ts";
 import { type InjectionReason, type Removal, shapeMessage } from "../mail/mod.ts";
-import { estimateTokens } from "../mail/tokens.ts";
-import { SettingError } from "../settings.ts";
+import { estimateTokens } from "../context/tokens.ts";
+import { SettingError } from "../config/parsers.ts";
 import { partsOf } from "../tools/inbox/message_view.ts";
 import { isGranted, readGrant } from "./grants.ts";
 import { readMailFile, reasonOf } from "./mail_files.ts";

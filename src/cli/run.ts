@@ -1,7 +1,7 @@
-import { redactKeys } from "../api_key.ts";
-import { quote } from "../errors.ts";
-import { SettingError } from "../settings.ts";
-import { VERSION } from "../version.ts";
+import { redactKeys } from "../support/redaction.ts";
+import { quote } from "../support/errors.ts";
+import { SettingError } from "../config/parsers.ts";
+import { VERSION } from "../support/version.ts";
 import { HELP, readArguments } from "./arguments.ts";
 import { loadConfig } from "./environment.ts";
 import { grantFlags, needsOf } from "./grants.ts";

@@ -1,4 +1,4 @@
-import type { Logger } from "../logger.ts";
+import type { Logger } from "../support/logger.ts";
 import { createSandbox, SANDBOX_NOTICE } from "../sandbox/mod.ts";
 import type { ServerOptions } from "../server/service.ts";
 import type { Flags } from "./arguments.ts";

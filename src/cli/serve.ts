@@ -1,10 +1,10 @@
 import process from "node:process";
-import type { Config } from "../config.ts";
-import { bracketed, isLoopback } from "../hostname.ts";
-import { createLogger } from "../logger.ts";
+import type { Config } from "../config/config.ts";
+import { bracketed, isLoopback } from "../support/hostname.ts";
+import { createLogger } from "../support/logger.ts";
 import type { ServerOptions } from "../server/service.ts";
-import { SettingError } from "../settings.ts";
-import { VERSION } from "../version.ts";
+import { SettingError } from "../config/parsers.ts";
+import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
 import { loadApiKey, loadConfig } from "./environment.ts";
 import { missingGrant, needsOf, wideGrant } from "./grants.ts";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Config, DEFAULT_BASE_URL, readConfig } from "../config.ts";
-import { oneOf, readSetting, SettingError } from "../settings.ts";
-import { VERSION } from "../version.ts";
+import { type Config, DEFAULT_BASE_URL, readConfig } from "../config/config.ts";
+import { oneOf, readSetting, SettingError } from "../config/parsers.ts";
+import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
 import { loadConfig } from "./environment.ts";
 import { grantFlags, needsOf } from "./grants.ts";

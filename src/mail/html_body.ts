@@ -4,7 +4,7 @@ import { toMarkdown } from "./markdown/convert.ts";
 import { stripQuotedHtml } from "./quotes/html.ts";
 import { joinPieces, surveyDocument } from "./survey.ts";
 import type { Removal } from "./types.ts";
-import { normalizeText, removeInvisible } from "./unicode.ts";
+import { normalizeText, removeInvisible } from "../support/unicode.ts";
 import { pruneHidden } from "./visibility/prune.ts";
 
 /** What shaping a mail finds on the way. It is filled as it goes, so that it is of use when a limit stops it. */

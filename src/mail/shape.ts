@@ -1,4 +1,4 @@
-import { cutMiddle } from "./cut.ts";
+import { cutMiddle } from "../support/cut.ts";
 import { cleanText, type Findings, readHtmlBody } from "./html_body.ts";
 import { detectInjection } from "./injection/detect.ts";
 import { MAX_BODY_LENGTH, OverLimitError, withoutInlineData } from "./limits.ts";
@@ -17,7 +17,7 @@ function bothEnds(text: string): string {
 }
 
 /** Drops blank lines at the ends and runs of them, but not the indentation of the first line. */
-function tidy(text: string): string {
+function withoutSpareLines(text: string): string {
   const lines = text.split("\n").map((line) => /^[\s>]*$/.test(line) ? line.trimEnd() : line);
   return lines.filter((line, index) => line !== "" || Boolean(lines[index - 1])).join("\n").trimEnd();
 }
@@ -40,7 +40,7 @@ function readBody(html: string, text: string, subject: string, options: ShapeOpt
     options.includeQuoted ? undefined : subject,
     findings,
   );
-  return defuse(tidy(options.shortenUrls ? shortenUrls(body) : body));
+  return defuse(withoutSpareLines(options.shortenUrls ? shortenUrls(body) : body));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { unescapeCss, words } from "./css/values.ts";
+import { nameSet, unescapeCss } from "./css/values.ts";
 import { type Document, type Element, isBlank, isElement, isText, type Node, type Text } from "./dom.ts";
 
 /** A text node with more than white space in it, or the white space between two. */
@@ -16,9 +16,11 @@ export interface Survey {
   hasImages: boolean;
 }
 
-const INLINE = words(`a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp
-  small span strike strong sub sup time tt u var wbr o:p`);
-const BLOCKS = words(
+const INLINE = nameSet(
+  `a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp
+  small span strike strong sub sup time tt u var wbr o:p`,
+);
+const BLOCKS = nameSet(
   `html head body title meta link base style script noscript template address article aside blockquote
   br button caption center col colgroup dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6
   header hr iframe input legend li main nav ol option p pre section select summary table tbody td textarea tfoot th
@@ -28,7 +30,7 @@ const BLOCKS = words(
 const MIN_PROSE_LENGTH = 8;
 
 /** Attributes that hold names and addresses that no reader is shown. They are read only if they hold words. */
-const TECHNICAL = words("class id src role target xmlns http-equiv type");
+const TECHNICAL = nameSet("class id src role target xmlns http-equiv type");
 const THREE_WORDS = /(?:\s|%20)[^\s%-]{1,30}(?:\s|%20)\S/;
 const PROSE_IN_CSS = /\s(?<=[a-z]\s)[a-z]{1,30}\s[a-z]|\/\*|content\s?:|[<\\\x7f-\uffff]/gi;
 

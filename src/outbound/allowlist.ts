@@ -1,5 +1,5 @@
-import { ToolError } from "../errors.ts";
-import { domainOf } from "../hostname.ts";
+import { ToolError } from "../support/errors.ts";
+import { domainOf } from "../support/hostname.ts";
 
 const MAX_NAMED = 10;
 

@@ -1,8 +1,8 @@
 import type { OutgoingMail } from "../backend/sending.ts";
-import { ToolError } from "../errors.ts";
-import { cutEnd } from "../mail/cut.ts";
-import { cleanLabel } from "../mail/label.ts";
-import { digest } from "./identity.ts";
+import { ToolError } from "../support/errors.ts";
+import { cutEnd } from "../support/cut.ts";
+import { cleanLabel } from "../context/label.ts";
+import { hashOf } from "./identity.ts";
 
 /** Asks the person a yes-or-no question. A yes holds only for the thing that `binding` identifies. */
 export type Ask = (question: string, binding: string) => Promise<"yes" | "no" | "cannot_ask">;
@@ -43,7 +43,7 @@ export async function requireApproval(
   { concerns, idempotencyKey }: { concerns: string[]; idempotencyKey?: string },
   ask: Ask,
 ): Promise<void> {
-  const answer = await ask(await describe(mail, concerns), await digest(mail, idempotencyKey));
+  const answer = await ask(await describe(mail, concerns), await hashOf(mail, idempotencyKey));
   if (answer === "yes") return;
   const settings = "The operator decides when to ask, with POSTERN_CONFIRM and POSTERN_ALLOWED_RECIPIENTS.";
   throw new ToolError({

@@ -1,6 +1,6 @@
 import { type Receipt, type Route, SendError } from "../backend/sending.ts";
-import { ToolError } from "../errors.ts";
-import { RecentMap } from "../recent_map.ts";
+import { ToolError } from "../support/errors.ts";
+import { RecentMap } from "../support/recent_map.ts";
 import type { SendIdentity } from "./identity.ts";
 import { type Doubt, SendMemory, WINDOW_MS } from "./send_memory.ts";
 

@@ -1,7 +1,7 @@
 import type { Call } from "../backend/mod.ts";
 import { type OutgoingMail, recipientsOf, type Sender } from "../backend/sending.ts";
-import type { Config } from "../config.ts";
-import { invalid, type ToolError } from "../errors.ts";
+import type { Config } from "../config/config.ts";
+import { invalid, type ToolError } from "../support/errors.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, requireApproval } from "./approval.ts";
 import { DuplicateGuard, type Sent } from "./duplicate_guard.ts";

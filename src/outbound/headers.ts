@@ -1,6 +1,6 @@
-import { bareAddress, breaksHeader } from "../address.ts";
+import { bareAddress, breaksHeader } from "../support/address.ts";
 import type { OutgoingMail } from "../backend/sending.ts";
-import { invalid, quote } from "../errors.ts";
+import { invalid, quote } from "../support/errors.ts";
 
 const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]{1,100}$/;
 

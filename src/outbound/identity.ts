@@ -1,4 +1,4 @@
-import type { Address } from "../address.ts";
+import type { Address } from "../support/address.ts";
 import type { OutgoingMail } from "../backend/sending.ts";
 
 /** Who is sending what, as hashes that give away neither. */
@@ -11,7 +11,7 @@ export interface SendIdentity {
 const encoder = new TextEncoder();
 
 /** The SHA-256 of some values, in 43 characters. */
-export async function digest(...values: unknown[]): Promise<string> {
+export async function hashOf(...values: unknown[]): Promise<string> {
   const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(JSON.stringify(values))));
   return btoa(String.fromCharCode(...hash)).slice(0, 43).replaceAll("+", "-").replaceAll("/", "_");
 }
@@ -37,6 +37,6 @@ export async function identify(apiKey: string, mail: OutgoingMail, idempotencyKe
     pairSet(Object.entries(mail.template?.variables ?? {}).map(([name, value]) => [name, String(value)])),
     [mail.template?.id, mail.scheduledAt, mail.channelId, mail.inReplyTo],
   ];
-  const [caller, hash] = await Promise.all([digest("caller", apiKey), digest("mail", apiKey, idempotencyKey, content)]);
+  const [caller, hash] = await Promise.all([hashOf("caller", apiKey), hashOf("mail", apiKey, idempotencyKey, content)]);
   return { caller, mail: hash };
 }

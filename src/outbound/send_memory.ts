@@ -1,6 +1,6 @@
 import type { Receipt } from "../backend/sending.ts";
-import type { ErrorCode } from "../errors.ts";
-import { RecentMap } from "../recent_map.ts";
+import type { ErrorCode } from "../support/errors.ts";
+import { RecentMap } from "../support/recent_map.ts";
 import type { SendIdentity } from "./identity.ts";
 
 /** How long a mail counts as a repeat. */

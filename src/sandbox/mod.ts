@@ -1,4 +1,4 @@
-import { RecentMap } from "../recent_map.ts";
+import { RecentMap } from "../support/recent_map.ts";
 import { contactRoutes } from "./routes/contacts.ts";
 import { domainRoutes, retryVerifications } from "./routes/domains.ts";
 import { mailboxRoutes } from "./routes/mailboxes.ts";

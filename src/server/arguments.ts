@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { invalid, quote } from "../errors.ts";
+import { invalid, quote } from "../support/errors.ts";
 import type { Schema } from "../tools/define_tool.ts";
 import { type JsonSchema, jsonSchemaOf } from "./json_schema.ts";
 import { hasTooManyValues } from "./json_size.ts";

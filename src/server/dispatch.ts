@@ -1,7 +1,7 @@
 import type { CallToolResult, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import type { Backend } from "../backend/mod.ts";
-import { type ErrorDetails, ToolError } from "../errors.ts";
-import { type Logger, traceOf } from "../logger.ts";
+import { type ErrorDetails, ToolError } from "../support/errors.ts";
+import { type Logger, traceOf } from "../support/logger.ts";
 import type { Ask } from "../outbound/approval.ts";
 import type { Gate } from "../outbound/gate.ts";
 import type { Tool, ToolContext } from "../tools/define_tool.ts";

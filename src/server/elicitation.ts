@@ -10,7 +10,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Ask } from "../outbound/approval.ts";
-import { digest } from "../outbound/identity.ts";
+import { hashOf } from "../outbound/identity.ts";
 
 const SECONDS_TO_ANSWER = 600;
 const QUESTION = "approval";
@@ -43,7 +43,7 @@ export function askByRoundTrip({ mcpReq }: ServerContext, apiKey: string): Ask {
     const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
     if (!showsForms(envelope?.[CLIENT_CAPABILITIES_META_KEY])) return "cannot_ask";
     const codec = createRequestStateCodec<string>({
-      key: await digest("approval", apiKey),
+      key: await hashOf("approval", apiKey),
       ttlSeconds: SECONDS_TO_ANSWER,
     });
     const state = mcpReq.requestState();

@@ -1,7 +1,7 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { readCapped } from "../capped_body.ts";
-import { SettingError } from "../settings.ts";
-import { VERSION } from "../version.ts";
+import { readCapped } from "../support/capped_body.ts";
+import { SettingError } from "../config/parsers.ts";
+import { VERSION } from "../support/version.ts";
 import type { Narrowing } from "./catalogue.ts";
 import { acceptsAnyHost, apiKeyOf, isHostAllowed, isOriginAllowed, narrowingOf } from "./http_guards.ts";
 import { hasTooManyValues, MAX_JSON_VALUES } from "./json_size.ts";

@@ -1,7 +1,7 @@
-import { isPlausibleKey } from "../api_key.ts";
-import type { Config } from "../config.ts";
-import { isLoopback } from "../hostname.ts";
-import { listOf, oneOf, readSetting, yesOrNo } from "../settings.ts";
+import { isPlausibleKey } from "../support/redaction.ts";
+import type { Config } from "../config/config.ts";
+import { isLoopback } from "../support/hostname.ts";
+import { listOf, oneOf, readSetting, yesOrNo } from "../config/parsers.ts";
 import type { Narrowing } from "./catalogue.ts";
 
 /** Whether every Host header passes, because a public address has no names to go by. */

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { REDACTED, redactKeys } from "../api_key.ts";
-import type { ErrorDetails } from "../errors.ts";
+import { REDACTED, redactKeys } from "../support/redaction.ts";
+import type { ErrorDetails } from "../support/errors.ts";
 
 /** The same data twice, since some clients show a model only the text and others only the structure. */
 export function success(data: object, warnings: ReadonlySet<string>, apiKey: string): CallToolResult {

@@ -1,4 +1,4 @@
-import { attempt, ToolError } from "../errors.ts";
+import { attempt, ToolError } from "../support/errors.ts";
 import type { ToolContext } from "./define_tool.ts";
 
 const FIRST_PAUSE_MS = 500;

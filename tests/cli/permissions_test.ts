@@ -68,7 +68,10 @@ Deno.test("help, version and importing need no grant", async () => {
   assert.deepEqual(await execute(Deno.execPath(), ["run", "-q", `${ROOT}mod.ts`]), { code: 0, stdout: "", stderr: "" });
   const graph = await execute(Deno.execPath(), ["info", "--json", `${ROOT}src/mail/mod.ts`]);
   const modules: string[] = JSON.parse(graph.stdout).modules.map(({ specifier }: { specifier: string }) => specifier);
-  assert.deepEqual(modules.filter((name) => /^file:(?!.*\/src\/mail\/)|modelcontextprotocol|zod/.test(name)), []);
+  assert.deepEqual(
+    modules.filter((name) => /^file:(?!.*\/src\/(?:mail|support)\/)|modelcontextprotocol|zod/.test(name)),
+    [],
+  );
 });
 
 Deno.test("under the printed grants, the runtime itself stops a request to a second loopback port", async () => {
@@ -80,7 +83,7 @@ Deno.test("under the printed grants, the runtime itself stops a request to a sec
   // Postern's own client, pointed at each in turn: only Deno stands in its way.
   await Deno.writeTextFile(
     `${folder.path}/stray.ts`,
-    `import { createReloop } from "${pathToFileURL(ROOT)}src/reloop/mod.ts";
+    `import { createReloop } from "${pathToFileURL(ROOT)}src/providers/reloop/mod.ts";
     for (const baseUrl of Deno.args) {
       const backend = createReloop({ baseUrl, timeoutMs: 9000, fetch, logger: { debug() {} } }, false);
       await backend({ apiKey: "${KEY}", signal: new AbortController().signal }).domains.find("a.test")

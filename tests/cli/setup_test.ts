@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { entryArguments } from "../../src/cli/setup.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/support/version.ts";
 import { INBOX, KEY, MAIL } from "../support/calls.ts";
 import { connectStdio, ENV_GRANT, execute, listen, MAIN, runMain, tempFolder } from "../support/processes.ts";
 

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { LONGHANDS } from "../../src/mail/css/properties.ts";
 import { SHORTHANDS } from "../../src/mail/css/shorthands.ts";
 import { shapeMessage } from "../../src/mail/mod.ts";
-import { removeInvisible } from "../../src/mail/unicode.ts";
+import { removeInvisible } from "../../src/support/unicode.ts";
 
 const RUNS = { seed: 7, numRuns: 300 };
 

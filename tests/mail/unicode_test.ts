@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { removeInvisible } from "../../src/mail/unicode.ts";
+import { removeInvisible } from "../../src/support/unicode.ts";
 
 const tags = (text: string): string =>
   String.fromCodePoint(...[...text].map((letter) => 0xe0000 + letter.charCodeAt(0)));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/support/version.ts";
 import { KEY } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 import { serveHttp, toolRequest } from "../support/processes.ts";

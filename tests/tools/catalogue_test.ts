@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { z } from "zod";
 import manifest from "../../deno.json" with { type: "json" };
 import { defineTool, shapeMessage, ToolError, tools } from "../../mod.ts";
-import { VERSION } from "../../src/version.ts";
+import { VERSION } from "../../src/support/version.ts";
 import { MAIL } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 import { toolsPage } from "../support/tools_page.ts";

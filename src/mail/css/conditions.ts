@@ -4,7 +4,7 @@ import { evaluate, VIEWPORT } from "./length.ts";
 import { ALIASES, LONGHANDS } from "./properties.ts";
 import { parseSelectors } from "./selector.ts";
 import { SHORTHANDS } from "./shorthands.ts";
-import { identOf, isDelim, split, type Value, words } from "./values.ts";
+import { identOf, isDelim, nameSet, split, type Value } from "./values.ts";
 
 /** Undefined is "unknown", which stays unknown under `not` and counts as false in the end. */
 type Answer = boolean | undefined;
@@ -39,9 +39,11 @@ const FEATURES = new Map<string, number | string>(Object.entries({
 }));
 const RESOLUTIONS = new Map(Object.entries({ dppx: 1, x: 1, dpi: 1 / 96, dpcm: 2.54 / 96 }));
 /** The first words of the standard properties that have no bearing on visibility. */
-const PROPERTY_FAMILIES = words(`accent align animation appearance aspect backdrop background border color column cursor
+const PROPERTY_FAMILIES = nameSet(
+  `accent align animation appearance aspect backdrop background border color column cursor
   flex font gap grid hyphens justify list mask object order outline overflow place pointer row scroll shape text
-  transform transition user vertical word writing`);
+  transform transition user vertical word writing`,
+);
 
 function condition(values: readonly Value[], test: (term: Value) => Answer): Answer {
   const term = (value: Value | undefined): Answer => {

@@ -2,7 +2,7 @@ import { memoize } from "./memo.ts";
 import { ALIASES, LONGHANDS } from "./properties.ts";
 import { SHORTHANDS } from "./shorthands.ts";
 import { parseStatements, type Statement } from "./statements.ts";
-import { countValues, identOf, isDelim, parseValues, type Value, words } from "./values.ts";
+import { countValues, identOf, isDelim, nameSet, parseValues, type Value } from "./values.ts";
 
 /** A valid declaration of one longhand or custom property. */
 export interface Declaration {
@@ -16,7 +16,7 @@ export interface Declaration {
 }
 
 /** The keywords that every property accepts. */
-export const WIDE_KEYWORDS: ReadonlySet<string> = words("inherit initial unset revert revert-layer");
+export const WIDE_KEYWORDS: ReadonlySet<string> = nameSet("inherit initial unset revert revert-layer");
 const NONE: readonly Declaration[] = [];
 const INITIAL = parseValues("initial");
 

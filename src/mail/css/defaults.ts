@@ -2,7 +2,7 @@
 import type { Element } from "../dom.ts";
 import { legacyColor } from "./color.ts";
 import { FONT_SIZES } from "./properties.ts";
-import { words } from "./values.ts";
+import { nameSet } from "./values.ts";
 
 /** The namespace of ordinary elements. */
 export const HTML = "http://www.w3.org/1999/xhtml";
@@ -50,14 +50,14 @@ for (
     "mphantom": "visibility:hidden",
   })
 ) {
-  for (const tag of words(tags)) BY_TAG.set(tag, `${BY_TAG.get(tag) ?? ""}${css};`);
+  for (const tag of nameSet(tags)) BY_TAG.set(tag, `${BY_TAG.get(tag) ?? ""}${css};`);
 }
 
 const QUIRKS_TABLE = `${BY_TAG.get("table")}font-size:medium;line-height:normal;white-space:normal;text-align:start;`;
-const PAINTED = words("body table thead tbody tfoot tr td th marquee");
-const SIZED = words("table td th img video canvas iframe object embed svg marquee");
-const SVG_ATTRIBUTES = words("display visibility opacity fill fill-opacity font-size color");
-const SVG_SHAPES = words("rect circle ellipse path polygon image");
+const PAINTED = nameSet("body table thead tbody tfoot tr td th marquee");
+const SIZED = nameSet("table td th img video canvas iframe object embed svg marquee");
+const SVG_ATTRIBUTES = nameSet("display visibility opacity fill fill-opacity font-size color");
+const SVG_SHAPES = nameSet("rect circle ellipse path polygon image");
 const TABLE_ALIGNMENTS = new Map([["left", "float:left;"], ["center", "margin-inline:auto;"], [
   "right",
   "float:right;",

@@ -2,12 +2,12 @@
 // so `display:none; display:nonsense` has to stay hidden.
 import { parseColor } from "./color.ts";
 import { evaluate, isLength, isNumber } from "./length.ts";
-import { identOf, isDelim, split, type Value, words } from "./values.ts";
+import { identOf, isDelim, nameSet, split, type Value } from "./values.ts";
 
 type Check = (values: readonly Value[], quirks: boolean) => boolean;
 
 function keyword(names: string, most: number = 1): Check {
-  const allowed = words(names);
+  const allowed = nameSet(names);
   return (values) => values.length <= most && values.every((value) => allowed.has(identOf(value)));
 }
 
@@ -16,7 +16,7 @@ function either(...checks: Check[]): Check {
 }
 
 function functions(names: string, argument: (value: Value) => boolean = () => true): Check {
-  const allowed = words(names);
+  const allowed = nameSet(names);
   return (values) =>
     values.every((value) => value.kind === "function" && allowed.has(value.name) && value.children.every(argument));
 }

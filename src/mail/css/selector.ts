@@ -1,5 +1,5 @@
 import { checkCssDepth } from "../limits.ts";
-import { identOf, isDelim, split, type Value, words } from "./values.ts";
+import { identOf, isDelim, nameSet, split, type Value } from "./values.ts";
 
 /** One test of an element. */
 export type Simple =
@@ -22,12 +22,14 @@ export interface Selector {
 const ID = 2 ** 20;
 const CLASS = 2 ** 10;
 /** One unknown pseudo-class voids the whole rule, so the valid ones that never match here are listed too. */
-const STATES = words(`root scope empty link any-link -webkit-any-link checked disabled enabled required optional open
+const STATES = nameSet(`root scope empty link any-link -webkit-any-link checked disabled enabled required optional open
   defined read-only read-write hover active focus focus-within focus-visible visited target indeterminate default valid
   invalid user-valid user-invalid in-range out-of-range placeholder-shown autofill -webkit-autofill fullscreen modal
   popover-open host`);
-const LEGACY_PSEUDO_ELEMENTS = words("before after first-line first-letter");
-const PSEUDO_ELEMENTS = words("selection marker placeholder backdrop file-selector-button details-content target-text");
+const LEGACY_PSEUDO_ELEMENTS = nameSet("before after first-line first-letter");
+const PSEUDO_ELEMENTS = nameSet(
+  "selection marker placeholder backdrop file-selector-button details-content target-text",
+);
 
 function highest(selectors: readonly Selector[]): number {
   return selectors.reduce((most, selector) => Math.max(most, selector.specificity), 0);

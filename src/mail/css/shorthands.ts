@@ -1,7 +1,7 @@
 import { parseColor } from "./color.ts";
 import { isLength } from "./length.ts";
 import { isImage, LONGHANDS, SIDES } from "./properties.ts";
-import { identOf, isDelim, parseValues, split, type Value, words } from "./values.ts";
+import { identOf, isDelim, nameSet, parseValues, split, type Value } from "./values.ts";
 
 /** One value list for each longhand, undefined where the shorthand resets it. Undefined as a whole when invalid. */
 type Parts = (readonly Value[] | undefined)[] | undefined;
@@ -12,11 +12,11 @@ export interface Shorthand {
   parse(values: readonly Value[]): Parts;
 }
 
-const BACKGROUND_WORDS = words(`none repeat repeat-x repeat-y no-repeat space round scroll fixed local left right top
+const BACKGROUND_WORDS = nameSet(`none repeat repeat-x repeat-y no-repeat space round scroll fixed local left right top
   bottom center cover contain auto border-box padding-box content-box text`);
-const FONT_WORDS = words(`normal italic oblique small-caps bold bolder lighter condensed expanded semi-condensed
+const FONT_WORDS = nameSet(`normal italic oblique small-caps bold bolder lighter condensed expanded semi-condensed
   semi-expanded extra-condensed extra-expanded ultra-condensed ultra-expanded`);
-const SYSTEM_FONTS = words("caption icon menu message-box small-caption status-bar");
+const SYSTEM_FONTS = nameSet("caption icon menu message-box small-caption status-bar");
 const SYSTEM_FONT_SIZE = parseValues("13px");
 const ONE = parseValues("1");
 const COMMA = parseValues(",");

@@ -121,6 +121,6 @@ export function countValues(values: readonly Value[]): number {
 }
 
 /** A set of the space-separated `names`. */
-export function words(names: string): ReadonlySet<string> {
+export function nameSet(names: string): ReadonlySet<string> {
   return new Set(names.trim().split(/\s+/));
 }

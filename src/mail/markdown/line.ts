@@ -1,6 +1,6 @@
 import { type Element, isElement, isText, type Node } from "../dom.ts";
-import { cutEnd } from "../cut.ts";
-import { removeInvisible } from "../unicode.ts";
+import { cutEnd } from "../../support/cut.ts";
+import { removeInvisible } from "../../support/unicode.ts";
 import type { Appearances } from "../visibility/appearance.ts";
 import { formatLink, linkTarget } from "./urls.ts";
 

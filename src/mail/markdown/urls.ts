@@ -1,4 +1,4 @@
-import { removeInvisible } from "../unicode.ts";
+import { removeInvisible } from "../../support/unicode.ts";
 
 const MAX_URL_LENGTH = 80;
 const SHORTENED_LENGTH = 48;

@@ -1,6 +1,6 @@
 import { type Element, isElement, isText, type Node, type Text } from "../dom.ts";
 import { type Context, contextInside, TOP_CONTEXT } from "./html_marks.ts";
-import { type Line, type Span, tidy } from "./line.ts";
+import { type Line, normalizeLine, type Span } from "./line.ts";
 import { isExactDelimiter, markFencedCode, splitQuoteMarks } from "./text_lines.ts";
 
 /** A node and the lines that it shows on. */
@@ -88,7 +88,7 @@ class LineReader {
     const raw = context.preformatted ? this.#text : this.#text.trimStart();
     // Some clients quote in HTML with typed ">" marks.
     const { depth, rest } = context.literal ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
-    const text = tidy(rest);
+    const text = normalizeLine(rest);
     this.lines.push({
       text,
       depth: context.depth + depth,

@@ -25,7 +25,7 @@ const DIRECTION_MARKS = /[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
 const RULE = /^[-_=*~—–─━ ]{3,}$/;
 
 /** Evens out the spaces and direction marks that clients put around names and dates. */
-export function tidy(text: string): string {
+export function normalizeLine(text: string): string {
   if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return text.replace(DIRECTION_MARKS, "").replace(/\s{2,}|[^\S ]/g, " ").trim();
 }

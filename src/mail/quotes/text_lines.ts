@@ -1,4 +1,4 @@
-import { type Line, tidy } from "./line.ts";
+import { type Line, normalizeLine } from "./line.ts";
 
 const FENCE = /^(?:```|~~~)/;
 /** The Bat! and Gnus put the author's initials in front of the mark. "PS>" and "SQL>" are prompts. */
@@ -44,7 +44,7 @@ export function readTextLines(rawLines: readonly string[]): Line[] {
   const lines = rawLines.map((raw, index): Line => {
     const { depth, rest } = closesAddress(raw, rawLines[index - 1]) ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
     const mark = isExactDelimiter(raw) ? "delimiter" : undefined;
-    return { text: tidy(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };
+    return { text: normalizeLine(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };
   });
   markFencedCode(lines);
   return lines;

@@ -1,5 +1,5 @@
 import { Cascade } from "../css/cascade.ts";
-import { cutEnd } from "../cut.ts";
+import { cutEnd } from "../../support/cut.ts";
 import { type Document, type Element, isElement, isText, type Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Appearances } from "./appearance.ts";

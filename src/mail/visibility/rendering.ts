@@ -1,17 +1,19 @@
 // What HTML shows of an element, whatever the styles say.
 import { SVG } from "../css/defaults.ts";
-import { identOf, isDelim, words } from "../css/values.ts";
+import { identOf, isDelim, nameSet } from "../css/values.ts";
 import { type Element, isElement, type Node } from "../dom.ts";
 import type { Style } from "./style.ts";
 
 /** Elements whose content is source code, metadata, or a fallback for browsers that lack a feature. */
-const NEVER_SHOWN = words(`head title style script template noscript noembed noframes frameset iframe canvas video audio
-  meter progress annotation annotation-xml`);
-const SVG_SHOWN = words("svg g a switch text tspan textPath foreignObject");
-const SVG_TEXT = words("text tspan textPath");
+const NEVER_SHOWN = nameSet(
+  `head title style script template noscript noembed noframes frameset iframe canvas video audio
+  meter progress annotation annotation-xml`,
+);
+const SVG_SHOWN = nameSet("svg g a switch text tspan textPath foreignObject");
+const SVG_TEXT = nameSet("text tspan textPath");
 const MATHML = "http://www.w3.org/1998/Math/MathML";
-const MATHML_TEXT = words("mi mn mo ms mtext");
-const INPUTS_WITHOUT_TEXT = words("hidden password checkbox radio range color file image");
+const MATHML_TEXT = nameSet("mi mn mo ms mtext");
+const INPUTS_WITHOUT_TEXT = nameSet("hidden password checkbox radio range color file image");
 
 /** Whether `element` is of a kind that is never shown as text. */
 export function isNeverShown(element: Element): boolean {

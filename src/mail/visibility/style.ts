@@ -2,14 +2,14 @@ import type { Cascaded } from "../css/cascade.ts";
 import { BLACK, type Color, parseColor } from "../css/color.ts";
 import { evaluate, MEDIUM } from "../css/length.ts";
 import { FONT_SIZES, SIDES } from "../css/properties.ts";
-import { countValues, identOf, type Value, words } from "../css/values.ts";
+import { countValues, identOf, nameSet, type Value } from "../css/values.ts";
 
 const NORMAL_LINE_HEIGHT = 1.15;
 const USUAL_X_HEIGHT = 0.5;
-const INHERITED = words(`visibility white-space text-align text-indent direction letter-spacing text-shadow fill
+const INHERITED = nameSet(`visibility white-space text-align text-indent direction letter-spacing text-shadow fill
   fill-opacity font-size-adjust -webkit-text-fill-color -webkit-text-stroke-color -webkit-text-stroke-width
   -webkit-text-security`);
-const SHAPING = words("transform translate rotate scale clip clip-path overflow-x overflow-y contain");
+const SHAPING = nameSet("transform translate rotate scale clip clip-path overflow-x overflow-y contain");
 const SPACING = new Set(SIDES.flatMap((side) => [`margin-${side}`, `padding-${side}`]));
 const NO_VALUES: readonly Value[] = [];
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { invalid } from "../../errors.ts";
+import { invalid } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { addressIn, contactEmail, oneContact } from "./schemas.ts";

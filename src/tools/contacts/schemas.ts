@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseAddress } from "../../address.ts";
+import { parseAddress } from "../../support/address.ts";
 import { recordOf, reference, textOrNumber } from "../fields.ts";
 
 export const contactId = reference.describe("From contacts_get or contacts_list.");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { DomainFeatures, Domains, DomainSetup } from "../../backend/domains.ts";
-import { attempt, hasCode, ToolError } from "../../errors.ts";
+import { attempt, hasCode, ToolError } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { warnBeforePublishing } from "./cautions.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { attempt, ToolError } from "../../errors.ts";
+import { attempt, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { warnBeforePublishing } from "./cautions.ts";
 import { lookUpDomain } from "./lookup.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { asciiDomain } from "../../hostname.ts";
+import { asciiDomain } from "../../support/hostname.ts";
 import { defineTool } from "../define_tool.ts";
 import { pageInputs, pagination, search } from "../fields.ts";
 import { domain } from "./schemas.ts";

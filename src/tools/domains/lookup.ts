@@ -1,6 +1,6 @@
 import type { Domains, DomainSetup } from "../../backend/domains.ts";
-import { invalid, quote, ToolError } from "../../errors.ts";
-import { asciiDomain } from "../../hostname.ts";
+import { invalid, quote, ToolError } from "../../support/errors.ts";
+import { asciiDomain } from "../../support/hostname.ts";
 
 /** The domain in what a person typed or pasted: any case, a final dot, non-ASCII, a URL or an address. */
 export function domainNameIn(typed: string): string {

@@ -1,6 +1,6 @@
 import type { Message } from "../../backend/inbox.ts";
-import { invalid, quote, ToolError } from "../../errors.ts";
-import { cleanLabel } from "../../mail/label.ts";
+import { invalid, quote, ToolError } from "../../support/errors.ts";
+import { cleanLabel } from "../../context/label.ts";
 import type { MailInput } from "../../mail/types.ts";
 import type { ToolContext } from "../define_tool.ts";
 

@@ -1,6 +1,6 @@
 import type { Message } from "../../backend/inbox.ts";
-import { fitBodies } from "../../mail/budget.ts";
-import { createFence } from "../../mail/fence.ts";
+import { fitBodies } from "../../context/budget.ts";
+import { createFence } from "../../context/fence.ts";
 import type { ShapedMessage } from "../../mail/types.ts";
 import { type LabelLimits, type MessageView, partsOf, shape, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";
 

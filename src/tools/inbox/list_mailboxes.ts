@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { domainOf } from "../../hostname.ts";
+import { domainOf } from "../../support/hostname.ts";
 import { defineTool } from "../define_tool.ts";
 import { nameOfDomain } from "../domains/lookup.ts";
 import { domainReference } from "../domains/schemas.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { hasCode, invalid, ToolError } from "../../errors.ts";
-import { runBatch, Skipped, summarize } from "../batch.ts";
+import { hasCode, invalid, ToolError } from "../../support/errors.ts";
+import { runBatch, Skipped, summarize } from "../../support/batch.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 

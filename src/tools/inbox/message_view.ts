@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Message } from "../../backend/inbox.ts";
-import { cleanLabel } from "../../mail/label.ts";
+import { cleanLabel } from "../../context/label.ts";
 import type { MailInput, ShapedMessage, ShapeOptions } from "../../mail/types.ts";
 
 /** Goes with every result that shows mail, since some clients never show the server's instructions. */

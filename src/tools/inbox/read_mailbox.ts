@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseAddress, sameAddress } from "../../address.ts";
+import { parseAddress, sameAddress } from "../../support/address.ts";
 import type { Mailbox, Mailboxes } from "../../backend/inbox.ts";
-import { invalid, quote, ToolError } from "../../errors.ts";
+import { invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { instantOf, reference, search, waitSeconds } from "../fields.ts";
 import { poll } from "../poll.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Message } from "../../backend/inbox.ts";
-import { attempt, invalid, ToolError } from "../../errors.ts";
-import { createFence, disarmMarkers } from "../../mail/fence.ts";
-import { cleanLabel } from "../../mail/label.ts";
-import { pageOf } from "../../mail/page.ts";
+import { attempt, invalid, ToolError } from "../../support/errors.ts";
+import { createFence, disarmMarkers } from "../../context/fence.ts";
+import { cleanLabel } from "../../context/label.ts";
+import { pageOf } from "../../context/page.ts";
 import type { ShapedMessage } from "../../mail/types.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";

@@ -1,6 +1,6 @@
-import { type Address, parseAddresses, sameAddress } from "../../address.ts";
+import { type Address, parseAddresses, sameAddress } from "../../support/address.ts";
 import type { Message } from "../../backend/inbox.ts";
-import { attempt, invalid, ToolError } from "../../errors.ts";
+import { attempt, invalid, ToolError } from "../../support/errors.ts";
 
 /** Bare addresses only, and none where the text cannot be read: a sender's words must not reach an error message. */
 export async function addressesIn(source: string): Promise<Address[]> {

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type Address, parseAddress, sameAddress } from "../../address.ts";
+import { type Address, parseAddress, sameAddress } from "../../support/address.ts";
 import type { Message } from "../../backend/inbox.ts";
-import { invalid, ToolError } from "../../errors.ts";
-import { domainOf } from "../../hostname.ts";
-import { cleanLabel } from "../../mail/label.ts";
+import { invalid, ToolError } from "../../support/errors.ts";
+import { domainOf } from "../../support/hostname.ts";
+import { cleanLabel } from "../../context/label.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference, sendInputs } from "../fields.ts";
 import { partsOf, shape } from "./message_view.ts";

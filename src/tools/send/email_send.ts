@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Address, parseAddress, parseAddresses } from "../../address.ts";
-import { invalid, quote } from "../../errors.ts";
+import { type Address, parseAddress, parseAddresses } from "../../support/address.ts";
+import { invalid, quote } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { instantOf, recordOf, reference, sendInputs, textOrNumber } from "../fields.ts";
 

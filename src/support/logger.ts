@@ -1,4 +1,4 @@
-import { redactKeys } from "./api_key.ts";
+import { redactKeys } from "./redaction.ts";
 
 /** How much is logged. */
 export type LogLevel = "debug" | "info" | "warn" | "error" | "silent";

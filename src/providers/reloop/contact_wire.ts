@@ -1,4 +1,4 @@
-import type { Contact, Named } from "../backend/contacts.ts";
+import type { Contact, Named } from "../../backend/contacts.ts";
 import { entity, isWire, nonEmpty, objects, text, type Wire } from "./wire.ts";
 
 /** A group or channel, or nothing when it has no id. */

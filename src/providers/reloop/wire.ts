@@ -1,5 +1,5 @@
-import type { PageQuery, Pagination } from "../backend/paging.ts";
-import { invalid, quote, ToolError } from "../errors.ts";
+import type { PageQuery, Pagination } from "../../backend/paging.ts";
+import { invalid, quote, ToolError } from "../../support/errors.ts";
 
 /** A JSON object from Reloop. Any field may be missing or of another type than documented. */
 export type Wire = Record<string, unknown>;

@@ -1,5 +1,5 @@
-import type { Domain, DomainFeatures, Domains, DomainSetup } from "../backend/domains.ts";
-import type { PageQuery, Pagination } from "../backend/paging.ts";
+import type { Domain, DomainFeatures, Domains, DomainSetup } from "../../backend/domains.ts";
+import type { PageQuery, Pagination } from "../../backend/paging.ts";
 import { readDomain, readDomainSetup } from "./domain_wire.ts";
 import { allItems } from "./pages.ts";
 import type { Requester } from "./request.ts";

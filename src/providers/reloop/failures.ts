@@ -1,4 +1,4 @@
-import { type ErrorCode, type ErrorDetails, ToolError } from "../errors.ts";
+import { type ErrorCode, type ErrorDetails, ToolError } from "../../support/errors.ts";
 import type { ErrorBody } from "./error_body.ts";
 import { CHECK_BASE_URL } from "./wire.ts";
 

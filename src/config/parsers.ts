@@ -1,5 +1,5 @@
-import { redactKeys } from "./api_key.ts";
-import { quote } from "./errors.ts";
+import { redactKeys } from "../support/redaction.ts";
+import { quote } from "../support/errors.ts";
 
 /** A setting, flag or header that cannot be used. The message is one line that names it. */
 export class SettingError extends Error {
@@ -15,13 +15,13 @@ export function expected(what: string, found?: string): never {
 }
 
 /** A value without the spaces and quotes that env files and copying leave around it. Empty means unset. */
-export function tidy(value: string | null | undefined): string | undefined {
+export function unwrapped(value: string | null | undefined): string | undefined {
   return value?.trim().replace(/^(["'])(.*)\1$/s, "$2").trim() || undefined;
 }
 
 /** Parses the setting called `name`, or gives undefined when it is unset. */
 export function readSetting<T>(name: string, raw: string | null | undefined, parse: Parser<T>): T | undefined {
-  const value = tidy(raw);
+  const value = unwrapped(raw);
   try {
     return value === undefined ? undefined : parse(value);
   } catch (error) {

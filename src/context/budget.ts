@@ -1,4 +1,4 @@
-import { cutMiddle } from "./cut.ts";
+import { cutMiddle } from "../support/cut.ts";
 import { estimateTokens } from "./tokens.ts";
 
 /** Under 2,000 tokens and so under 8,000 characters, with room for a late warning. */

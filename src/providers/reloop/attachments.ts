@@ -1,5 +1,5 @@
-import type { Attachment, Message } from "../backend/inbox.ts";
-import { attempt, hasCode, ToolError } from "../errors.ts";
+import type { Attachment, Message } from "../../backend/inbox.ts";
+import { attempt, hasCode, ToolError } from "../../support/errors.ts";
 import type { Requester } from "./request.ts";
 import { entity, path } from "./wire.ts";
 

@@ -1,4 +1,4 @@
-import type { DnsRecord, Domain, DomainSetup } from "../backend/domains.ts";
+import type { DnsRecord, Domain, DomainSetup } from "../../backend/domains.ts";
 import { count, entity, objects, text, type Wire } from "./wire.ts";
 
 /** A domain, without its records. */

@@ -1,4 +1,4 @@
-import type { Attachment, Message, Thread } from "../backend/inbox.ts";
+import type { Attachment, Message, Thread } from "../../backend/inbox.ts";
 import { count, entity, isWire, list, objects, text, texts, type Wire } from "./wire.ts";
 
 const MAX_ID_LENGTH = 200;

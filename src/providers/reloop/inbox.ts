@@ -1,6 +1,6 @@
-import type { Attachment, Inbox, Listed, Message, MessageFlags, MessageQuery, Thread } from "../backend/inbox.ts";
-import type { Call } from "../backend/mod.ts";
-import { attempt, ToolError, unless } from "../errors.ts";
+import type { Attachment, Inbox, Listed, Message, MessageFlags, MessageQuery, Thread } from "../../backend/inbox.ts";
+import type { Call } from "../../backend/mod.ts";
+import { attempt, ToolError, unless } from "../../support/errors.ts";
 import { fetchAttachment } from "./attachments.ts";
 import { isTooLarge } from "./failures.ts";
 import { scanMessages } from "./message_list.ts";

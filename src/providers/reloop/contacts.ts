@@ -1,5 +1,5 @@
 import { domainToUnicode } from "node:url";
-import { bareAddress, sameAddress } from "../address.ts";
+import { bareAddress, sameAddress } from "../../support/address.ts";
 import type {
   Contact,
   ContactFields,
@@ -8,10 +8,10 @@ import type {
   Contacts,
   Named,
   NewContact,
-} from "../backend/contacts.ts";
-import type { Call } from "../backend/mod.ts";
-import { attempt, quote, ToolError, unless } from "../errors.ts";
-import { domainOf } from "../hostname.ts";
+} from "../../backend/contacts.ts";
+import type { Call } from "../../backend/mod.ts";
+import { attempt, quote, ToolError, unless } from "../../support/errors.ts";
+import { domainOf } from "../../support/hostname.ts";
 import { withDefinedTypes } from "./contact_properties.ts";
 import { readContact, readNamed } from "./contact_wire.ts";
 import { allItems } from "./pages.ts";

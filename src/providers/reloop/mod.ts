@@ -1,4 +1,4 @@
-import type { Backend } from "../backend/mod.ts";
+import type { Backend } from "../../backend/mod.ts";
 import { ReloopContacts } from "./contacts.ts";
 import { ReloopDomains } from "./domains.ts";
 import { ReloopInbox } from "./inbox.ts";

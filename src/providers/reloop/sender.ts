@@ -1,8 +1,8 @@
-import { type Address, formatAddress, sameAddress } from "../address.ts";
-import type { Mailbox, Mailboxes } from "../backend/inbox.ts";
-import type { Call } from "../backend/mod.ts";
-import type { OutgoingMail, Receipt, Route, Sender } from "../backend/sending.ts";
-import { attempt, invalid, quote, ToolError, unless } from "../errors.ts";
+import { type Address, formatAddress, sameAddress } from "../../support/address.ts";
+import type { Mailbox, Mailboxes } from "../../backend/inbox.ts";
+import type { Call } from "../../backend/mod.ts";
+import type { OutgoingMail, Receipt, Route, Sender } from "../../backend/sending.ts";
+import { attempt, invalid, quote, ToolError, unless } from "../../support/errors.ts";
 import type { Requester } from "./request.ts";
 import { asSendError, readReceipt, requireSent } from "./send_outcome.ts";
 import { entity, nonEmpty, path, texts, type Wire } from "./wire.ts";

@@ -1,4 +1,4 @@
-import { invalid } from "../errors.ts";
+import { invalid } from "../../support/errors.ts";
 import type { Requester } from "./request.ts";
 import { envelope, objects, type Wire } from "./wire.ts";
 

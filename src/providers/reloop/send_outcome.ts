@@ -1,4 +1,4 @@
-import { type Aftermath, type Receipt, SendError } from "../backend/sending.ts";
+import { type Aftermath, type Receipt, SendError } from "../../backend/sending.ts";
 import { ApiError } from "./failures.ts";
 import { isWire, malformed, text } from "./wire.ts";
 

@@ -1,6 +1,6 @@
-import type { Listed, MessageQuery } from "../backend/inbox.ts";
-import type { Call } from "../backend/mod.ts";
-import { attempt, ToolError } from "../errors.ts";
+import type { Listed, MessageQuery } from "../../backend/inbox.ts";
+import type { Call } from "../../backend/mod.ts";
+import { attempt, ToolError } from "../../support/errors.ts";
 import { isTooLarge } from "./failures.ts";
 import { holdsLiterally, readListedMessage } from "./message_wire.ts";
 import type { Requester } from "./request.ts";

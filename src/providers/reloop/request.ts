@@ -1,8 +1,8 @@
-import type { Call } from "../backend/mod.ts";
-import { readCapped } from "../capped_body.ts";
-import { hasCode } from "../errors.ts";
-import type { Logger } from "../logger.ts";
-import { VERSION } from "../version.ts";
+import type { Call } from "../../backend/mod.ts";
+import { readCapped } from "../../support/capped_body.ts";
+import { hasCode } from "../../support/errors.ts";
+import type { Logger } from "../../support/logger.ts";
+import { VERSION } from "../../support/version.ts";
 import { readErrorBody } from "./error_body.ts";
 import { type Cause, type Purpose, refusal, uncertain } from "./failures.ts";
 import { CHECK_BASE_URL, type Wire } from "./wire.ts";

@@ -1,5 +1,5 @@
-import type { Contact } from "../backend/contacts.ts";
-import { unless } from "../errors.ts";
+import type { Contact } from "../../backend/contacts.ts";
+import { unless } from "../../support/errors.ts";
 import { allItems } from "./pages.ts";
 import type { Requester } from "./request.ts";
 

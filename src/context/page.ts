@@ -1,4 +1,4 @@
-import { boundaryBefore } from "./cut.ts";
+import { boundaryBefore } from "../support/cut.ts";
 import { estimateTokens } from "./tokens.ts";
 
 const PAGE_CHARS = 12_000;

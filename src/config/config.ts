@@ -1,6 +1,6 @@
-import { asciiDomain, bracketed, domainOf } from "./hostname.ts";
-import { LOG_LEVELS, type LogLevel } from "./logger.ts";
-import { expected, integer, listOf, oneOf, type Parser, readSetting, yesOrNo } from "./settings.ts";
+import { asciiDomain, bracketed, domainOf } from "../support/hostname.ts";
+import { LOG_LEVELS, type LogLevel } from "../support/logger.ts";
+import { expected, integer, listOf, oneOf, type Parser, readSetting, yesOrNo } from "./parsers.ts";
 
 /** The built-in groups of tools. */
 export const TOOLSETS: readonly string[] = ["contacts", "send", "domains", "inbox"];

@@ -1,6 +1,6 @@
-import { cutEnd } from "./cut.ts";
+import { cutEnd } from "../support/cut.ts";
 import { disarmMarkers } from "./fence.ts";
-import { removeInvisible } from "./unicode.ts";
+import { removeInvisible } from "../support/unicode.ts";
 
 /** Room for padding that cleaning will remove. */
 const READ_AHEAD = 10_000;

@@ -1,4 +1,4 @@
-import { cutEnd } from "../mail/cut.ts";
+import { cutEnd } from "../../support/cut.ts";
 import { count, isWire, objects, text, type Wire } from "./wire.ts";
 
 /** What an error reply says, whichever of Reloop's shapes it has. */

@@ -1,5 +1,5 @@
-import { attempt, type ErrorCode, hasCode, type ToolError } from "../errors.ts";
-import type { ToolContext } from "./define_tool.ts";
+import { attempt, type ErrorCode, hasCode, type ToolError } from "./errors.ts";
+import type { ToolContext } from "../tools/define_tool.ts";
 
 const AT_ONCE = 8;
 
