@@ -1,0 +1,10 @@
+import type { Reader } from "./types.ts";
+
+export { isDeliveryReport, isInsert, isInvitation, mayHoldText } from "./labels.ts";
+export type * from "./types.ts";
+
+/** Reads on the calling thread, loading each reader on first use. Bad input gives a notice, never an exception. */
+export const localReader: Reader = {
+  body: async (input, options) => (await import("./body.ts")).readBody(input, options),
+  file: async (input, options) => (await import("./file.ts")).readFile(input, options),
+};
