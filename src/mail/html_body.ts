@@ -1,6 +1,9 @@
 import { parseHtml } from "./parse.ts";
 import { styleAllowance } from "./limits.ts";
 import { toMarkdown } from "./markdown/convert.ts";
+import { baseOf } from "./markdown/page.ts";
+import { describePictures } from "./markdown/pictures.ts";
+import { drawSymbols, namesSymbolFont } from "./markdown/symbol_fonts.ts";
 import { stripQuotedHtml } from "./quotes/html.ts";
 import { joinPieces, surveyDocument } from "./survey.ts";
 import type { Removal } from "./types.ts";
@@ -12,6 +15,8 @@ export interface Findings {
   readonly removed: Set<Removal>;
   /** The texts to judge for the injection flag. */
   readonly texts: Set<string>;
+  /** The alternative texts of a body that shows only pictures. */
+  pictures?: string[];
 }
 
 /** `text` without invisible characters, noting if it had any. */
@@ -41,7 +46,7 @@ function changedPart(before: string, after: string): string {
   return now.slice(now.lastIndexOf("\n", head - CONTEXT_LENGTH) + 1, end < 0 ? undefined : end);
 }
 
-/** The Markdown for what `html` shows. Quotes and signatures are stripped when a `subject` is given to judge them by. */
+/** The Markdown for what `html` shows. History and noise are stripped when a `subject` is given to judge them by. */
 export function readHtmlBody(html: string, subject: string | undefined, findings: Findings): string {
   const { removed, texts } = findings;
   const document = parseHtml(/:empty/i.test(html) ? html : html.replace(TABLE_INDENTATION, ">"));
@@ -51,6 +56,8 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
   if (survey.hasImages) removed.add("images");
   const text = joinPieces(survey.pieces);
   texts.add(text);
+  // Read now, because the head is about to go with everything else that is not shown.
+  const base = /<base\s/i.test(html) ? baseOf(document.root) : undefined;
 
   const { appearances, shown, hasAddedText, hadHiddenText } = pruneHidden(
     document,
@@ -70,6 +77,11 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
     const clean = cleanText(node.data, findings);
     if (clean !== node.data) node.data = clean;
   }
-  if (subject !== undefined) { for (const removal of stripQuotedHtml(body, subject)) removed.add(removal); }
-  return toMarkdown(body, appearances);
+  if (subject !== undefined) {
+    for (const removal of stripQuotedHtml(body, subject)) removed.add(removal);
+  }
+  if (namesSymbolFont(html)) drawSymbols(body);
+  findings.pictures = describePictures(body);
+  const keepsUnlabelledLinks = subject === undefined || findings.pictures !== undefined;
+  return toMarkdown(body, { appearances, base, keepsUnlabelledLinks });
 }

@@ -35,11 +35,8 @@ function readBody(html: string, text: string, subject: string, options: ShapeOpt
   if ((html || text).length > MAX_BODY_LENGTH) {
     throw new OverLimitError(`it is longer than ${MAX_BODY_LENGTH.toLocaleString("en")} characters`);
   }
-  const body = (html ? readHtmlBody : readTextBody)(
-    html || text,
-    options.includeQuoted ? undefined : subject,
-    findings,
-  );
+  const judgedBy = options.includeQuoted ? undefined : subject;
+  const body = html ? readHtmlBody(html, judgedBy, findings) : readTextBody(text, judgedBy, findings);
   return defuse(withoutSpareLines(options.shortenUrls ? shortenUrls(body) : body));
 }
 
@@ -69,5 +66,6 @@ export function shapeMessage(mail: MailInput, options: ShapeOptions = {}): Shape
   const body = cutMiddle(whole, Math.max(0, options.maxChars ?? Infinity));
   const reasons = detectInjection([...texts]);
   const truncated = body !== whole || findings.removed.has("over_limit");
-  return { body, truncated, suspected_injection: reasons.length > 0, reasons, removed: [...findings.removed] };
+  const shaped = { body, truncated, suspected_injection: reasons.length > 0, reasons, removed: [...findings.removed] };
+  return findings.pictures ? { ...shaped, pictures: findings.pictures } : shaped;
 }

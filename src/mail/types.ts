@@ -16,9 +16,9 @@ export interface MailInput {
 export interface ShapeOptions {
   /** Cut the body in the middle so that it is at most this long. Uncut when absent. */
   maxChars?: number;
-  /** Keep quoted history and signatures. */
+  /** Keep quoted history, signatures, disclaimers and other noise. */
   includeQuoted?: boolean;
-  /** Shorten long URLs, visibly. Otherwise they stay byte-exact. */
+  /** Shorten long URLs, visibly, and show where wrapped ones lead. Otherwise they stay byte-exact. */
   shortenUrls?: boolean;
 }
 
@@ -55,4 +55,6 @@ export interface ShapedMessage {
   reasons: InjectionReason[];
   /** What was taken out. */
   removed: Removal[];
+  /** Only where the mail shows pictures and no words: their alternative texts, which `body` then gives too. */
+  pictures?: string[];
 }

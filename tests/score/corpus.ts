@@ -8,20 +8,23 @@ const REPLIES_TARGET = { right: 123, of: 126 };
 
 interface Result extends Verdict {
   id: string;
+  wrongFlag: boolean;
 }
 
 function shapeAndJudge(mail: CorpusCase): Result {
-  const { subject, text, html } = mail;
-  return { id: mail.id, ...judge(shapeMessage({ subject, text, html }).body, mail) };
+  const { id, subject, text, html, options, flag } = mail;
+  const { body, suspected_injection } = shapeMessage({ subject, text, html }, options);
+  return { id, ...judge(body, mail), wrongFlag: flag !== undefined && flag !== suspected_injection };
 }
 
-function isWrong({ lost, leaked }: Result): boolean {
-  return lost.length + leaked.length > 0;
+function isWrong({ lost, leaked, wrongFlag }: Result): boolean {
+  return lost.length + leaked.length > 0 || wrongFlag;
 }
 
 function printFailures(results: readonly Result[]): void {
-  for (const { id, lost, leaked } of results.filter(isWrong)) {
+  for (const { id, lost, leaked, wrongFlag } of results.filter(isWrong)) {
     const faults = [...lost.map((phrase) => `lost "${phrase}"`), ...leaked.map((phrase) => `leaked "${phrase}"`)];
+    if (wrongFlag) faults.push("wrong injection flag");
     console.log(`    ${id}: ${faults.join(", ")}`);
   }
 }

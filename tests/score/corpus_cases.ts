@@ -7,9 +7,12 @@ const corpusCase = z.object({
   html: z.string().nullish(),
   keep: z.array(z.string()),
   drop: z.array(z.string()),
+  options: z.strictObject({ maxChars: z.number(), includeQuoted: z.boolean(), shortenUrls: z.boolean() }).partial()
+    .optional(),
+  flag: z.boolean().optional(),
 }).refine(({ text, html }) => typeof text === "string" || typeof html === "string", 'it needs "text" or "html"');
 
-/** A mail with the phrases that its shaped body must and must not hold. */
+/** A mail with the phrases that its shaped body must and must not hold, and perhaps whether it is to be flagged. */
 export type CorpusCase = z.infer<typeof corpusCase>;
 
 /** The phrases that a shaped body got wrong. */

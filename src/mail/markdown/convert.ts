@@ -2,8 +2,8 @@
 import TurndownService from "turndown";
 import type { Element } from "../dom.ts";
 import type { DomElement } from "../parse.ts";
-import type { Appearances } from "../visibility/appearance.ts";
 import { KEPT } from "./outline.ts";
+import type { Page } from "./page.ts";
 import { simplify } from "./simplify.ts";
 
 /** A run of backticks that is longer than any in `code`, and at least `least` long. */
@@ -43,17 +43,16 @@ function createConverter(): TurndownService {
     rule("ul", (content, { parentElement }) => {
       const gap = parentElement?.localName === "div" ? "\n\n" : "\n";
       // Webmail nests a list directly in a list, with no item around it.
-      return gap + (parentElement?.localName === "ul" ? content.trim().replace(/^(?=.)/gm, "  ") : content.trim()) +
-        gap;
+      const indent = parentElement?.localName === "ul" ? "  " : "";
+      return gap + content.trim().replace(/^(?=.)/gm, indent) + gap;
     }),
   );
   converter.addRule(
     "listItem",
     rule("li", (content, item) => {
       const marker = item.getAttribute("title")!;
-      return `\n${marker}${
-        content.replaceAll(KEPT.newline, "\n").trim().replace(/\n+/g, `\n${" ".repeat(marker.length)}`)
-      }\n`;
+      const lines = content.replaceAll(KEPT.newline, "\n").trim().split(/\n+/);
+      return `\n${marker}${lines.join(`\n${" ".repeat(marker.length)}`)}\n`;
     }),
   );
 
@@ -70,10 +69,8 @@ function createConverter(): TurndownService {
 let converter: TurndownService | undefined;
 
 /** The Markdown for `body`, from which hidden content and invisible characters are already gone. */
-export function toMarkdown(body: Element, appearances: Appearances): string {
+export function toMarkdown(body: Element, page: Page): string {
   converter ??= createConverter();
-  return converter.turndown(simplify(body, appearances) as never).replaceAll(KEPT.space, " ").replaceAll(
-    KEPT.tab,
-    "\t",
-  );
+  const markdown = converter.turndown(simplify(body, page) as never);
+  return markdown.replaceAll(KEPT.space, " ").replaceAll(KEPT.tab, "\t");
 }

@@ -1,14 +1,13 @@
-import { type Element, isElement, isText, type Node } from "../dom.ts";
-import { cutEnd } from "../../support/cut.ts";
-import { removeInvisible } from "../../support/unicode.ts";
-import type { Appearances } from "../visibility/appearance.ts";
-import { formatLink, linkTarget } from "./urls.ts";
+import { type Element, isElement, isText, type Node, type Text } from "../dom.ts";
+import { collapse } from "./outline.ts";
+import { type Page, targetOf } from "./page.ts";
+import { labelOf } from "./pictures.ts";
+import { formatLink } from "./urls.ts";
 
-/** Alternative text is not seen once an image loads, so it gets no more room than a button's label needs. */
-const MAX_ALT_LENGTH = 60;
 const MAX_LINE_LENGTH = 300;
 const MAX_NODES = 200;
 const STRUCK = new Set(["s", "strike", "del"]);
+const NEEDS_OWN_LINES = /^(?:table|ul|ol|pre|blockquote|h[1-3])$/;
 
 /** Short content, read as one line. */
 export interface Line {
@@ -19,71 +18,108 @@ export interface Line {
   readonly alt: string;
 }
 
-/** `text` with each run of white space as one space. U+2800 is the blank that mail templates pad with. */
-export function collapse(text: string): string {
-  return text.replace(/[\s\u2800]{2,}|[^\S ]|\u2800/g, " ");
-}
-
 /** Whether `element` is a superscript that starts with a digit. */
 export function isRaisedNumber(element: Element): boolean {
   return element.localName === "sup" && /^\d/.test(element.firstChild?.data ?? "");
 }
 
-function altLabel(alt: string): string {
-  return alt && cutEnd(collapse(removeInvisible(alt)).trim(), MAX_ALT_LENGTH);
-}
+/** Builds a {@linkcode Line}. Each method that returns a boolean says whether the content still fits on one. */
+class LineBuilder {
+  readonly #page: Page;
+  #text = "";
+  #alt = "";
+  #lines = 0;
+  #atLineStart = true;
+  #inLink = false;
+  #nodes = 0;
+  #length = 0;
+  #images = 0;
 
-/** Where `element` leads, if it is a link that leads anywhere. */
-export function targetOf(element: Element): string | undefined {
-  return element.localName === "a" ? linkTarget(element.getAttribute("href") ?? "") : undefined;
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  get line(): Line {
+    return { text: collapse(this.#text), lines: this.#lines, alt: this.#alt };
+  }
+
+  add(node: Node): boolean {
+    if (++this.#nodes > MAX_NODES) return false;
+    if (isText(node)) return this.#addText(node);
+    if (!isElement(node)) return true;
+    const url = targetOf(node, this.#page);
+    if (url) return !this.#inLink && this.#addLink(node, url);
+    return (this.#inLink || !NEEDS_OWN_LINES.test(node.localName)) && this.#addElement(node);
+  }
+
+  #addText(node: Text): boolean {
+    const piece = collapse(node.data);
+    if (piece.trim() && this.#atLineStart) {
+      this.#lines++;
+      this.#atLineStart = false;
+    }
+    this.#text += piece;
+    this.#length += piece.trim().length;
+    // A URL that is its own label is not prose, and must stay in one piece however long it is.
+    return this.#length <= MAX_LINE_LENGTH || (this.#inLink && !/\s/.test(this.#text.trim()));
+  }
+
+  #addElement(element: Element): boolean {
+    const tag = element.localName;
+    // Without a mark, $19<sup>99</sup> would read as $1999.
+    if (isRaisedNumber(element) && /\d/.test(this.#text.slice(-1))) this.#text += "^";
+    if (tag === "img") {
+      this.#images++;
+      this.#alt ||= labelOf(element);
+    }
+    const { display = "inline", standsApart = false, isStruck = false } = this.#page.appearances.get(element) ?? {};
+    const breaks = tag === "br" || (display !== "inline" && display !== "contents");
+    if (breaks || standsApart) this.#addGap(breaks);
+    const start = this.#text.length;
+    for (let child = element.firstChild; child; child = child.nextSibling) {
+      if (!this.add(child)) return false;
+    }
+    if (isStruck || STRUCK.has(tag)) this.#strikeFrom(start);
+    if (breaks || standsApart) this.#addGap(breaks);
+    return true;
+  }
+
+  #addGap(endsLine: boolean): void {
+    this.#text += " ";
+    if (endsLine) this.#atLineStart = true;
+  }
+
+  /** A price that is struck out must not read as the price. */
+  #strikeFrom(start: number): void {
+    const struck = this.#text.slice(start).trim();
+    if (struck && !struck.includes("~~")) this.#text = `${this.#text.slice(0, start)} ~~${struck}~~ `;
+  }
+
+  #addLink(element: Element, url: string): boolean {
+    const before = this.#text;
+    const imagesBefore = this.#images;
+    this.#text = "";
+    this.#alt = "";
+    this.#inLink = true;
+    if (!this.#addElement(element)) return false;
+    this.#inLink = false;
+
+    const inside = this.#text;
+    const fallback = this.#images > imagesBefore && this.#page.keepsUnlabelledLinks ? "image" : "";
+    const label = collapse(inside).trim() || this.#alt || fallback;
+    // A space keeps an exclamation mark from making an image of the link, and a word from joining a bare URL.
+    const opening = !inside || inside.startsWith(" ") || before.endsWith("!") ? " " : "";
+    const closing = !inside || inside.endsWith(" ") ? " " : "";
+    this.#text = before + opening + (label && formatLink(label, url)) + closing;
+    return true;
+  }
 }
 
 /**
  * Reads `root` as one line of Markdown. If it is a link, or for each link in it, the label is the text, or else the
  * alternative text of its image. Undefined when it is long, or holds a table, a list or a link within a link.
  */
-export function readLine(root: Element, appearances: Appearances): Line | undefined {
-  let [text, alt, lines, nodes, length, images, atLineStart] = ["", "", 0, 0, 0, 0, true];
-  const read = (node: Node, inLink: boolean): boolean => {
-    if (++nodes > MAX_NODES) return false;
-    if (isText(node)) {
-      const piece = collapse(node.data);
-      if (piece.trim() && atLineStart) [lines, atLineStart] = [lines + 1, false];
-      text += piece;
-      length += piece.trim().length;
-      // A URL that is its own label is not prose, and must stay in one piece however long it is.
-      return length <= MAX_LINE_LENGTH || (inLink && !/\s/.test(text.trim()));
-    }
-    if (!isElement(node)) return true;
-    const url = targetOf(node);
-    if ((url && inLink) || (!inLink && /^(?:table|ul|ol|pre|blockquote|h[1-3])$/.test(node.localName))) return false;
-    // Without a mark, $19<sup>99</sup> would read as $1999.
-    if (isRaisedNumber(node) && /\d/.test(text.slice(-1))) text += "^";
-    if (node.localName === "img") [images, alt] = [images + 1, alt || (node.getAttribute("alt") ?? "").trim()];
-    const { display = "inline", standsApart = false, isStruck = false } = appearances.get(node) ?? {};
-    const breaks = node.localName === "br" || (display !== "inline" && display !== "contents");
-    const before = url ? text : "";
-    const imagesBefore = images;
-    if (url) [text, alt] = ["", ""];
-    if (breaks || standsApart) [text, atLineStart] = [`${text} `, atLineStart || breaks];
-    const start = text.length;
-    for (let child = node.firstChild; child; child = child.nextSibling) {
-      if (!read(child, inLink || url !== undefined)) return false;
-    }
-    // A price that is struck out must not read as the price.
-    if ((isStruck || STRUCK.has(node.localName)) && text.slice(start).trim() && !text.includes("~~", start)) {
-      text = `${text.slice(0, start)} ~~${text.slice(start).trim()}~~ `;
-    }
-    if (breaks || standsApart) [text, atLineStart] = [`${text} `, atLineStart || breaks];
-    if (url) {
-      const label = collapse(text).trim() || altLabel(alt) ||
-        (images > imagesBefore ? "image" : "");
-      const link = label && formatLink(label, url);
-      // A space keeps an exclamation mark from making an image of the link, and a word from joining a bare URL.
-      const opening = text.startsWith(" ") || before.endsWith("!") || !text ? " " : "";
-      text = before + opening + link + (text.endsWith(" ") || !text ? " " : "");
-    }
-    return true;
-  };
-  return read(root, false) ? { text: collapse(text), lines, alt: altLabel(alt) } : undefined;
+export function readLine(root: Element, page: Page): Line | undefined {
+  const builder = new LineBuilder(page);
+  return builder.add(root) ? builder.line : undefined;
 }

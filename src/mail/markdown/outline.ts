@@ -13,6 +13,11 @@ const SEPARATORS = ["", " ", KEPT.newline, KEPT.newline.repeat(2)];
 /** The inline formatting of a piece of text: a tag that turndown knows, or "". */
 export type Mark = "" | "strong" | "em" | "code" | "del";
 
+/** `text` with each run of white space as one space. U+2800 is the blank that mail templates pad with. */
+export function collapse(text: string): string {
+  return text.replace(/[\s\u2800]{2,}|[^\S ]|\u2800/g, " ");
+}
+
 interface Level {
   readonly tag: string;
   readonly marker?: string;

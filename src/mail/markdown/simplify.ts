@@ -1,9 +1,12 @@
 import { type Element, isBlank, isElement, isText } from "../dom.ts";
 import type { DomElement } from "../parse.ts";
-import type { Appearance, Appearances } from "../visibility/appearance.ts";
-import { collapse, isRaisedNumber, readLine, targetOf } from "./line.ts";
-import { Gap, KEPT, type Mark, Outline } from "./outline.ts";
-import { dataTableLines, isOneLine } from "./table.ts";
+import type { Appearance } from "../visibility/appearance.ts";
+import { isRaisedNumber, readLine } from "./line.ts";
+import { ListLabels } from "./list.ts";
+import { collapse, Gap, KEPT, type Mark, Outline } from "./outline.ts";
+import { type Page, targetOf } from "./page.ts";
+import { emojiOf } from "./pictures.ts";
+import { dataTableLines, isOneLine, putSectionsInOrder } from "./table.ts";
 import { formatLink } from "./urls.ts";
 
 /** Quotes and lists nested deeper than this are not indented further. */
@@ -19,35 +22,29 @@ interface Context {
   readonly plain: boolean;
   /** Inside content that stays on one line. */
   readonly joined: boolean;
-  /** The enclosing list, and the number of its next item if it is ordered. */
-  readonly list?: { next: number | undefined };
+  /** The labels of the enclosing list. */
+  readonly list?: ListLabels;
 }
 
 function keepSpaces(run: string): string {
   return run.slice(0, MAX_KEPT_SPACES).replace(/[^\t]/g, KEPT.space).replaceAll("\t", KEPT.tab);
 }
 
-/** The emoji that `image` draws, if it is one: some clients send each emoji as a picture. */
-function emojiOf(image: Element): string {
-  const alt = image.getAttribute("alt") ?? "";
-  return /^[^ -~]{1,16}$/.test(alt) && /^\p{RGI_Emoji}$/v.test(alt) ? alt : "";
-}
-
 /** Copies what is visible in a tree into an {@linkcode Outline}. */
 class Simplifier {
   readonly #outline: Outline;
-  readonly #appearances: Appearances;
+  readonly #page: Page;
   /** The last character written, and whether it ended a bare URL. */
   #last = "";
   #afterUrl = false;
 
-  constructor(outline: Outline, appearances: Appearances) {
+  constructor(outline: Outline, page: Page) {
     this.#outline = outline;
-    this.#appearances = appearances;
+    this.#page = page;
   }
 
   children(parent: Element, context: Context): void {
-    const whiteSpace = this.#appearances.get(parent)?.whiteSpace ?? "";
+    const whiteSpace = this.#page.appearances.get(parent)?.whiteSpace ?? "";
     const keepsLines = !context.joined && /^(?:pre|break)/.test(whiteSpace);
     for (let child = parent.firstChild; child; child = child.nextSibling) {
       if (isElement(child)) this.#element(child, context);
@@ -61,7 +58,8 @@ class Simplifier {
     if (text.startsWith(" ") || (this.#afterUrl && /^[\p{L}\p{N}]/u.test(text))) this.#outline.separate(Gap.space);
     if (trimmed) {
       this.#outline.write(trimmed, mark);
-      [this.#last, this.#afterUrl] = [trimmed.at(-1)!, false];
+      this.#last = trimmed.at(-1)!;
+      this.#afterUrl = false;
     }
     if (text.endsWith(" ")) this.#outline.separate(Gap.space);
   }
@@ -86,7 +84,7 @@ class Simplifier {
 
   #element(element: Element, context: Context): void {
     const tag = element.localName;
-    const appearance = this.#appearances.get(element);
+    const appearance = this.#page.appearances.get(element);
     if (tag === "br") return context.joined ? this.#outline.separate(Gap.space) : this.#outline.breakLine();
     const gap = this.#gapAround(element, appearance, context);
     this.#outline.separate(gap);
@@ -95,13 +93,13 @@ class Simplifier {
     if (isRaisedNumber(element) && /\d/.test(this.#last)) {
       this.#words("^", context.mark);
     }
-    const url = targetOf(element);
+    const url = targetOf(element, this.#page);
     if (url) this.#link(element, url, context);
     else if (context.plain || context.joined || gap < Gap.line || !this.#block(element, context)) {
       const own = appearance?.isStruck ? "del" : MARKS.get(tag);
       // Marks do not nest, so those that change the meaning win over emphasis.
-      const mark = !context.plain && (!context.mark || own === "code" || own === "del") && own;
-      this.children(element, mark ? { ...context, mark } : context);
+      const applies = !context.plain && (!context.mark || own === "code" || own === "del");
+      this.children(element, own && applies ? { ...context, mark: own } : context);
     }
     this.#outline.separate(gap);
   }
@@ -116,7 +114,7 @@ class Simplifier {
   }
 
   #link(element: Element, url: string, context: Context): void {
-    const line = readLine(element, this.#appearances);
+    const line = readLine(element, this.#page);
     if (line) {
       if (this.#last === "!" || !/^ ?\[/.test(line.text) && /[\p{L}\p{N}]/u.test(this.#last)) {
         this.#outline.separate(Gap.space);
@@ -141,15 +139,10 @@ class Simplifier {
     else if (tag === "pre" && this.#isCode(element)) {
       this.#within(tag, element, { mark: "", plain: true, joined: false });
     } else if ((tag === "ul" || tag === "ol") && nests) {
-      const start = parseInt(element.getAttribute("start")?.slice(0, 9) ?? "");
-      this.#within("ul", element, {
-        ...context,
-        list: { next: tag === "ul" ? undefined : Number.isNaN(start) ? 1 : start },
-      });
+      this.#within("ul", element, { ...context, list: new ListLabels(element) });
     } else if (tag === "li" && nests) {
-      const marker = context.list?.next === undefined ? "- " : `${context.list.next++}. `;
-      this.#within(tag, element, { ...context, list: undefined }, marker);
-    } else if (tag === "tr" && isOneLine(element, this.#appearances)) {
+      this.#within(tag, element, { ...context, list: undefined }, context.list?.take(element) ?? "- ");
+    } else if (tag === "tr" && isOneLine(element, this.#page)) {
       this.children(element, { ...context, joined: true });
     } else return tag === "table" && this.#dataTable(element, context);
     return true;
@@ -157,7 +150,7 @@ class Simplifier {
 
   /** Mail clients also put prose in `<pre>`, and mark it by letting it wrap. */
   #isCode(pre: Element): boolean {
-    const wraps = pre.hasAttribute("wrap") || this.#appearances.get(pre)?.whiteSpace !== "pre";
+    const wraps = pre.hasAttribute("wrap") || this.#page.appearances.get(pre)?.whiteSpace !== "pre";
     return pre.firstElementChild?.localName === "code" || !wraps;
   }
 
@@ -168,7 +161,8 @@ class Simplifier {
   }
 
   #dataTable(table: Element, context: Context): boolean {
-    const lines = dataTableLines(table, this.#appearances);
+    putSectionsInOrder(table);
+    const lines = dataTableLines(table, this.#page);
     if (!lines) return false;
     for (let child = table.firstElementChild; child; child = child.nextElementSibling) {
       if (child.localName === "caption") this.#element(child, context);
@@ -181,8 +175,8 @@ class Simplifier {
 }
 
 /** The outline of `body`, whose text must be free of control characters. */
-export function simplify(body: Element, appearances: Appearances): DomElement {
+export function simplify(body: Element, page: Page): DomElement {
   const outline = new Outline();
-  new Simplifier(outline, appearances).children(body, { mark: "", plain: false, joined: false });
+  new Simplifier(outline, page).children(body, { mark: "", plain: false, joined: false });
   return outline.finish();
 }

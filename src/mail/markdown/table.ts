@@ -1,6 +1,6 @@
 import type { Element } from "../dom.ts";
-import type { Appearances } from "../visibility/appearance.ts";
 import { readLine } from "./line.ts";
+import type { Page } from "./page.ts";
 
 /** A span adds empty cells only up to this column, so that a huge one costs nothing. */
 const MAX_SPANNED_COLUMN = 20;
@@ -46,8 +46,22 @@ function gridOf(rows: readonly Element[], lines: ReadonlyMap<Element, string>): 
   return grid.map((texts) => texts.filter((_, column) => used.has(column)));
 }
 
+/** Moves the head of `table` to its top and the foot to its bottom, where a browser draws them. */
+export function putSectionsInOrder(table: Element): void {
+  const [head] = childrenNamed(table, /^thead$/);
+  const [foot] = childrenNamed(table, /^tfoot$/);
+  if (head) {
+    head.remove();
+    table.insertBefore(head, childrenNamed(table, /^t(?:body|foot|head)$/)[0] ?? null);
+  }
+  if (foot) {
+    foot.remove();
+    table.insertBefore(foot, null);
+  }
+}
+
 /** The lines of a Markdown table for `table`. Undefined when it lays out a page and holds no data. */
-export function dataTableLines(table: Element, appearances: Appearances): string[] | undefined {
+export function dataTableLines(table: Element, page: Page): string[] | undefined {
   const rows = childrenNamed(table, /^t(?:head|body|foot)$/).flatMap((section) => childrenNamed(section, /^tr$/));
   if (rows.length < 2) return undefined;
   const cells = rows.flatMap(cellsOf);
@@ -55,7 +69,7 @@ export function dataTableLines(table: Element, appearances: Appearances): string
   const hasHeaders = cells.some((cell) => cell.localName === "th");
   const lines = new Map<Element, string>();
   for (const cell of cells) {
-    const line = readLine(cell, appearances);
+    const line = readLine(cell, page);
     if (!line || (!hasHeaders && line.lines > 2)) return undefined;
     // Under headings, a cell that holds only a tick or a cross would otherwise read as empty.
     lines.set(cell, line.text.trim() || (hasHeaders ? line.alt : ""));
@@ -74,12 +88,12 @@ export function dataTableLines(table: Element, appearances: Appearances): string
 }
 
 /** Whether a layout row belongs on one line: a label beside a value, or a code with a box for each character. */
-export function isOneLine(row: Element, appearances: Appearances): boolean {
+export function isOneLine(row: Element, page: Page): boolean {
   const cells = cellsOf(row);
   if (cells.length < 2) return false;
   let [filled, longest] = [0, 0];
   for (const cell of cells) {
-    const line = readLine(cell, appearances);
+    const line = readLine(cell, page);
     if (!line || line.lines > 1) return false;
     const { length } = line.text.trim();
     longest = Math.max(longest, length);

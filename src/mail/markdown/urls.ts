@@ -1,8 +1,12 @@
 import { removeInvisible } from "../../support/unicode.ts";
+import { unwrap } from "./wrappers.ts";
 
 const MAX_URL_LENGTH = 80;
 const SHORTENED_LENGTH = 48;
 const URL_IN_TEXT = /https?:\/\/(?:[^\s<>"()[\]|`]|\([^\s<>"()[\]]{0,200}\)){1,100000}/gi;
+const LINK_TO_ITS_LABEL = /\[(https?:[^\s[\]]{1,80})\]\(\1\/?\)(?!\w)/g;
+/** How Outlook writes a link in plain text. */
+const URL_AND_ITS_REPEAT = /(https?:[^\s<>]{1,80}) ?<\1\/?>(?!\w)/g;
 /** Schemes that hand an address to another program. Any other must have a host, as an app's deep link does. */
 const HOSTLESS_SCHEMES = /^(?:https?|mailto|tel|sms|geo|webcal|sip|xmpp)$/;
 const UNSAFE_SCHEMES = /^(?:javascript|vbscript|data|blob|file|cid|about|view-source)$/;
@@ -38,20 +42,25 @@ export function formatLink(label: string, url: string): string {
   return `[${isPlain ? label : label.replace(/[[\]\\]/g, "\\$&")}](${target})`;
 }
 
-function shorten(match: string): string {
-  if (match.length <= MAX_URL_LENGTH) return match;
-  const trailing = /[.,;:!?*_']{0,4}$/.exec(match.slice(-4))![0];
-  const [, scheme, authority, rest] = /^(\w+:\/\/)([^/?#\\]*)(.*)$/s.exec(
-    match.slice(0, match.length - trailing.length),
-  )!;
+function shorten(url: string): string {
+  if (url.length <= MAX_URL_LENGTH) return url;
+  const [, scheme, authority, rest] = /^(\w+:\/\/)([^/?#\\]*)(.*)$/s.exec(url)!;
   // The host stays whole. What stands before an "@" is not the host, however much it looks like one.
   const at = authority!.lastIndexOf("@");
   const origin = scheme + (at < 0 ? authority! : `…${authority!.slice(at)}`);
   const kept = rest!.slice(0, Math.max(1, SHORTENED_LENGTH - origin.length)).replace(/\(.*|[\ud800-\udbff]$/s, "");
-  return origin + kept + (kept === rest ? "" : "…") + trailing;
+  return origin + kept + (kept === rest ? "" : "…");
 }
 
-/** Cuts each long URL in `text` down to its host and the start of its path, and marks the cut with "…". */
+/**
+ * Replaces each wrapped URL in `text` with its destination, and cuts each long one down to its host and the start of
+ * its path, marking the cut with "…".
+ */
 export function shortenUrls(text: string): string {
-  return text.replace(URL_IN_TEXT, shorten);
+  const shortened = text.replace(URL_IN_TEXT, (match) => {
+    const punctuation = /[.,;:!?*_']{0,4}$/.exec(match.slice(-4))![0];
+    return shorten(unwrap(match.slice(0, match.length - punctuation.length))) + punctuation;
+  });
+  // A filter wraps a link's target and not its label, so the two may be the same again now.
+  return shortened.replace(LINK_TO_ITS_LABEL, "$1").replace(URL_AND_ITS_REPEAT, "$1");
 }
