@@ -35,5 +35,4 @@ export type * from "./src/backend/inbox.ts";
 export type { Services } from "./src/backend/mod.ts";
 export type * from "./src/backend/paging.ts";
 export type { OutgoingMail, Receipt } from "./src/backend/sending.ts";
-export type { Sent } from "./src/outbound/duplicate_guard.ts";
-export type { Outbound, SendOptions } from "./src/outbound/gate.ts";
+export type { Outbound, SendOptions, Sent } from "./src/outbound/gate.ts";

@@ -1,7 +1,6 @@
 import type { Contacts } from "./contacts.ts";
 import type { Domains } from "./domains.ts";
 import type { Inbox, Mailboxes } from "./inbox.ts";
-import type { Sender } from "./sending.ts";
 
 /** One caller's view of a mail service, apart from sending. */
 export interface Services {
@@ -14,14 +13,3 @@ export interface Services {
   /** Received and sent mail. */
   inbox: Inbox;
 }
-
-/** What a backend knows of the tool call that it serves. */
-export interface Call {
-  apiKey: string;
-  signal: AbortSignal;
-  /** Adds a sentence to the result's `warnings`. */
-  warn(sentence: string): void;
-}
-
-/** A mail service, opened for one call. */
-export type Backend = (call: Call) => Services & { sender: Sender };

@@ -1,5 +1,5 @@
 import type { Address } from "../support/address.ts";
-import { type ErrorDetails, ToolError } from "../support/errors.ts";
+import { type ErrorCode, type ErrorDetails, ToolError } from "../support/errors.ts";
 
 /** A mail to send, with its addresses parsed. */
 export interface OutgoingMail {
@@ -45,47 +45,75 @@ export interface Receipt {
   timestamp?: string;
 }
 
+/** How long a mail counts as a repeat. */
+export const REPEAT_WINDOW_MS = 60 * 60 * 1000;
+
 /** Everyone that a mail is addressed to. */
 export function recipientsOf({ to, cc = [], bcc = [] }: OutgoingMail): string[] {
   return [...to, ...cc, ...bcc].map(({ address }) => address);
 }
 
-/** What a failed attempt did, and so what may be done with its idempotency key. */
-export type Aftermath =
-  /** Nothing was sent, and the key is as good as new. */
-  | "untouched"
-  /** Nothing was sent, and the key may now replay the failure. */
-  | "key_spent"
-  /** The key belongs to an earlier attempt that is now known to have failed. */
-  | "key_failed"
-  /** The mail may have gone out. The same key is safe where keys are honoured. */
-  | "unknown"
-  /** The key belongs to an attempt that has not finished, which shows that keys are honoured. */
-  | "key_in_use"
-  /** The mail may have gone out, and the key no longer guards it. */
-  | "unguarded";
+/** What a failed attempt says of the mail. */
+export type SendOutcome =
+  /** This attempt sent nothing. That is no news of an earlier one. */
+  | "not_sent"
+  /** This attempt sent nothing, and showed that the earlier one in doubt sent nothing either. */
+  | "never_sent"
+  /** The mail may have gone out. */
+  | "unknown";
 
-/** A failed attempt to send. */
+/** A failed attempt to send. A `note` is the provider's own, and comes back with the doubt that this leaves. */
 export class SendError extends ToolError {
-  constructor(details: ErrorDetails, readonly aftermath: Aftermath) {
+  constructor(details: ErrorDetails, readonly outcome: SendOutcome, readonly note?: unknown) {
     super(details);
   }
 }
 
-/** The way that one mail will leave. */
-export interface Route {
-  /** Routes with one name honour idempotency keys alike. */
-  name: string;
-  /** Where to look to learn whether the mail went out. */
-  howToCheck: string;
-  /** Sends under this key, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. */
-  send(idempotencyKey: string): Promise<{ receipt: Receipt; replayed: boolean }>;
+/** An attempt that may or may not have sent the mail. */
+export interface Doubt {
+  code: ErrorCode;
+  at: string;
+  note?: unknown;
 }
 
-/** Hands mail to the backend. Only the outbound gate may hold one. */
+/** Who is sending what, as hashes that give away neither. A retry has the same ones, in any process. */
+export interface SendIdentity {
+  caller: string;
+  /** Covers the caller and any `idempotencyKey` too. */
+  mail: string;
+}
+
+/** A mail that is out. */
+export interface Delivery {
+  receipt: Receipt;
+  /** Whether it was an earlier attempt that sent it. */
+  replayed: boolean;
+  /** Those whom it did not go to after all. A reason is a sentence. */
+  refused?: { address: string; reason: string }[];
+}
+
+/** What a service can tell of a mail before an attempt. */
+export type Standing =
+  | { is: "out"; delivery: Delivery }
+  /** An attempt now cannot make a second copy, as far as can be known. */
+  | { is: "safe" }
+  /** An earlier attempt may have sent it, and another could send it twice. */
+  | { is: "unsure" };
+
+/** The way that one mail will leave. */
+export interface Route {
+  /** The mail as it will really leave. The allowlist, the question to the person and the result all go by this. */
+  mail: OutgoingMail;
+  /** Where to look to learn whether the mail went out: "First …". */
+  howToCheck: string;
+  /** Looks for an earlier send of this mail. `doubt` is this process's own attempt, if one is in doubt. */
+  look(identity: SendIdentity, doubt?: Doubt): Promise<Standing>;
+  /** Sends, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. */
+  send(identity: SendIdentity, doubt?: Doubt): Promise<Delivery>;
+}
+
+/** Hands mail to the service. Only the outbound gate may hold one. */
 export interface Sender {
-  /** Chooses the route for a mail, without sending it. */
+  /** Chooses the route for a mail, without sending it. Refuses a field or an address that the route cannot honour. */
   route(mail: OutgoingMail): Promise<Route>;
-  /** The lower-case addresses that a sent mail really went to, where that can be learned. */
-  acceptedRecipients(receipt: Receipt): Promise<string[] | undefined>;
 }

@@ -104,12 +104,13 @@ async function converse(mailbox: string): Promise<void> {
 }
 
 async function demo(): Promise<void> {
-  const { mail } = parseArgs({ args: Deno.args, options: { mail: { type: "string" } } }).values;
+  const { mail: typed } = parseArgs({ args: Deno.args, options: { mail: { type: "string" } } }).values;
   // A task runs in the project's folder, wherever it was started.
   const { DENO_DIR, INIT_CWD = "." } = Deno.env.toObject();
-  const needs = { net: [], read: mail && resolve(INIT_CWD, mail) };
+  const mail = typed && resolve(INIT_CWD, typed);
+  const needs = { net: [], unused: [], read: mail ? [mail] : [] };
   const main = fileURLToPath(new URL("../../main.ts", import.meta.url));
-  const args = ["run", ...grantFlags(needs), main, "--sandbox", ...needs.read ? ["--mail", needs.read] : []];
+  const args = ["run", ...grantFlags(needs), main, "--sandbox", ...mail ? ["--mail", mail] : []];
   await client.connect(
     new StdioClientTransport({
       command: Deno.execPath(),

@@ -1,8 +1,12 @@
-import { isPlausibleKey } from "../support/redaction.ts";
+import type { Caller } from "../backend/provider.ts";
 import { type Config, readConfig, VARIABLES } from "../config/config.ts";
+import { createProvider } from "../providers/mod.ts";
 import { SettingError, unwrapped } from "../config/parsers.ts";
 import type { Flags } from "./arguments.ts";
 import { isGranted, missingGrant, needsOf } from "./grants.ts";
+
+/** Any plausible key opens the sandbox; over stdio this one stands in. */
+const SANDBOX_KEY = "rl_sandbox_0000000000000000";
 
 const FLAG_OF: Record<string, keyof Flags> = {
   MCP_TRANSPORT: "transport",
@@ -44,12 +48,11 @@ export function loadConfig(flags: Flags): Config {
   throw new SettingError(missingGrant(needsOf(config, flags), unreadable) + caveat);
 }
 
-/** The key for stdio, from `RELOOP_API_KEY`. Its value is never repeated in an error. */
-export function loadApiKey(config: Config, flags: Flags): string {
-  const variable = "RELOOP_API_KEY";
+/** The one caller over stdio, from the variable that holds the provider's secret. */
+export function loadCaller(config: Config, flags: Flags): Caller {
+  const provider = createProvider({ config });
+  const { variable } = provider.secret;
+  if (flags.sandbox) return provider.localCaller(SANDBOX_KEY);
   if (!isGranted({ name: "env", variable })) throw new SettingError(missingGrant(needsOf(config, flags), [variable]));
-  const key = unwrapped(Deno.env.get(variable));
-  if (isPlausibleKey(key)) return key;
-  const problem = key ? "is not a Reloop API key, which is rl_ and then letters, digits, _ or -" : "is not set";
-  throw new SettingError(`${variable} ${problem}. Create one in Reloop's dashboard, or try Postern with --sandbox.`);
+  return provider.localCaller(unwrapped(Deno.env.get(variable)));
 }

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { Config } from "../config/config.ts";
+import { createProvider } from "../providers/mod.ts";
 import { bracketed } from "../support/hostname.ts";
 import type { Flags } from "./arguments.ts";
 import { shellLine } from "./terminal.ts";
@@ -11,29 +12,39 @@ export const ENV_GRANT = "--allow-env=RELOOP_*,POSTERN_*,MCP_*,HOST,PORT,LOG_LEV
 export interface Needs {
   /** Each is `host:port`. */
   net: string[];
-  read?: string;
-}
-
-function hostAndPort(baseUrl: string): string {
-  const { protocol, hostname, port } = new URL(baseUrl);
-  return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+  /** The hosts of the settings that are not needed, since the sandbox stands in for them. */
+  unused: string[];
+  read: string[];
 }
 
 /** What serving needs under these settings. */
 export function needsOf(config: Config, { sandbox, mail }: Flags): Needs {
-  const upstream = hostAndPort(config.baseUrl);
-  const listener = `${bracketed(config.host)}:${config.port}`;
-  return { net: [...sandbox ? [] : [upstream], ...config.transport === "http" ? [listener] : []], read: mail };
+  const { hosts, files } = createProvider({ config });
+  const listener = config.transport === "http" ? [`${bracketed(config.host)}:${config.port}`] : [];
+  return {
+    net: [...sandbox ? [] : hosts, ...listener],
+    unused: sandbox ? hosts : [],
+    read: [...files, ...mail ? [mail] : []],
+  };
 }
 
-/** The flag that lets one file or folder be read. Deno cannot name a path with a comma, so that takes its parent. */
-export function readGrant(path: string): string {
-  return path.includes(",") ? readGrant(dirname(path)) : `--allow-read=${path}`;
+/** Deno cannot name a path with a comma, so that takes its parent. */
+function nameable(path: string): string {
+  return path.includes(",") ? nameable(dirname(path)) : path;
+}
+
+/** The flag that lets these files and folders be read. */
+export function readGrant(...paths: string[]): string {
+  return `--allow-read=${paths.map(nameable).join(",")}`;
 }
 
 /** The narrowest Deno flags that meet the needs. */
 export function grantFlags({ net, read }: Needs): string[] {
-  return [ENV_GRANT, ...net.length > 0 ? [`--allow-net=${net.join(",")}`] : [], ...read ? [readGrant(read)] : []];
+  return [
+    ENV_GRANT,
+    ...net.length > 0 ? [`--allow-net=${net.join(",")}`] : [],
+    ...read.length > 0 ? [readGrant(...read)] : [],
+  ];
 }
 
 /** Whether Deno allows this without asking. */
@@ -46,18 +57,17 @@ export function missingGrant(needs: Needs, unreadable: string[] = []): string | 
   const lacking = [
     ...unreadable.length > 0 ? [`read ${unreadable.length > 3 ? "its variables" : unreadable.join(", ")}`] : [],
     ...needs.net.filter((host) => !isGranted({ name: "net", host })).map((host) => `use ${host}`),
-    ...needs.read && !isGranted({ name: "read", path: needs.read }) ? [`read ${needs.read}`] : [],
+    ...needs.read.filter((path) => !isGranted({ name: "read", path })).map((path) => `read ${path}`),
   ];
   if (lacking.length === 0) return undefined;
   return `Postern is not permitted to ${lacking.join(" or ")}. Run Deno with: ${shellLine(grantFlags(needs))}`;
 }
 
 /** A line about a network grant that is wider than the needs. Deno cannot list a grant, so the usual widenings are tried. */
-export function wideGrant({ net }: Needs, baseUrl: string): string | undefined {
-  const wholeHosts = [new URL(baseUrl).hostname, ...net.map((host) => host.replace(/:\d+$/, ""))];
-  const unusedUpstream = [hostAndPort(baseUrl)].filter((host) => !net.includes(host));
+export function wideGrant({ net, unused }: Needs): string | undefined {
+  const wholeHosts = [...net, ...unused].map((host) => host.replace(/:\d+$/, ""));
   // A name that is never resolved or contacted: only a grant for everything covers it.
-  if (!["anywhere.invalid", ...wholeHosts, ...unusedUpstream].some((host) => isGranted({ name: "net", host }))) {
+  if (!["anywhere.invalid", ...wholeHosts, ...unused].some((host) => isGranted({ name: "net", host }))) {
     return undefined;
   }
   const narrower = net.length > 0 ? `Use ${shellLine([`--allow-net=${net.join(",")}`])}` : "Drop --allow-net";

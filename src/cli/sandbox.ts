@@ -4,9 +4,6 @@ import type { ServerOptions } from "../server/service.ts";
 import type { Flags } from "./arguments.ts";
 import { readMailFolder } from "./mail_files.ts";
 
-/** Any plausible key opens the sandbox; over stdio this one stands in. */
-export const SANDBOX_KEY = "rl_sandbox_0000000000000000";
-
 /** The options that put the sandbox in the network's place. */
 export async function sandboxOptions(
   { mail: folder }: Flags,

@@ -1,12 +1,14 @@
 import process from "node:process";
+import type { Caller } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
-import { bracketed, isLoopback } from "../support/hostname.ts";
+import { createProvider } from "../providers/mod.ts";
+import { bracketed } from "../support/hostname.ts";
 import { createLogger } from "../support/logger.ts";
 import type { ServerOptions } from "../server/service.ts";
 import { SettingError } from "../config/parsers.ts";
 import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
-import { loadApiKey, loadConfig } from "./environment.ts";
+import { loadCaller, loadConfig } from "./environment.ts";
 import { missingGrant, needsOf, wideGrant } from "./grants.ts";
 
 /** How long running calls get to finish. A stdio client waits only a moment before it kills the process. */
@@ -30,13 +32,13 @@ async function finish(work: Promise<unknown>, ms: number, { logger }: ServerOpti
   if (isLate) logger.warn("Exiting while calls are still running. A send among them may have gone out.");
 }
 
-async function serveStdio(options: ServerOptions, apiKey: string): Promise<void> {
+async function serveStdio(options: ServerOptions, caller: Caller): Promise<void> {
   const { serveStreams } = await import("../server/stdio.ts");
   const stopped = stopRequested();
-  const server = serveStreams(options, apiKey, process.stdin, process.stdout);
+  const server = serveStreams(options, caller, process.stdin, process.stdout);
   options.logger.info("serving", { transport: "stdio", version: VERSION });
   await Promise.race([server.ended, stopped]);
-  const flushed = server.idle().then(() => new Promise((resolve) => process.stdout.write("", resolve)));
+  const flushed = server.close().then(() => new Promise((resolve) => process.stdout.write("", resolve)));
   await finish(flushed, STDIO_GRACE_MS, options);
 }
 
@@ -61,18 +63,10 @@ async function serveHttp(options: ServerOptions): Promise<void> {
   await finish(server.shutdown().then(handler.close), LONGEST_WAIT_MS + config.timeoutMs, options);
 }
 
-/** A line about a base URL that would carry the key unencrypted, if it would. */
-export function plainTextWarning({ baseUrl }: Config): string | undefined {
-  const { protocol, hostname } = new URL(baseUrl);
-  return protocol === "http:" && !isLoopback(hostname)
-    ? "RELOOP_BASE_URL is not https, so keys travel unencrypted."
-    : undefined;
-}
-
 /** Serves MCP until the client leaves or a signal arrives. */
 export async function serve(flags: Flags): Promise<void> {
   const config = loadConfig(flags);
-  const realKey = config.transport === "stdio" && !flags.sandbox ? loadApiKey(config, flags) : undefined;
+  const caller = config.transport === "stdio" ? loadCaller(config, flags) : undefined;
   const needs = needsOf(config, flags);
   const missing = missingGrant(needs);
   if (missing) throw new SettingError(missing);
@@ -84,12 +78,12 @@ export async function serve(flags: Flags): Promise<void> {
     console.debug =
     console.warn =
       (text: unknown): void => logger.debug("runtime notice", { text });
-  for (const warning of [wideGrant(needs, config.baseUrl), !flags.sandbox && plainTextWarning(config)]) {
+  for (const warning of [wideGrant(needs), ...flags.sandbox ? [] : createProvider({ config }).cautions]) {
     if (warning) logger.warn(warning);
   }
 
   const sandbox = flags.sandbox ? await import("./sandbox.ts") : undefined;
   const options = { config, logger, ...await sandbox?.sandboxOptions(flags, logger) };
   if (options.notice) logger.info(options.notice);
-  await (config.transport === "http" ? serveHttp(options) : serveStdio(options, realKey ?? sandbox!.SANDBOX_KEY));
+  await (caller ? serveStdio(options, caller) : serveHttp(options));
 }

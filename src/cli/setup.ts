@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Config, DEFAULT_BASE_URL, readConfig } from "../config/config.ts";
+import { type Config, readConfig } from "../config/config.ts";
 import { oneOf, readSetting, SettingError } from "../config/parsers.ts";
+import { createProvider } from "../providers/mod.ts";
 import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
 import { loadConfig } from "./environment.ts";
@@ -14,9 +15,6 @@ interface Launch {
   args: string[];
   env: Record<string, string>;
 }
-
-/** Not a plausible key, so that forgetting to replace it is caught at start. */
-const KEY_PLACEHOLDER = "YOUR_RELOOP_API_KEY";
 
 function json(value: unknown): string {
   return JSON.stringify(value, null, 2);
@@ -59,13 +57,11 @@ export function entryArguments(mainUrl: string): string[] {
 /** The settings in force now, so that a safety setting is not lost on the way into the client. */
 function variablesOf(config: Config, { sandbox }: Flags): Record<string, string> {
   const usual = readConfig({});
+  const provider = createProvider({ config });
   const variables = {
-    RELOOP_API_KEY: !sandbox && KEY_PLACEHOLDER,
-    RELOOP_BASE_URL: !sandbox && config.baseUrl !== DEFAULT_BASE_URL && config.baseUrl,
-    RELOOP_TIMEOUT_MS: config.timeoutMs !== usual.timeoutMs && config.timeoutMs,
+    ...sandbox ? {} : { [provider.secret.variable]: provider.secret.placeholder, ...provider.variables },
     POSTERN_ALLOWED_RECIPIENTS: config.allowedRecipients,
     POSTERN_CONFIRM: config.confirm !== usual.confirm && config.confirm,
-    POSTERN_NATIVE_SCHEDULING: config.nativeScheduling,
   };
   return Object.fromEntries(
     Object.entries(variables).filter(([, value]) => value).map(([name, value]) => [name, String(value)]),
@@ -83,16 +79,18 @@ export function setup(words: string[], flags: Flags, mainUrl: string): void {
     throw new SettingError("setup configures stdio. For HTTP, give the client the server's /mcp URL and a Bearer key.");
   }
 
-  const needs = needsOf(config, { ...flags, mail: flags.mail && resolve(flags.mail) });
+  const mail = flags.mail && resolve(flags.mail);
+  const needs = needsOf(config, { ...flags, mail });
   const args = [
     ...["run", "--no-prompt", ...grantFlags(needs), ...entryArguments(mainUrl)],
     ...flags.sandbox ? ["--sandbox"] : [],
-    ...needs.read ? ["--mail", needs.read] : [],
+    ...mail ? ["--mail", mail] : [],
     ...config.toolsets ? ["--toolsets", config.toolsets.join(",")] : [],
     ...config.readOnly ? ["--read-only"] : [],
   ];
   const { where, write } = CLIENTS[name]!;
-  console.error(flags.sandbox ? where : `${where} Put your key in place of ${KEY_PLACEHOLDER}.`);
+  const { secret } = createProvider({ config });
+  console.error(flags.sandbox ? where : `${where} Put your ${secret.name} in place of ${secret.placeholder}.`);
   // The whole path, since desktop programs do not have the shell's PATH, and npx puts Deno on none.
   console.log(write({ command: Deno.execPath(), args, env: variablesOf(config, flags) }));
 }

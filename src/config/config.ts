@@ -55,6 +55,9 @@ export const VARIABLES = [
 /** Reloop's hosted service. */
 export const DEFAULT_BASE_URL = "https://reloop.sh";
 
+/** How long the mail service has for one exchange. */
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
 // Hosts end up in permission flags, where a comma or a star would widen the grant.
 const PLAIN_HOST = /^(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])$/;
 
@@ -107,7 +110,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     readSetting(name, env[name], parse);
   return {
     baseUrl: read("RELOOP_BASE_URL", baseUrl) ?? DEFAULT_BASE_URL,
-    timeoutMs: read("RELOOP_TIMEOUT_MS", integer(1000, 600_000)) ?? 30_000,
+    timeoutMs: read("RELOOP_TIMEOUT_MS", integer(1000, 600_000)) ?? DEFAULT_TIMEOUT_MS,
     transport: read("MCP_TRANSPORT", oneOf(["stdio", "http"] as const)) ?? "stdio",
     host: read("HOST", bindAddress) ?? "127.0.0.1",
     port: read("PORT", integer(0, 65_535)) ?? 3000,

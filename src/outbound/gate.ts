@@ -1,10 +1,10 @@
-import type { Call } from "../backend/mod.ts";
-import { type OutgoingMail, recipientsOf, type Sender } from "../backend/sending.ts";
+import type { Call, Caller, Wording } from "../backend/provider.ts";
+import { type Delivery, type OutgoingMail, type Receipt, recipientsOf, type Sender } from "../backend/sending.ts";
 import type { Config } from "../config/config.ts";
 import { invalid, type ToolError } from "../support/errors.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, requireApproval } from "./approval.ts";
-import { DuplicateGuard, type Sent } from "./duplicate_guard.ts";
+import { DuplicateGuard } from "./duplicate_guard.ts";
 import { requireSafeHeaders } from "./headers.ts";
 import { identify } from "./identity.ts";
 
@@ -20,6 +20,12 @@ export interface SendOptions {
   objection?: ToolError;
 }
 
+/** A mail that is out, by this call or an earlier one. */
+export type Sent = Receipt & {
+  /** Whether an earlier call sent it. */
+  duplicate: boolean;
+};
+
 /** The only way for a tool to send mail. */
 export interface Outbound {
   /** Sends a mail once, if the operator's settings and the person allow it. */
@@ -27,33 +33,32 @@ export interface Outbound {
 }
 
 /** Opens the gate for one call. */
-export type Gate = (call: Call, sender: Sender, ask: Ask) => Outbound;
+export type Gate = (caller: Caller, call: Call, sender: Sender, ask: Ask) => Outbound;
 
 const REPEAT_NOTE = "This mail was already sent, so this is the first result and nothing new went out. " +
   "To send it again on purpose, pass a new idempotencyKey.";
 
-function requireFuture({ scheduledAt }: OutgoingMail): void {
+function requireFuture({ scheduledAt }: OutgoingMail, { whereToLook }: Wording): void {
   if (!scheduledAt || Date.parse(scheduledAt) > Date.now()) return;
   throw invalid(
     `scheduledAt is not in the future. It is now ${new Date().toISOString()}.`,
-    "Give a later time. If this is a retry, first check in Reloop's dashboard that the mail has not gone out.",
+    `Give a later time. If this is a retry, first check in ${whereToLook} that the mail has not gone out.`,
   );
 }
 
-async function warnOfDropped(recipients: string[], sent: Sent, sender: Sender, call: Call): Promise<void> {
-  // Losing the only recipient is an error, so there is nothing to look up.
-  if (recipients.length < 2) return;
-  const accepted = await sender.acceptedRecipients(sent);
-  const dropped = accepted ? recipients.filter((address) => !accepted.includes(address.toLowerCase())) : [];
-  if (dropped.length > 0) {
-    call.warn(`Not sent to ${dropped.join(", ")}: Reloop drops blocked and suppressed addresses.`);
+function warnOfRefused({ refused = [] }: Delivery, call: Call): void {
+  for (const [reason, alike] of Map.groupBy(refused, ({ reason }) => reason)) {
+    call.warn(`Not sent to ${alike.map(({ address }) => address).join(", ")}: ${reason}`);
   }
 }
 
 /** Makes the gate that every send passes. Its duplicate guard is all that outlives a request. */
-export function createGate({ allowedRecipients, confirm }: Pick<Config, "allowedRecipients" | "confirm">): Gate {
+export function createGate(
+  { allowedRecipients, confirm }: Pick<Config, "allowedRecipients" | "confirm">,
+  wording: Wording,
+): Gate {
   const guard = new DuplicateGuard();
-  return (call, sender, ask) => ({
+  return (caller, call, sender, ask) => ({
     async send(mail, { idempotencyKey, concerns = [], mayAlsoReach = [], objection } = {}): Promise<Sent> {
       const recipients = recipientsOf(mail);
       requireSafeHeaders(mail);
@@ -61,18 +66,21 @@ export function createGate({ allowedRecipients, confirm }: Pick<Config, "allowed
       const mustAsk = confirm === "always" || (confirm === "risky" && concerns.length > 0 && !allowedRecipients);
       if (objection && !mustAsk) throw objection;
 
-      const identity = await identify(call.apiKey, mail, idempotencyKey);
+      const identity = await identify(caller.id, mail, idempotencyKey);
       // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
-      if (!guard.remembers(identity)) requireFuture(mail);
-      const sent = await guard.sendOnce(identity, await sender.route(mail), async () => {
+      if (!guard.remembers(identity)) requireFuture(mail, wording);
+      const delivery = await guard.sendOnce(identity, await sender.route(mail), async () => {
         const reasons = objection ? [...concerns, objection.message] : concerns;
         if (mustAsk) await requireApproval(mail, { concerns: reasons, idempotencyKey }, ask);
         call.signal.throwIfAborted();
       });
 
+      const sent = { ...delivery.receipt, duplicate: delivery.replayed };
       if (sent.duplicate) call.warn(REPEAT_NOTE);
-      else if (mail.scheduledAt && sent.status !== "scheduled") call.warn("Reloop sent it at once, without waiting.");
-      await warnOfDropped(recipients, sent, sender, call);
+      else if (mail.scheduledAt && sent.status !== "scheduled") {
+        call.warn(`${wording.name} sent it at once, without waiting.`);
+      }
+      warnOfRefused(delivery, call);
       return sent;
     },
   });

@@ -1,12 +1,5 @@
 import type { Address } from "../support/address.ts";
-import type { OutgoingMail } from "../backend/sending.ts";
-
-/** Who is sending what, as hashes that give away neither. */
-export interface SendIdentity {
-  caller: string;
-  /** Covers the caller too. */
-  mail: string;
-}
+import type { OutgoingMail, SendIdentity } from "../backend/sending.ts";
 
 const encoder = new TextEncoder();
 
@@ -28,7 +21,11 @@ function pairSet(pairs: [string, unknown][]): string[] {
  * Identifies a mail so that a retry matches it even when the agent writes addresses in another order or case.
  * Changing what is hashed would let a retry that spans an upgrade send twice.
  */
-export async function identify(apiKey: string, mail: OutgoingMail, idempotencyKey: string = ""): Promise<SendIdentity> {
+export async function identify(
+  callerId: string,
+  mail: OutgoingMail,
+  idempotencyKey: string = "",
+): Promise<SendIdentity> {
   const content = [
     [[mail.from], mail.to, mail.cc, mail.bcc, mail.replyTo].map(addressSet),
     [mail.from.name, mail.subject, mail.text, mail.html].map((part) => part?.replaceAll("\r\n", "\n").trim() ?? ""),
@@ -37,6 +34,9 @@ export async function identify(apiKey: string, mail: OutgoingMail, idempotencyKe
     pairSet(Object.entries(mail.template?.variables ?? {}).map(([name, value]) => [name, String(value)])),
     [mail.template?.id, mail.scheduledAt, mail.channelId, mail.inReplyTo],
   ];
-  const [caller, hash] = await Promise.all([hashOf("caller", apiKey), hashOf("mail", apiKey, idempotencyKey, content)]);
+  const [caller, hash] = await Promise.all([
+    hashOf("caller", callerId),
+    hashOf("mail", callerId, idempotencyKey, content),
+  ]);
   return { caller, mail: hash };
 }

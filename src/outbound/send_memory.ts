@@ -1,23 +1,8 @@
-import type { Receipt } from "../backend/sending.ts";
-import type { ErrorCode } from "../support/errors.ts";
+import { type Delivery, type Doubt, REPEAT_WINDOW_MS, type SendIdentity } from "../backend/sending.ts";
 import { RecentMap } from "../support/recent_map.ts";
-import type { SendIdentity } from "./identity.ts";
-
-/** How long a mail counts as a repeat. */
-export const WINDOW_MS = 60 * 60 * 1000;
-
-/** An attempt that may or may not have sent the mail. */
-export interface Doubt {
-  /** The upstream key that it used. */
-  key: string;
-  code: ErrorCode;
-  at: string;
-  /** Whether an install that honours keys would still recognise this one. */
-  isGuarded: boolean;
-}
 
 /** What is known of one mail: hashes and ids, never its content. */
-export type Outcome = { receipt: Receipt } | { doubt: Doubt };
+export type Outcome = { delivery: Delivery } | { doubt: Doubt };
 
 /** Recent outcomes, apart for each caller. No caller can fill it alone; when it is full, the idlest loses first. */
 export class SendMemory {
@@ -32,7 +17,7 @@ export class SendMemory {
   }
 
   set({ caller, mail }: SendIdentity, outcome: Outcome): void {
-    const outcomes = this.#callers.get(caller) ?? new RecentMap<Outcome>(this.perCaller, WINDOW_MS);
+    const outcomes = this.#callers.get(caller) ?? new RecentMap<Outcome>(this.perCaller, REPEAT_WINDOW_MS);
     this.#callers.delete(caller);
     this.#callers.set(caller, outcomes);
     this.#change(caller, () => outcomes.set(mail, outcome));

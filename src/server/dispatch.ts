@@ -1,17 +1,18 @@
 import type { CallToolResult, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
-import type { Backend } from "../backend/mod.ts";
+import type { Caller, Provider } from "../backend/provider.ts";
 import { type ErrorDetails, ToolError } from "../support/errors.ts";
 import { type Logger, traceOf } from "../support/logger.ts";
 import type { Ask } from "../outbound/approval.ts";
 import type { Gate } from "../outbound/gate.ts";
 import type { Tool, ToolContext } from "../tools/define_tool.ts";
+import { ABSENT_SERVICES } from "./absent_services.ts";
 import { parseArguments } from "./arguments.ts";
 import { QuestionPending } from "./elicitation.ts";
 import { failure, success } from "./results.ts";
 
 /** What all calls share. */
 export interface Runtime {
-  backend: Backend;
+  provider: Provider;
   gate: Gate;
   logger: Logger;
   notice?: string;
@@ -21,7 +22,7 @@ export interface Runtime {
 export interface Invocation {
   tool: Tool;
   given: unknown;
-  apiKey: string;
+  caller: Caller;
   request: ServerContext["mcpReq"];
   ask: Ask;
 }
@@ -44,18 +45,18 @@ function progressOf(request: Invocation["request"]): ToolContext["progress"] {
   };
 }
 
-async function run({ backend, gate, notice }: Runtime, invocation: Invocation): Promise<CallToolResult> {
-  const { tool, given, apiKey, request, ask } = invocation;
+async function run({ provider, gate, notice }: Runtime, invocation: Invocation): Promise<CallToolResult> {
+  const { tool, given, caller, request, ask } = invocation;
   const input = parseArguments(given, tool.input);
   const warnings = new Set<string>();
   const { signal } = request;
   const warn = (sentence: string): void => void warnings.add(sentence);
-  const call = { apiKey, signal, warn };
-  const { sender, ...services } = backend(call);
-  const outbound = gate(call, sender, ask);
-  const data = await tool.run(input, { ...services, outbound, signal, warnings, warn, progress: progressOf(request) });
+  const call = { signal, warn, progress: progressOf(request) };
+  const { sender, ...services } = await provider.open(caller, call);
+  const outbound = gate(caller, call, sender, ask);
+  const data = await tool.run(input, { ...ABSENT_SERVICES, ...services, ...call, outbound, warnings });
   if (notice && tool.hints.openWorld && !tool.hints.readOnly) warn(notice);
-  return success(data as object, warnings, apiKey);
+  return success(data as object, warnings, caller.secrets);
 }
 
 /** Runs a tool and turns whatever happens into a result. Logs the outcome, never the input. */
@@ -81,7 +82,7 @@ export async function dispatch(
     if (!(error instanceof ToolError)) logger.error("tool crashed", { tool: invocation.tool.name, ...traceOf(error) });
     const details = error instanceof ToolError ? error.details : INTERNAL_ERROR;
     outcome = details.code;
-    return failure(details, invocation.apiKey);
+    return failure(details, invocation.caller.secrets);
   } finally {
     const { name, hints } = invocation.tool;
     // Every change and every failure is worth a line. A read that worked is most of the traffic, and is not.

@@ -37,13 +37,13 @@ function showsForms({ elicitation }: ClientCapabilities = {}): boolean {
   return Boolean(elicitation && (elicitation.form || !elicitation.url));
 }
 
-/** Asks on revision 2026-07-28. The state is signed with a secret from the API key, so any replica can check it. */
-export function askByRoundTrip({ mcpReq }: ServerContext, apiKey: string): Ask {
+/** Asks on revision 2026-07-28. The state is signed with the caller's signing key, so any replica can check it. */
+export function askByRoundTrip({ mcpReq }: ServerContext, signingKey: string): Ask {
   return async (question, binding) => {
     const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
     if (!showsForms(envelope?.[CLIENT_CAPABILITIES_META_KEY])) return "cannot_ask";
     const codec = createRequestStateCodec<string>({
-      key: await hashOf("approval", apiKey),
+      key: await hashOf("approval", signingKey),
       ttlSeconds: SECONDS_TO_ANSWER,
     });
     const state = mcpReq.requestState();

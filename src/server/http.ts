@@ -1,9 +1,10 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import type { Caller } from "../backend/provider.ts";
 import { readCapped } from "../support/capped_body.ts";
 import { SettingError } from "../config/parsers.ts";
 import { VERSION } from "../support/version.ts";
 import type { Narrowing } from "./catalogue.ts";
-import { acceptsAnyHost, apiKeyOf, isHostAllowed, isOriginAllowed, narrowingOf } from "./http_guards.ts";
+import { acceptsAnyHost, callerOf, isHostAllowed, isOriginAllowed, narrowingOf } from "./http_guards.ts";
 import { hasTooManyValues, MAX_JSON_VALUES } from "./json_size.ts";
 import { createService, type ServerOptions } from "./service.ts";
 
@@ -63,8 +64,13 @@ async function readJson(request: Request): Promise<{ json: unknown } | Response>
 export function createHttpHandler(options: ServerOptions): HttpHandler {
   const { config, logger } = options;
   const service = createService(options);
+  const { provider } = service;
+  provider.requireHttpSettings();
   const mcp = createMcpHandler(
-    ({ authInfo, era }) => service.serverFor(authInfo!.token, era, authInfo!.extra as Narrowing),
+    ({ authInfo, era }) => {
+      const { caller, narrowing } = authInfo!.extra as { caller: Caller; narrowing: Narrowing };
+      return service.serverFor(caller, era, narrowing);
+    },
     // The SDK's messages can quote the request.
     { onerror: (error) => logger.debug("request rejected", { error: error.name }) },
   );
@@ -76,9 +82,9 @@ export function createHttpHandler(options: ServerOptions): HttpHandler {
     if (request.method !== "POST") {
       return refuse(405, "Use POST. There are no sessions or streams to open.", { allow: "POST" });
     }
-    const token = apiKeyOf(request);
-    if (!token) {
-      const message = "Send a Reloop API key as Authorization: Bearer KEY, or as x-api-key: KEY.";
+    const caller = callerOf(request, provider);
+    if (!caller) {
+      const message = `Send ${provider.wording.credential} as Authorization: Bearer KEY, or as x-api-key: KEY.`;
       return refuse(401, message, { "www-authenticate": 'Bearer realm="postern"' });
     }
     let narrowing: Narrowing;
@@ -92,7 +98,7 @@ export function createHttpHandler(options: ServerOptions): HttpHandler {
     if (body instanceof Response) return body;
     return mcp.fetch(request, {
       parsedBody: body.json,
-      authInfo: { token, clientId: "", scopes: [], extra: { ...narrowing } },
+      authInfo: { token: "", clientId: "", scopes: [], extra: { caller, narrowing } },
     });
   }
 
@@ -121,6 +127,7 @@ export function createHttpHandler(options: ServerOptions): HttpHandler {
     async close(): Promise<void> {
       await service.idle();
       await mcp.close();
+      await provider.close();
     },
   };
 }

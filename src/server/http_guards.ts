@@ -1,4 +1,4 @@
-import { isPlausibleKey } from "../support/redaction.ts";
+import type { Caller, Provider } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
 import { isLoopback } from "../support/hostname.ts";
 import { listOf, oneOf, readSetting, yesOrNo } from "../config/parsers.ts";
@@ -25,10 +25,10 @@ export function isOriginAllowed(origin: string, { allowedOrigins }: Config): boo
   return allowedOrigins ? spellings.some((spelling) => allowedOrigins.includes(spelling)) : isLoopback(url.hostname);
 }
 
-/** The caller's API key. A gateway may use Authorization for a token of its own. */
-export function apiKeyOf({ headers }: Request): string | undefined {
+/** Who is calling. A gateway may use Authorization for a token of its own. */
+export function callerOf({ headers }: Request, provider: Provider): Caller | undefined {
   const bearer = headers.get("authorization")?.match(/^Bearer\s+(\S+)$/i)?.[1];
-  return [bearer, headers.get("x-api-key") ?? undefined].find(isPlausibleKey);
+  return provider.authenticate(bearer) ?? provider.authenticate(headers.get("x-api-key") ?? undefined);
 }
 
 /** What the request's headers narrow it to. Throws a `SettingError` for a value that is not understood. */

@@ -1,3 +1,4 @@
+import type { Wording } from "../backend/provider.ts";
 import type { Tool } from "../tools/define_tool.ts";
 
 /** Each line is given only when the tool that it turns on is offered. */
@@ -21,11 +22,11 @@ const WORKFLOWS: [tool: string, line: string][] = [
 ];
 
 /** What a model is told when it connects. */
-export function instructionsFor(tools: readonly Tool[], notice?: string): string {
-  const lines = WORKFLOWS.filter(([name]) => tools.some((tool) => tool.name === name)).map(([, line]) => line);
+export function instructionsFor(tools: readonly Tool[], { name }: Wording, notice?: string): string {
+  const lines = WORKFLOWS.filter(([needed]) => tools.some((tool) => tool.name === needed)).map(([, line]) => line);
   return [
     notice,
-    "Postern runs email on Reloop.",
+    `Postern runs email on ${name}.`,
     ...lines,
     "A failed call gives a JSON error: do what its fix says. Pass any warnings on to the user.",
   ].filter(Boolean).join("\n");

@@ -1,18 +1,18 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { REDACTED, redactKeys } from "../support/redaction.ts";
+import { redactKeys, redactSecrets } from "../support/redaction.ts";
 import type { ErrorDetails } from "../support/errors.ts";
 
 /** The same data twice, since some clients show a model only the text and others only the structure. */
-export function success(data: object, warnings: ReadonlySet<string>, apiKey: string): CallToolResult {
+export function success(data: object, warnings: ReadonlySet<string>, secrets: readonly string[]): CallToolResult {
   const whole = warnings.size > 0 ? { ...data, warnings: [...warnings] } : data;
-  const text = JSON.stringify(whole).replaceAll(apiKey, REDACTED);
+  const text = redactSecrets(JSON.stringify(whole), secrets);
   return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
 }
 
 /** A failed call. */
-export function failure(details: ErrorDetails, apiKey: string): CallToolResult {
+export function failure(details: ErrorDetails, secrets: readonly string[]): CallToolResult {
   const { code, message, why, fix, status, retryable = false, retryAfterSeconds } = details;
   const error = { code, message, why, fix, status, retryable, retryAfterSeconds };
-  const text = redactKeys(JSON.stringify({ error }).replaceAll(apiKey, REDACTED));
+  const text = redactKeys(redactSecrets(JSON.stringify({ error }), secrets));
   return { isError: true, content: [{ type: "text", text }] };
 }

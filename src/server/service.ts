@@ -1,10 +1,11 @@
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import type { Caller, Provider } from "../backend/provider.ts";
 import { redactKeys } from "../support/redaction.ts";
 import type { Config } from "../config/config.ts";
 import { type ErrorDetails, quote } from "../support/errors.ts";
 import type { Logger } from "../support/logger.ts";
 import { createGate } from "../outbound/gate.ts";
-import { createReloop } from "../providers/reloop/mod.ts";
+import { createProvider } from "../providers/mod.ts";
 import type { Tool } from "../tools/define_tool.ts";
 import { tools as builtIn } from "../tools/registry.ts";
 import { VERSION } from "../support/version.ts";
@@ -30,10 +31,11 @@ export interface ServerOptions {
 
 /** The tools, ready for either transport. */
 export interface Service {
+  provider: Provider;
   /** The name of every toolset, offered or not. */
   toolsets: string[];
   /** An MCP server for one stdio connection or one HTTP request. */
-  serverFor(apiKey: string, era: "legacy" | "modern", narrowing?: Narrowing): Server;
+  serverFor(caller: Caller, era: "legacy" | "modern", narrowing?: Narrowing): Server;
   /** Resolves once no call is running. */
   idle(): Promise<void>;
 }
@@ -52,27 +54,21 @@ function notOffered(name: string): ErrorDetails {
 /** Joins the registry to the SDK's low-level server, which is cheap to make and leaves input errors to us. */
 export function createService(options: ServerOptions): Service {
   const { config, logger, notice, tools = builtIn } = options;
-  const upstream = {
-    ...config,
-    logger,
-    fetch: options.fetch ?? ((url: string, init: RequestInit) => fetch(url, init)),
-  };
-  const runtime: Runtime = {
-    backend: createReloop(upstream, config.nativeScheduling),
-    gate: createGate(config),
-    logger,
-    notice,
-  };
+  const provider = createProvider(options);
+  const runtime: Runtime = { provider, gate: createGate(config, provider.wording), logger, notice };
   const known = byName(tools);
-  const configured = narrow(tools, config);
-  const usualInstructions = instructionsFor(configured, notice);
+  const configured = narrow(tools.filter(({ needs }) => !needs || provider.capabilities.has(needs)), config);
+  const usualInstructions = instructionsFor(configured, provider.wording, notice);
   const running = new Set<Promise<unknown>>();
 
   return {
+    provider,
     toolsets: [...new Set([...builtIn, ...tools].map((tool) => tool.toolset))],
-    serverFor(apiKey, era, narrowing = {}): Server {
+    serverFor(caller, era, narrowing = {}): Server {
       const offered = narrow(configured, narrowing);
-      const instructions = offered === configured ? usualInstructions : instructionsFor(offered, notice);
+      const instructions = offered === configured
+        ? usualInstructions
+        : instructionsFor(offered, provider.wording, notice);
       const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions });
       server.setRequestHandler("tools/list", () => ({ tools: offered.map(listingOf) }));
       server.setRequestHandler("tools/call", async ({ params }, context) => {
@@ -80,9 +76,9 @@ export function createService(options: ServerOptions): Service {
         if (!tool) {
           throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(params.name))}`);
         }
-        if (!offered.includes(tool)) return failure(notOffered(tool.name), apiKey);
-        const ask = era === "modern" ? askByRoundTrip(context, apiKey) : askByRequest(context, server);
-        const result = dispatch(runtime, { tool, given: params.arguments, apiKey, request: context.mcpReq, ask });
+        if (!offered.includes(tool)) return failure(notOffered(tool.name), caller.secrets);
+        const ask = era === "modern" ? askByRoundTrip(context, caller.signingKey) : askByRequest(context, server);
+        const result = dispatch(runtime, { tool, given: params.arguments, caller, request: context.mcpReq, ask });
         running.add(result);
         try {
           return await result;

@@ -1,5 +1,5 @@
+import type { Call } from "../backend/provider.ts";
 import { attempt, type ErrorCode, hasCode, type ToolError } from "./errors.ts";
-import type { ToolContext } from "../tools/define_tool.ts";
 
 const AT_ONCE = 8;
 
@@ -20,7 +20,7 @@ export function summarize({ details }: ToolError): { code: ErrorCode; error: str
 export async function runBatch<T, R>(
   items: T[],
   work: (item: T) => Promise<R>,
-  context: ToolContext,
+  context: Call,
   doing?: string,
 ): Promise<(R | ToolError | Skipped)[]> {
   const outcomes: (R | ToolError | Skipped)[] = [];

@@ -1,4 +1,5 @@
 import type { Services } from "../backend/mod.ts";
+import type { Capability } from "../backend/provider.ts";
 import type { Outbound } from "../outbound/gate.ts";
 
 /** What a client may assume about a tool. */
@@ -13,7 +14,7 @@ export interface Hints {
   openWorld: boolean;
 }
 
-/** What a tool can do during one call, as that call's API key. */
+/** What a tool can do during one call, as its caller. A service that the provider lacks refuses every call. */
 export interface ToolContext extends Services {
   /** Sends mail, through the operator's policy and the duplicate guard. */
   outbound: Outbound;
@@ -45,6 +46,11 @@ export interface Tool<Input = unknown, Output = unknown> {
   title: string;
   /** The group that switches it on or off. */
   toolset: string;
+  /**
+   * What the mail service must be able to do for this tool to be offered.
+   * @internal
+   */
+  needs?: Capability;
   /** What a client may assume. */
   hints: Hints;
   /** When to use it, what to call first and what cannot be undone. */

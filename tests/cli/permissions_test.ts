@@ -83,10 +83,11 @@ Deno.test("under the printed grants, the runtime itself stops a request to a sec
   // Postern's own client, pointed at each in turn: only Deno stands in its way.
   await Deno.writeTextFile(
     `${folder.path}/stray.ts`,
-    `import { createReloop } from "${pathToFileURL(ROOT)}src/providers/reloop/mod.ts";
+    `import { createProvider } from "${pathToFileURL(ROOT)}src/providers/mod.ts";
     for (const baseUrl of Deno.args) {
-      const backend = createReloop({ baseUrl, timeoutMs: 9000, fetch, logger: { debug() {} } }, false);
-      await backend({ apiKey: "${KEY}", signal: new AbortController().signal }).domains.find("a.test")
+      const provider = createProvider({ config: { baseUrl, timeoutMs: 9000 } });
+      const { domains } = await provider.open(provider.localCaller("${KEY}"), { signal: new AbortController().signal });
+      await domains.find("a.test")
         .then(() => console.log("reached"), (error) => console.log(error.details.fix));
     }`,
   );

@@ -180,7 +180,7 @@ Deno.test("a send outlives its cancelled call, so that the retry learns the outc
 
 Deno.test("the memory is bounded, and a busy caller does not push out another", () => {
   const memory = new SendMemory(3, 5);
-  const outcome = { receipt: { status: "sent" } };
+  const outcome = { delivery: { receipt: { status: "sent" }, replayed: false } };
   const kept = (caller: string) => [0, 1, 2, 3, 4, 5].filter((n) => memory.get({ caller, mail: `m${n}` }));
   memory.set({ caller: "quiet", mail: "m0" }, outcome);
   for (let n = 0; n < 6; n++) memory.set({ caller: "busy", mail: `m${n}` }, outcome);

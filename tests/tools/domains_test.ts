@@ -37,7 +37,7 @@ Deno.test("a domain added by someone else meanwhile is returned, and other setti
   t.on(/create/, (_seen, pass) => (addDomain(t.org, { domain }), pass()));
   const { created, warnings } = await t.call("add_domain", { domain, tracking: false });
   assert.deepEqual([created, warnings], [false, [
-    "The domain exists with tracking on. Change that in Reloop's dashboard.",
+    "The domain exists with tracking on. Change that in the mail service's dashboard.",
   ]]);
 });
 

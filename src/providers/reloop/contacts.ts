@@ -9,7 +9,7 @@ import type {
   Named,
   NewContact,
 } from "../../backend/contacts.ts";
-import type { Call } from "../../backend/mod.ts";
+import type { Call } from "../../backend/provider.ts";
 import { attempt, quote, ToolError, unless } from "../../support/errors.ts";
 import { domainOf } from "../../support/hostname.ts";
 import { withDefinedTypes } from "./contact_properties.ts";

@@ -1,5 +1,5 @@
 import type { Attachment, Inbox, Listed, Message, MessageFlags, MessageQuery, Thread } from "../../backend/inbox.ts";
-import type { Call } from "../../backend/mod.ts";
+import type { Call } from "../../backend/provider.ts";
 import { attempt, ToolError, unless } from "../../support/errors.ts";
 import { fetchAttachment } from "./attachments.ts";
 import { isTooLarge } from "./failures.ts";

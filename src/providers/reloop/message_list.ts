@@ -1,5 +1,5 @@
 import type { Listed, MessageQuery } from "../../backend/inbox.ts";
-import type { Call } from "../../backend/mod.ts";
+import type { Call } from "../../backend/provider.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
 import { isTooLarge } from "./failures.ts";
 import { holdsLiterally, readListedMessage } from "./message_wire.ts";

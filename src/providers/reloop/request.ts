@@ -1,4 +1,3 @@
-import type { Call } from "../../backend/mod.ts";
 import { readCapped } from "../../support/capped_body.ts";
 import { hasCode } from "../../support/errors.ts";
 import type { Logger } from "../../support/logger.ts";
@@ -89,9 +88,9 @@ function interpret<T>(response: Response, bytes: Uint8Array | undefined, operati
 }
 
 /** The one function through which a call reaches Reloop. */
-export function createRequester(upstream: Upstream, call: Call): Requester {
+export function createRequester(upstream: Upstream, apiKey: string, signal: AbortSignal): Requester {
   return async (operation) => {
-    const cancellation = operation.uninterruptible ? undefined : call.signal;
+    const cancellation = operation.uninterruptible ? undefined : signal;
     cancellation?.throwIfAborted();
     const { method = "GET", body } = operation;
     const timeoutMs = Math.min(upstream.timeoutMs, operation.timeoutMs ?? Infinity);
@@ -104,7 +103,7 @@ export function createRequester(upstream: Upstream, call: Call): Requester {
     try {
       response = await upstream.fetch(urlOf(upstream.baseUrl, operation), {
         method,
-        headers: headersOf(operation, call.apiKey),
+        headers: headersOf(operation, apiKey),
         // Deno silently sends a string body again when a reused connection drops, but never a Blob.
         body: body && new Blob([JSON.stringify(body)]),
         redirect: "manual",

@@ -1,6 +1,29 @@
-import { type Aftermath, type Receipt, SendError } from "../../backend/sending.ts";
+import type { Receipt } from "../../backend/sending.ts";
+import { type ErrorDetails, ToolError } from "../../support/errors.ts";
 import { ApiError } from "./failures.ts";
 import { isWire, malformed, text } from "./wire.ts";
+
+/** What a failed attempt did, and so what may be done with its idempotency key. */
+export type Aftermath =
+  /** Nothing was sent, and the key is as good as new. */
+  | "untouched"
+  /** Nothing was sent, and the key may now replay the failure. */
+  | "key_spent"
+  /** The key belongs to an earlier attempt that is now known to have failed. */
+  | "key_failed"
+  /** The mail may have gone out. The same key is safe where keys are honoured. */
+  | "unknown"
+  /** The key belongs to an attempt that has not finished, which shows that keys are honoured. */
+  | "key_in_use"
+  /** The mail may have gone out, and the key no longer guards it. */
+  | "unguarded";
+
+/** A failed attempt to send under a key. */
+export class KeyedError extends ToolError {
+  constructor(details: ErrorDetails, readonly aftermath: Aftermath) {
+    super(details);
+  }
+}
 
 /** Log statuses that a fresh send never answers with. The first installs to replay sent no header to say so. */
 const ONLY_IN_REPLAYS = ["pending", "failed", "delivered", "bounced", "spam", "archived"];
@@ -23,12 +46,12 @@ export function requireSent({ id, status }: Receipt): void {
   if (status === "pending") {
     const message = "An earlier attempt at this mail is still pending in Reloop, so it is not known to be sent.";
     const fix = `${check} If it stays pending, send again with a new idempotencyKey.`;
-    throw new SendError({ code: "conflict", message, fix }, "key_in_use");
+    throw new KeyedError({ code: "conflict", message, fix }, "key_in_use");
   }
   if (status === "failed") {
     const message = "An earlier attempt at this mail failed in Reloop, and this call sent nothing.";
     const fix = `${check} Call again to make a new attempt.`;
-    throw new SendError({ code: "upstream_error", message, fix }, "key_failed");
+    throw new KeyedError({ code: "upstream_error", message, fix }, "key_failed");
   }
 }
 
@@ -45,7 +68,7 @@ function aftermathOf({ reason, details }: ApiError, service: "mail" | "inbox"): 
   return status >= 500 && (service === "inbox" || /transmit/i.test(message)) ? "unguarded" : "unknown";
 }
 
-/** A failed request as a {@linkcode SendError}. Anything else is passed on as it is. */
-export function asSendError(error: unknown, service: "mail" | "inbox"): unknown {
-  return error instanceof ApiError ? new SendError(error.details, aftermathOf(error, service)) : error;
+/** A failed request as a {@linkcode KeyedError}. Anything else is passed on as it is. */
+export function asKeyedError(error: unknown, service: "mail" | "inbox"): unknown {
+  return error instanceof ApiError ? new KeyedError(error.details, aftermathOf(error, service)) : error;
 }

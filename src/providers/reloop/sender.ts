@@ -1,10 +1,18 @@
 import { type Address, formatAddress, sameAddress } from "../../support/address.ts";
 import type { Mailbox, Mailboxes } from "../../backend/inbox.ts";
-import type { Call } from "../../backend/mod.ts";
-import type { OutgoingMail, Receipt, Route, Sender } from "../../backend/sending.ts";
+import type { Call } from "../../backend/provider.ts";
+import {
+  type Delivery,
+  type OutgoingMail,
+  type Receipt,
+  recipientsOf,
+  type Route,
+  type Sender,
+} from "../../backend/sending.ts";
 import { attempt, invalid, quote, ToolError, unless } from "../../support/errors.ts";
 import type { Requester } from "./request.ts";
-import { asSendError, readReceipt, requireSent } from "./send_outcome.ts";
+import type { SendKeys } from "./send_keys.ts";
+import { asKeyedError, readReceipt, requireSent } from "./send_outcome.ts";
 import { entity, nonEmpty, path, texts, type Wire } from "./wire.ts";
 
 /** A mail that went out must not wait long for a look at its log. */
@@ -38,6 +46,7 @@ export class ReloopSender implements Sender {
     private readonly request: Requester,
     private readonly call: Call,
     private readonly mailboxes: Mailboxes,
+    private readonly keys: SendKeys,
     private readonly nativeScheduling: boolean,
   ) {}
 
@@ -58,8 +67,10 @@ export class ReloopSender implements Sender {
     );
   }
 
-  async acceptedRecipients({ id }: Receipt): Promise<string[] | undefined> {
-    if (!id?.startsWith("eml_")) return undefined;
+  private async droppedFrom(mail: OutgoingMail, { id }: Receipt): Promise<Delivery["refused"]> {
+    const recipients = recipientsOf(mail);
+    // Losing the only recipient is an error, so there is nothing to look up.
+    if (recipients.length < 2 || !id?.startsWith("eml_")) return undefined;
     const log = await attempt(this.request({
       path: path`/api/logs/v1/emails/${id}`,
       uninterruptible: true,
@@ -68,11 +79,13 @@ export class ReloopSender implements Sender {
     }));
     if (log instanceof ToolError || !Array.isArray(log.toEmails)) return undefined;
     const entries = [log.toEmails, log.ccEmails, log.bccEmails].flatMap(texts);
-    return entries.map((entry) => entry.replace(/^.*<|>\s*$/g, "").toLowerCase());
+    const accepted = entries.map((entry) => entry.replace(/^.*<|>\s*$/g, "").toLowerCase());
+    return recipients.filter((address) => !accepted.includes(address.toLowerCase()))
+      .map((address) => ({ address, reason: "Reloop drops blocked and suppressed addresses." }));
   }
 
   private transactional(mail: OutgoingMail): Route {
-    return this.post("mail", "/api/mail/v1/send", IN_DASHBOARD, {
+    return this.post(mail, "mail", "/api/mail/v1/send", IN_DASHBOARD, {
       from: formatAddress(mail.from),
       ...contentOf(mail),
       reply_to: formatAll(mail.replyTo),
@@ -93,26 +106,32 @@ export class ReloopSender implements Sender {
       this.call.warn(`Scheduled mail goes out under the mailbox's own name, not as ${quote(mail.from.name)}.`);
     }
     const body = { mailboxId: mailbox.id, ...contentOf(mail), scheduledAt: mail.scheduledAt };
-    return this.post("inbox", "/api/inbox/v1/messages/send", "look for the mail in Reloop's dashboard.", body);
+    return this.post(mail, "inbox", "/api/inbox/v1/messages/send", "look for the mail in Reloop's dashboard.", body);
   }
 
-  private reply({ text, html, cc = [] }: OutgoingMail, id: string): Route {
+  private reply(mail: OutgoingMail, id: string): Route {
+    const { text, html, cc = [] } = mail;
     // A supplied cc replaces the list that Reloop would work out, so the mail goes to exactly those who were checked.
     const route = cc.length > 0
       ? path`/api/inbox/v1/messages/${id}/reply-all`
       : path`/api/inbox/v1/messages/${id}/reply`;
-    return this.post("inbox", route, IN_THREAD, { text, html, cc: formatAll(cc) });
+    return this.post(mail, "inbox", route, IN_THREAD, { text, html, cc: formatAll(cc) });
   }
 
-  private post(service: "mail" | "inbox", path: string, howToCheck: string, body: Wire): Route {
-    const send: Route["send"] = async (idempotencyKey) => {
+  private post(mail: OutgoingMail, service: "mail" | "inbox", path: string, howToCheck: string, body: Wire): Route {
+    const sendUnder = async (idempotencyKey: string): Promise<Delivery> => {
       const sending = { method: "POST", path, body, howToCheck, idempotencyKey, uninterruptible: true } as const;
       const outcome = await this.request({ ...sending, read: readReceipt }).catch((error) => {
-        throw asSendError(error, service);
+        throw asKeyedError(error, service);
       });
       requireSent(outcome.receipt);
-      return outcome;
+      return { ...outcome, refused: await this.droppedFrom(mail, outcome.receipt) };
     };
-    return { name: service, howToCheck, send };
+    return {
+      mail,
+      howToCheck,
+      look: (identity, doubt) => Promise.resolve(this.keys.standing(service, identity, doubt)),
+      send: (identity, doubt) => this.keys.send(service, identity, doubt, sendUnder),
+    };
   }
 }

@@ -7,6 +7,7 @@ export const contactsCreate = defineTool({
   name: "contacts_create",
   title: "Create a contact",
   toolset: "contacts",
+  needs: "contacts",
   hints: { readOnly: false, destructive: false, idempotent: false, openWorld: false },
   description: "Adds a contact. This sends nothing, and email_send does not need one. Fails if the address exists in " +
     "any letter case. status is subscribed by default; only blocked stops transactional mail. Get group and channel " +

@@ -6,6 +6,7 @@ export const contactsDelete = defineTool({
   name: "contacts_delete",
   title: "Delete a contact",
   toolset: "contacts",
+  needs: "contacts",
   hints: { readOnly: false, destructive: true, idempotent: true, openWorld: false },
   description:
     "Deletes a contact with its properties and opt-outs. This cannot be undone, and it lifts the contact's " +

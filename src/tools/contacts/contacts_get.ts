@@ -8,6 +8,7 @@ export const contactsGet = defineTool({
   name: "contacts_get",
   title: "Get a contact",
   toolset: "contacts",
+  needs: "contacts",
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
   description: "Gets one contact with its properties, groups and channels. Give exactly one of id and email. " +
     "Call it before contacts_update.",

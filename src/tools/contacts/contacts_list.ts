@@ -7,6 +7,7 @@ export const contactsList = defineTool({
   name: "contacts_list",
   title: "List contacts",
   toolset: "contacts",
+  needs: "contacts",
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
   description: "Lists or searches contacts, newest first. Properties and groups are not listed: use contacts_get. " +
     "counts ignores search and status.",

@@ -7,6 +7,7 @@ export const contactsUpdate = defineTool({
   name: "contacts_update",
   title: "Update a contact",
   toolset: "contacts",
+  needs: "contacts",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
   description:
     "Changes the given fields of a contact. properties replaces the whole set: call contacts_get first and " +

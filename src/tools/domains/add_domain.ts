@@ -25,6 +25,7 @@ export const addDomain = defineTool({
   name: "add_domain",
   title: "Add a domain",
   toolset: "domains",
+  needs: "domains",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
   description: "Adds a mail domain and returns the DNS records that the user must publish; then call verify_domain. " +
     "Prefer a subdomain such as mail.example.com, since the records take over a name's existing mail. A domain that " +
@@ -43,7 +44,9 @@ export const addDomain = defineTool({
     const result = await findOrCreate(name, features, context.domains);
     for (const [feature, isWanted] of Object.entries(wanted)) {
       if (result.created || result.domain[feature as keyof DomainFeatures] === isWanted) continue;
-      context.warn(`The domain exists with ${feature} ${isWanted ? "off" : "on"}. Change that in Reloop's dashboard.`);
+      context.warn(
+        `The domain exists with ${feature} ${isWanted ? "off" : "on"}. Change that in the mail service's dashboard.`,
+      );
     }
     await warnBeforePublishing(result, context);
     return result;

@@ -17,6 +17,7 @@ export const getDnsRecords = defineTool({
   name: "get_dns_records",
   title: "Get DNS records",
   toolset: "domains",
+  needs: "domains",
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
   description: "Gives the DNS records that a domain from add_domain needs, with absolute names and their last known " +
     "status. It neither changes nor checks DNS: the user publishes them, then you call verify_domain.",

@@ -8,6 +8,7 @@ export const listDomains = defineTool({
   name: "list_domains",
   title: "List domains",
   toolset: "domains",
+  needs: "domains",
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
   description:
     "Lists the organization's mail domains, newest first. Status active means verified and ready to send from.",

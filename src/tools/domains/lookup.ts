@@ -8,7 +8,7 @@ export function domainNameIn(typed: string): string {
   const host = URL.parse(bare.includes("://") ? bare : `http://${bare}`)?.hostname;
   const name = host && !/\s/.test(bare) ? asciiDomain(host) : undefined;
   if (!name) throw invalid(`${quote(typed)} is not a domain name.`, "Give one name, such as mail.example.com.");
-  // A web site's prefix, which Reloop never takes as a mail domain.
+  // A web site's prefix, which is never taken as a mail domain.
   return name.replace(/^www\.(?=.+\.)/, "");
 }
 

@@ -10,8 +10,9 @@ export const verifyDomain = defineTool({
   name: "verify_domain",
   title: "Verify a domain",
   toolset: "domains",
+  needs: "domains",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
-  description: "Has Reloop check a domain's DNS, once the user has published its records. missing lists the records " +
+  description: "Checks a domain's DNS, once the user has published its records. missing lists the records " +
     "not seen yet: tell the user, and call again later, as DNS changes can take an hour. An active domain is left alone.",
   input: z.strictObject({
     domain: domainReference,
@@ -35,7 +36,9 @@ export const verifyDomain = defineTool({
         isDone: ({ domain }) => ["active", "failed", "suspended"].includes(domain.status),
       }, context);
     }
-    if (setup.domain.status === "suspended") warn("Reloop has suspended this domain. No DNS change will lift that.");
+    if (setup.domain.status === "suspended") {
+      warn("The mail service has suspended this domain. No DNS change will lift that.");
+    }
     if (setup.domain.problem) warn(setup.domain.problem);
     const verified = setup.domain.status === "active";
     const missing = verified ? [] : setup.records.filter((record) => record.status !== "active");

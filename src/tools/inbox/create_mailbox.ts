@@ -20,7 +20,7 @@ const row = z.object({
 type Row = z.infer<typeof row>;
 type Wanted = Address & { unreadable?: ToolError };
 
-/** Each address once, in lower case: Reloop stores a mailbox as typed, but delivers only to the lower-case one. */
+/** Each address once, in lower case: a service may store a mailbox as typed, yet deliver only to the lower-case one. */
 async function distinctAddresses(typed: string[]): Promise<Wanted[]> {
   const wanted = new Map<string, Wanted>();
   for (const entry of typed) {
@@ -74,6 +74,7 @@ export const createMailbox = defineTool({
   name: "create_mailbox",
   title: "Create mailboxes",
   toolset: "inbox",
+  needs: "many_mailboxes",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
   description: "Creates up to 100 mailboxes on domains from add_domain. Each address gets its own outcome, so read " +
     "every result. At the plan's cap or a rate limit the rest are skipped. Repeating the call creates nothing twice. " +

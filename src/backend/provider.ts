@@ -1,0 +1,81 @@
+import type { Services } from "./mod.ts";
+import type { Sender } from "./sending.ts";
+
+/** Something that only some mail services can do. Tools and fields are offered by these, never by a service's name. */
+export type Capability =
+  | "contacts"
+  | "domains"
+  /** It hosts many mailboxes, makes more on request, and sends from any verified domain. */
+  | "many_mailboxes"
+  /** It stores templates, and keeps tags and a channel with a sent mail. */
+  | "templates"
+  | "scheduling";
+
+/** Who is calling, once their credential has been taken. */
+export interface Caller {
+  /** Keeps one caller's sends and limits apart from another's. Mail identities derive from it, so it never changes. */
+  id: string;
+  /** Signs a question to the person, so that any replica can check the answer. */
+  signingKey: string;
+  /** Replaced wherever they turn up in a result. Never a password, which could be an ordinary word of a mail. */
+  secrets: string[];
+}
+
+/** What a provider knows of the tool call that it serves. */
+export interface Call {
+  signal: AbortSignal;
+  /** Adds a sentence to the result's `warnings`. */
+  warn(sentence: string): void;
+  /** Reports progress, if the client asked for it. */
+  progress(done: number, total: number, message: string): void;
+}
+
+/** A mail service, opened for one call. */
+export type Opened = Partial<Services> & Pick<Services, "mailboxes" | "inbox"> & { sender: Sender };
+
+/** One line of `doctor`'s report. */
+export interface Finding {
+  verdict: "ok" | "warn" | "FAIL";
+  subject: string;
+  text: string;
+}
+
+/** The words that Postern uses for a service. */
+export interface Wording {
+  /** Ends the sentence "Postern runs email on …". */
+  name: string;
+  /** Where a person can see the mail for themselves: "in …". */
+  whereToLook: string;
+  /** What a caller sends over HTTP: "Send …". */
+  credential: string;
+}
+
+/** All that the rest of Postern knows of a mail service. Making one is cheap, and connects to nothing. */
+export interface Provider {
+  capabilities: ReadonlySet<Capability>;
+  wording: Wording;
+  /** Each `host:port` that it connects to under these settings. */
+  hosts: string[];
+  /** The files that it reads. */
+  files: string[];
+  /** Sentences about settings that work but are unwise. */
+  cautions: string[];
+  /** The variable that holds a stdio user's secret, and what `setup` prints in the secret's place. */
+  secret: { variable: string; placeholder: string; name: string };
+  /** The other variables that would make this provider again, where they are not at their defaults. */
+  variables: Record<string, string>;
+  /** The one caller over stdio, given the secret's variable. Throws a `SettingError` when it cannot serve. */
+  localCaller(secret: string | undefined): Caller;
+  /** Throws a `SettingError` when the settings do not allow serving over HTTP. */
+  requireHttpSettings(): void;
+  /** The caller that an HTTP credential stands for, as far as that can be told without asking the service. */
+  authenticate(credential: string | undefined): Caller | undefined;
+  /** Asks the service whether it takes this caller. Throws a `ToolError`, which is `unauthorized` when it does not. */
+  verify(caller: Caller, signal: AbortSignal): Promise<void>;
+  /** Loads the provider's code on first use. */
+  open(caller: Caller, call: Call): Promise<Opened>;
+  /** Checks the service for `doctor`, changing nothing. */
+  probe(caller: Caller): AsyncIterable<Finding>;
+  /** Ends any connection that it keeps. */
+  close(): Promise<void>;
+}

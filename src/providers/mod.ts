@@ -1,0 +1,18 @@
+import type { Provider } from "../backend/provider.ts";
+import type { Config } from "../config/config.ts";
+import { createLogger, type Logger } from "../support/logger.ts";
+import { createReloop } from "./reloop/mod.ts";
+
+/** What a provider is made from. */
+export interface ProviderOptions {
+  config: Config;
+  logger?: Logger;
+  /** Stands in for the global `fetch`. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+/** The mail service that the settings choose. */
+export function createProvider(options: ProviderOptions): Provider {
+  const { config, logger = createLogger({ level: "silent" }) } = options;
+  return createReloop(config, logger, options.fetch);
+}
