@@ -19,6 +19,9 @@
  */
 
 export { type Config, readConfig } from "./src/config/config.ts";
+export type { OAuthSettings } from "./src/config/oauth.ts";
+export type { Secret } from "./src/config/secret.ts";
+export type { Account, Endpoint } from "./src/providers/imap/account.ts";
 export { type ErrorCode, type ErrorDetails, ToolError } from "./src/support/errors.ts";
 export { createLogger, type Logger, type LoggerOptions, type LogLevel, type LogMethod } from "./src/support/logger.ts";
 export * from "./src/mail/mod.ts";
@@ -34,5 +37,5 @@ export type * from "./src/backend/domains.ts";
 export type * from "./src/backend/inbox.ts";
 export type { Services } from "./src/backend/mod.ts";
 export type * from "./src/backend/paging.ts";
-export type { OutgoingMail, Receipt } from "./src/backend/sending.ts";
+export type { OutgoingFile, OutgoingMail, Receipt } from "./src/backend/sending.ts";
 export type { Outbound, SendOptions, Sent } from "./src/outbound/gate.ts";

@@ -1,6 +1,18 @@
 import type { Address } from "../support/address.ts";
 import { type ErrorCode, type ErrorDetails, ToolError } from "../support/errors.ts";
 
+/** A file that goes with a mail. */
+export interface OutgoingFile {
+  /** The name that the recipient sees. */
+  filename: string;
+  /** Its media type, with any charset. */
+  contentType: string;
+  /** The content. */
+  bytes: Uint8Array;
+  /** For a picture that the HTML shows as `cid:`. Without angle brackets. */
+  contentId?: string;
+}
+
 /** A mail to send, with its addresses parsed. */
 export interface OutgoingMail {
   /** The sender. */
@@ -29,7 +41,12 @@ export interface OutgoingMail {
   scheduledAt?: string;
   /** The channel that the mail belongs to. */
   channelId?: string;
-  /** The id of the received mail that this answers. The backend then takes sender, `to` and subject from that mail. */
+  /** Files to attach. */
+  attachments?: OutgoingFile[];
+  /**
+   * The id of the received mail that this answers. A service may take sender, `to` and subject from that mail. The
+   * send is then refused if `to` names anyone else.
+   */
   inReplyTo?: string;
 }
 
@@ -39,7 +56,7 @@ export interface Receipt {
   id?: string;
   /** Usually the same as `id`. Not the Message-ID header. */
   messageId?: string;
-  /** `sent` or `scheduled`; a repeat may show a later status. */
+  /** `sent`, `scheduled` or `draft`; a repeat may show a later status. */
   status: string;
   /** When it was accepted, or when it will leave. */
   timestamp?: string;
@@ -114,6 +131,15 @@ export interface Route {
 
 /** Hands mail to the service. Only the outbound gate may hold one. */
 export interface Sender {
+  /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
+  own: readonly Address[];
   /** Chooses the route for a mail, without sending it. Refuses a field or an address that the route cannot honour. */
   route(mail: OutgoingMail): Promise<Route>;
+  /** Puts a mail in Drafts, a reply in its thread, unless that same draft is there already. Sends nothing. */
+  saveDraft(mail: OutgoingMail, identity: SendIdentity): Promise<Delivery>;
+  /**
+   * Those of the lower-case `addresses` that `from` has really sent mail to, in To, Cc or Bcc. This decides who is a
+   * stranger, so a draft, a received mail or a forged From must never count. May throw: all are then strangers.
+   */
+  mailedBefore(from: string, addresses: string[]): Promise<string[]>;
 }

@@ -8,6 +8,7 @@ export interface Flags {
   port?: string;
   toolsets?: string;
   "read-only"?: boolean;
+  "drafts-only"?: boolean;
   sandbox?: boolean;
   mail?: string;
   help?: boolean;
@@ -48,6 +49,7 @@ const OPTIONS = {
   port: { type: "string" },
   toolsets: { type: "string" },
   "read-only": { type: "boolean" },
+  "drafts-only": { type: "boolean" },
   sandbox: { type: "boolean" },
   mail: { type: "string" },
   help: { type: "boolean", short: "h" },

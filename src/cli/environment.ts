@@ -1,5 +1,5 @@
 import type { Caller } from "../backend/provider.ts";
-import { type Config, readConfig, VARIABLES } from "../config/config.ts";
+import { BASIC_VARIABLES, type Config, readConfig, VARIABLES } from "../config/config.ts";
 import { createProvider } from "../providers/mod.ts";
 import { SettingError, unwrapped } from "../config/parsers.ts";
 import type { Flags } from "./arguments.ts";
@@ -14,6 +14,7 @@ const FLAG_OF: Record<string, keyof Flags> = {
   PORT: "port",
   POSTERN_TOOLSETS: "toolsets",
   POSTERN_READ_ONLY: "read-only",
+  POSTERN_DRAFTS_ONLY: "drafts-only",
 };
 
 function flagFor(variable: string, flags: Flags): string | undefined {
@@ -39,8 +40,9 @@ export function loadConfig(flags: Flags): Config {
   for (const variable of VARIABLES) {
     if (flagFor(variable, flags)) env[variable] = flagFor(variable, flags);
     else if (isGranted({ name: "env", variable })) env[variable] = Deno.env.get(variable);
-    else unreadable.push(variable);
+    else if ((BASIC_VARIABLES as readonly string[]).includes(variable)) unreadable.push(variable);
   }
+  if (flags.sandbox) delete env.POSTERN_ACCOUNT;
   const config = configFrom(env, flags);
   if (unreadable.length === 0) return config;
   const isGuess = unreadable.includes("RELOOP_BASE_URL") && !flags.sandbox;

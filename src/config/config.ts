@@ -1,5 +1,7 @@
+import { type Account, ACCOUNT_VARIABLES, readAccount } from "../providers/imap/account.ts";
 import { asciiDomain, bracketed, domainOf } from "../support/hostname.ts";
 import { LOG_LEVELS, type LogLevel } from "../support/logger.ts";
+import { OAUTH_VARIABLES, type OAuthSettings, readOAuth } from "./oauth.ts";
 import { expected, integer, listOf, oneOf, type Parser, readSetting, yesOrNo } from "./parsers.ts";
 
 /** The built-in groups of tools. */
@@ -33,10 +35,22 @@ export interface Config {
   nativeScheduling: boolean;
   /** When a person must approve a send. */
   confirm: "never" | "risky" | "always";
+  /** With `confirm: "risky"`, also ask before mail to a stranger. `POSTERN_CONFIRM=strangers` sets both. */
+  confirmStrangers?: boolean;
+  /** Save every send as a draft instead. */
+  draftsOnly?: boolean;
+  /** How many mails one caller may send in an hour. No limit when absent. */
+  maxSendsPerHour?: number;
+  /** The one folder whose files may be attached, over stdio. */
+  attachDir?: string;
+  /** A person's own mailbox, which takes Reloop's place. */
+  account?: Account;
+  /** Switches OAuth on. */
+  oauth?: OAuthSettings;
 }
 
-/** Every variable that {@linkcode readConfig} reads. */
-export const VARIABLES = [
+/** The variables that every grant must cover. */
+export const BASIC_VARIABLES = [
   "RELOOP_BASE_URL",
   "RELOOP_TIMEOUT_MS",
   "MCP_TRANSPORT",
@@ -51,6 +65,18 @@ export const VARIABLES = [
   "POSTERN_NATIVE_SCHEDULING",
   "POSTERN_CONFIRM",
 ] as const;
+
+/** Every variable that {@linkcode readConfig} reads. */
+export const VARIABLES = [
+  ...BASIC_VARIABLES,
+  "POSTERN_DRAFTS_ONLY",
+  "POSTERN_MAX_SENDS_PER_HOUR",
+  "POSTERN_ATTACH_DIR",
+  ...ACCOUNT_VARIABLES,
+  ...OAUTH_VARIABLES,
+] as const;
+
+const OWN_MAILBOX_SENDS_PER_HOUR = 60;
 
 /** Reloop's hosted service. */
 export const DEFAULT_BASE_URL = "https://reloop.sh";
@@ -94,6 +120,13 @@ function recipient(value: string): string {
   return local ? `${local}@${domain}` : domain;
 }
 
+/** Whether any built-in tool that is offered could hand a mail to the service for sending. */
+export function canSend(
+  { readOnly, draftsOnly, toolsets }: Pick<Config, "readOnly" | "draftsOnly" | "toolsets">,
+): boolean {
+  return !readOnly && !draftsOnly && (!toolsets || toolsets.includes("send") || toolsets.includes("inbox"));
+}
+
 /**
  * Reads the settings from environment variables. Throws an error that names the first bad one.
  *
@@ -108,6 +141,14 @@ function recipient(value: string): string {
 export function readConfig(env: Readonly<Record<string, string | undefined>>): Config {
   const read = <T>(name: typeof VARIABLES[number], parse: Parser<T>): T | undefined =>
     readSetting(name, env[name], parse);
+  const offer = {
+    toolsets: read("POSTERN_TOOLSETS", listOf(oneOf(TOOLSETS))),
+    readOnly: read("POSTERN_READ_ONLY", yesOrNo) ?? false,
+    draftsOnly: read("POSTERN_DRAFTS_ONLY", yesOrNo),
+  };
+  const account = readAccount(env, canSend(offer));
+  const confirm = read("POSTERN_CONFIRM", oneOf(["never", "risky", "strangers", "always"] as const)) ??
+    (account ? "strangers" : "risky");
   return {
     baseUrl: read("RELOOP_BASE_URL", baseUrl) ?? DEFAULT_BASE_URL,
     timeoutMs: read("RELOOP_TIMEOUT_MS", integer(1000, 600_000)) ?? DEFAULT_TIMEOUT_MS,
@@ -117,10 +158,14 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     allowedHosts: read("MCP_ALLOWED_HOSTS", listOf(hostName)),
     allowedOrigins: read("MCP_ALLOWED_ORIGINS", listOf(origin)),
     logLevel: read("LOG_LEVEL", oneOf(LOG_LEVELS)) ?? "info",
-    toolsets: read("POSTERN_TOOLSETS", listOf(oneOf(TOOLSETS))),
-    readOnly: read("POSTERN_READ_ONLY", yesOrNo) ?? false,
+    ...offer,
     allowedRecipients: read("POSTERN_ALLOWED_RECIPIENTS", listOf(recipient)),
     nativeScheduling: read("POSTERN_NATIVE_SCHEDULING", yesOrNo) ?? false,
-    confirm: read("POSTERN_CONFIRM", oneOf(["never", "risky", "always"] as const)) ?? "risky",
+    ...confirm === "strangers" ? { confirm: "risky", confirmStrangers: true } : { confirm },
+    maxSendsPerHour: read("POSTERN_MAX_SENDS_PER_HOUR", integer(1, 1_000_000)) ??
+      (account && OWN_MAILBOX_SENDS_PER_HOUR),
+    attachDir: read("POSTERN_ATTACH_DIR", String),
+    account,
+    oauth: readOAuth(env),
   };
 }

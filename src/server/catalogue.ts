@@ -6,6 +6,8 @@ import { inputSchemaOf, outputSchemaOf } from "./json_schema.ts";
 export interface Narrowing {
   toolsets?: readonly string[];
   readOnly?: boolean;
+  /** Turns every send into a draft. */
+  draftsOnly?: boolean;
 }
 
 const listings = new WeakMap<Tool, ListedTool>();

@@ -3,6 +3,7 @@ import type { Caller, Provider } from "../backend/provider.ts";
 import { redactKeys } from "../support/redaction.ts";
 import type { Config } from "../config/config.ts";
 import { type ErrorDetails, quote } from "../support/errors.ts";
+import type { Reader } from "../files/types.ts";
 import type { Logger } from "../support/logger.ts";
 import { createGate } from "../outbound/gate.ts";
 import { createProvider } from "../providers/mod.ts";
@@ -25,6 +26,11 @@ export interface ServerOptions {
   tools?: readonly Tool[];
   /** Makes the requests to the base URL. The global `fetch` by default. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /**
+   * Shapes bodies and reads files. On this thread by default.
+   * @internal
+   */
+  reader?: Reader;
   /** A sentence that the model is told when it connects and after each send. */
   notice?: string;
 }

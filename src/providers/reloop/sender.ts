@@ -50,6 +50,16 @@ export class ReloopSender implements Sender {
     private readonly nativeScheduling: boolean,
   ) {}
 
+  readonly own = [];
+
+  saveDraft(): Promise<Delivery> {
+    return Promise.reject(invalid("Drafts are not supported yet.", "Leave draft out."));
+  }
+
+  mailedBefore(): Promise<string[]> {
+    return Promise.resolve([]);
+  }
+
   async route(mail: OutgoingMail): Promise<Route> {
     if (mail.inReplyTo) return this.reply(mail, mail.inReplyTo);
     if (!mail.scheduledAt) return this.transactional(mail);
