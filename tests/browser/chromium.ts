@@ -1,8 +1,8 @@
-// Takes screenshots in Chromium, which gets no network at all.
+// Starts Chromium and takes screenshots in it.
 import { delimiter, join } from "node:path";
 import { existsSync } from "node:fs";
 import { Buffer } from "node:buffer";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 // @ts-types="@types/pngjs"
 import { PNG } from "pngjs";
 
@@ -27,17 +27,23 @@ function findChromium(): string {
   return found;
 }
 
-/** Opens the Chromium that `CHROMIUM` names, or the one on `PATH`. */
-export async function openCamera(): Promise<Camera> {
-  const browser = await chromium.launch({
+/** Starts the Chromium that `CHROMIUM` names, or the one on `PATH`. It can reach no host but 127.0.0.1. */
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch({
     executablePath: findChromium(),
     args: [
       "--disable-gpu",
       "--disable-quic",
       "--disable-background-networking",
-      "--host-resolver-rules=MAP * ~NOTFOUND",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      "--no-proxy-server",
     ],
   });
+}
+
+/** Opens a page that gets no network at all. */
+export async function openCamera(): Promise<Camera> {
+  const browser = await launchChromium();
   const context = await browser.newContext({ viewport: WINDOW, screen: WINDOW, offline: true });
   const page = await context.newPage();
   const session = await context.newCDPSession(page);
