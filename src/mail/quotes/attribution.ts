@@ -40,6 +40,11 @@ const OWN_WORDS_FIRST = /\? | (?:On|Am|Le|El|Em|Il|Op|Den) /;
 const GROUPWISE_END = / >>>$/;
 /** Terminal clients such as alot end theirs with no colon: "Quoting Ann Lee (2025-05-03 10:00:00)". */
 const QUOTING_WITH_DATE = /^Quoting .{1,80} \(\d{4}-\d\d-\d\d [\d:]{5,8}\)$/;
+/** Gmail once wrote its own with neither verb nor colon: "2025/5/3 Ann Lee <ann@example.com>". */
+const DATE_AND_AUTHOR = /^\d{4}[/-]\d\d?[/-]\d\d?,? [^<>]{1,80}< ?[^<> ]+@[^<> ]+ ?>:?$/;
+/** Verbs that people set their clients to. Anyone might write them, so they count only after a name or an address. */
+const SAID =
+  /(?:^\p{Lu}\S+ \p{Lu}\S+|@\S+,?(?: \p{Lu}\S+){0,3}) (?:said|posted|replied|commented|mentioned|asked) ?:$/u;
 const MAX_WRAPPED_LINES = 4;
 const MAX_WORDS_BEFORE_DATE = 4;
 
@@ -79,16 +84,18 @@ function judgeDated(text: string): "certain" | "likely" | undefined {
 
 /** Whether `text` is an attribution with no date, such as "Ann Lee wrote:" or "Quoting ann@example.com:". */
 function isUndated(text: string): boolean {
-  if (QUOTING_WITH_DATE.test(text)) return true;
+  if (QUOTING_WITH_DATE.test(text) || DATE_AND_AUTHOR.test(text)) return true;
   if (PROSE.test(text) || OWN_WORDS_FIRST.test(text) || !/[:：]$/.test(text)) return false;
-  if (/^(?:quoting|zitat von|citando|citeren|cytowanie|цитирую) /i.test(text)) return true;
+  if (SAID.test(text) || /^(?:quoting|excerpts from|zitat von|citando|citeren|cytowanie|цитирую) /i.test(text)) {
+    return true;
+  }
   if (!HAS_WROTE.test(text)) return ADDRESS.test(text) && YEAR_OR_DATE.test(text) && TIME.test(text);
   return ADDRESS.test(text) || (ENDS_IN_WROTE.test(text) && wordCount(text) <= 6);
 }
 
 function endsAsAttribution(text: string): boolean {
   if (text.length > MAX_MARKER_LENGTH) return false;
-  return /(?:[:：]|wrote|\p{L} ?--+)$/u.test(text.slice(-24)) || QUOTING_WITH_DATE.test(text);
+  return /(?:[:：>]|wrote|\p{L} ?--+)$/u.test(text.slice(-24)) || QUOTING_WITH_DATE.test(text);
 }
 
 /** The attribution whose last line is `last`, if there is one. */
@@ -107,7 +114,7 @@ export function attributionEndingAt(lines: readonly Line[], last: number): Attri
     const text = withoutDashes(joined);
     const cutInAddress = /^[<>]/.test(text) || lines[start - 1]?.text.endsWith("<");
     if (cutInAddress && lines[start - 1]?.text) continue;
-    const verdict = judgeDated(text);
+    const verdict = text.endsWith(">") ? undefined : judgeDated(text);
     if (verdict === "likely" && undated) break;
     if (verdict && !beginsAbove(lines[start - 1], text)) return { start, end, certain: verdict === "certain" };
     const onlyVerb = text.search(HAS_WROTE) === 0 && lines[start - 1]?.text;

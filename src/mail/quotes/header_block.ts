@@ -1,4 +1,5 @@
 import { type Line, MAX_MARKER_LENGTH, type Span } from "./line.ts";
+import { readSubject, type Subject } from "./subject.ts";
 
 type Field = "from" | "sent" | "date" | "to" | "subject" | "other" | "transport";
 
@@ -49,12 +50,10 @@ const MAX_GAP = 4;
 
 /** A run of "From:", "Sent:", "To:" and "Subject:" lines that stands for the head of a mail. */
 export interface HeaderBlock extends Span {
-  /** Whether it has "Sent:", which mail clients write and web forms do not. */
-  hasSent: boolean;
+  /** The value of each field. Mail clients write "Sent:", and web forms do not. */
+  fields: ReadonlyMap<Field, string>;
   /** Whether it holds transport headers, as a bounce or a pasted source does. */
   raw: boolean;
-  /** Whether it has a subject line. */
-  hasSubject: boolean;
 }
 
 function readField(line: Line | undefined): { field: Field; value: string } | undefined {
@@ -66,19 +65,23 @@ function readField(line: Line | undefined): { field: Field; value: string } | un
 }
 
 /** A journey also has From, To and Date, so a block needs something that only a mail has. */
-function isMailHeader(fields: ReadonlyMap<Field, string>): boolean {
+function isMailHeader(fields: ReadonlyMap<Field, string>, { topic }: Subject): boolean {
   const sender = fields.get("from");
   if (sender === undefined) return false;
   const when = fields.get("sent") ?? fields.get("date") ?? "";
   const dated = /\p{Nd}/u.test(when);
   const timed = /\p{Nd}[:.h]\p{Nd}{2}/u.test(when);
   const [hasSent, hasTo, hasSubject] = [fields.has("sent"), fields.has("to"), fields.has("subject")];
-  if (!ADDRESS.test(sender)) return hasSent && (hasSubject ? dated : timed && hasTo);
-  return hasSubject ? dated || hasTo : dated && (hasTo || hasSent);
+  if (ADDRESS.test(sender)) return hasSubject ? dated || hasTo : dated && (hasTo || hasSent);
+  if (hasSent) return hasSubject ? dated : timed && hasTo;
+  if (!hasSubject || !dated) return false;
+  const earlier = readSubject(fields.get("subject")!);
+  return earlier.kind === "reply" || (earlier.topic !== "" && earlier.topic === topic) ||
+    ADDRESS.test(fields.get("to") ?? "");
 }
 
 /** The header block that starts at line `start`, if one does. */
-export function headerBlockAt(lines: readonly Line[], start: number): HeaderBlock | undefined {
+export function headerBlockAt(lines: readonly Line[], start: number, subject: Subject): HeaderBlock | undefined {
   const first = readField(lines[start]);
   if (!first) return undefined;
   const fields = new Map<Field, string>([[first.field, first.value]]);
@@ -102,7 +105,7 @@ export function headerBlockAt(lines: readonly Line[], start: number): HeaderBloc
       } else if (lines[index - 1]!.text === "") break;
     }
   }
-  if (!isMailHeader(fields)) return undefined;
+  if (!isMailHeader(fields, subject)) return undefined;
   const raw = fields.has("transport") || /^From [0-9a-f]{40} /.test(lines[start - 1]?.text ?? "");
-  return { start, end, hasSent: fields.has("sent"), raw, hasSubject: fields.has("subject") };
+  return { start, end, fields, raw };
 }

@@ -1,18 +1,12 @@
-import { type Element, isText } from "../dom.ts";
+import { HTML } from "../css/defaults.ts";
+import { type Element, isText, Node, type Text } from "../dom.ts";
 import type { Removal } from "../types.ts";
-import { readHtmlLines } from "./html_lines.ts";
-import { planRemoval } from "./plan.ts";
+import { findColouredAnswers } from "./coloured_answers.ts";
+import { type Placed, readHtmlLines } from "./html_lines.ts";
+import { linesToDrop, planRemoval } from "./plan.ts";
 
-/**
- * Takes trailing quoted history and signatures out of `body`, in place, and says which it found. Inline answers,
- * forwarded mail and code stay, and a body is never stripped to nothing.
- */
-export function stripQuotedHtml(body: Element, subject: string): Removal[] {
-  const { lines, placed } = readHtmlLines(body);
-  const { dropped, removed } = planRemoval(lines, subject);
-  if (removed.length === 0) return removed;
-
-  const droppedBefore = new Uint32Array(lines.length + 1);
+function removeLines(placed: readonly Placed[], dropped: Uint8Array): void {
+  const droppedBefore = new Uint32Array(dropped.length + 1);
   dropped.forEach((flag, index) => droppedBefore[index + 1] = droppedBefore[index]! + flag);
 
   for (let index = 0; index < placed.length;) {
@@ -25,5 +19,26 @@ export function stripQuotedHtml(body: Element, subject: string): Removal[] {
     }
     index = whole || count === 0 ? after : index + 1;
   }
+}
+
+/** Markdown has no colours, and without some mark an answer would read as the other person's words. */
+function embolden(text: Text): void {
+  const bold = new Node("b", "", HTML);
+  text.parentNode!.insertBefore(bold, text);
+  text.remove();
+  bold.insertBefore(text, null);
+}
+
+/**
+ * Takes trailing quoted history and signatures out of `body`, in place, and says which it found. Inline answers,
+ * forwarded mail and code stay, and a body is never stripped to nothing.
+ */
+export function stripQuotedHtml(body: Element, subject: string): Removal[] {
+  const { lines, placed } = readHtmlLines(body);
+  const plan = planRemoval(lines, subject);
+  const answers = plan.answered ? findColouredAnswers(lines, plan.answered) : [];
+  answers.forEach(embolden);
+  const { dropped, removed } = linesToDrop(lines, answers.length > 0 ? { ...plan, history: [] } : plan);
+  if (removed.length > 0) removeLines(placed, dropped);
   return removed;
 }

@@ -10,6 +10,11 @@ export interface Placed extends Span {
   after: number;
 }
 
+/** A line, and the texts that it is made of. */
+export interface HtmlLine extends Line {
+  nodes: Text[];
+}
+
 const BLOCKS: ReadonlySet<string> = new Set(
   ("address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form " +
     "h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul").split(" "),
@@ -17,9 +22,11 @@ const BLOCKS: ReadonlySet<string> = new Set(
 
 /** Lays a tree out as lines of text, and remembers which lines each node is on. */
 class LineReader {
-  readonly lines: Line[] = [];
+  readonly lines: HtmlLine[] = [];
   readonly placed: Placed[] = [];
   #text = "";
+  #nodes: Text[] = [];
+  #pictured = false;
   /** The context of the line being built. Undefined between lines. */
   #lineContext: Context | undefined;
 
@@ -55,6 +62,7 @@ class LineReader {
 
   #close(entry: Placed, context: Context): void {
     const name = entry.node.localName;
+    if (name === "img") this.#pictured = true;
     if (name === "hr") this.#append("---", context);
     else if (name === "img" || name === "br") this.#append("", context);
     else if ((name === "td" || name === "th") && this.#lineContext) this.#text += " ";
@@ -70,7 +78,9 @@ class LineReader {
   #readText(node: Text, context: Context): void {
     if (!context.preformatted && !this.#lineContext && !/[^ \t\r\n]/.test(node.data)) return;
     const entry = this.#place(node);
-    (context.preformatted ? node.data.split("\n") : [node.data]).forEach((part, index) => {
+    const parts = context.preformatted ? node.data.split("\n") : [node.data];
+    if (parts.length === 1) this.#nodes.push(node);
+    parts.forEach((part, index) => {
       if (index > 0) this.#endLine();
       this.#append(part, context);
     });
@@ -95,14 +105,19 @@ class LineReader {
       cited: context.cited || depth > 0,
       literal: context.literal || (context.inCell && text === "--"),
       mark: isExactDelimiter(raw) ? "delimiter" : context.mark,
+      indented: /^\s/.test(raw),
+      pictured: this.#pictured,
+      nodes: this.#nodes,
     });
     this.#text = "";
+    this.#nodes = [];
+    this.#pictured = false;
     this.#lineContext = undefined;
   }
 }
 
 /** The lines that `root` shows, and its nodes in document order with the lines that each is on. */
-export function readHtmlLines(root: Element): { lines: Line[]; placed: Placed[] } {
+export function readHtmlLines(root: Element): { lines: HtmlLine[]; placed: Placed[] } {
   const reader = new LineReader();
   reader.read(root);
   markFencedCode(reader.lines);

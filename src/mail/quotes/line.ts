@@ -8,6 +8,10 @@ export interface Line {
   cited: boolean;
   /** Code, or a cell of a table: it may look like a delimiter, but is not one. */
   literal: boolean;
+  /** Whether it starts with white space, as the rest of a folded header does. */
+  indented?: boolean;
+  /** Whether there is a picture on it. */
+  pictured?: boolean;
   /** What the sending client says the line is. */
   mark?: "delimiter" | "signature" | "reply_header";
 }
@@ -38,6 +42,11 @@ export function isRule(text: string): boolean {
 /** Whether `text` holds a letter, a digit or an emoji. */
 export function hasContent(text: string): boolean {
   return /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text);
+}
+
+/** The lines in `span` that have content. */
+export function filledLines(lines: readonly Line[], { start, end }: Span): Line[] {
+  return lines.slice(start, end).filter((line) => hasContent(line.text));
 }
 
 /** The index of the first line at or after `from` that is not blank, or `lines.length`. */

@@ -1,18 +1,26 @@
 import type { Removal } from "../types.ts";
+import { findDisclaimer } from "./disclaimer.ts";
+import { type EarlierMail, firstMailIn, hasTaggedAnswers } from "./earlier_mail.ts";
 import { findLayout } from "./layout.ts";
-import { hasContent, type Line, type Span } from "./line.ts";
-import { findSignatures, isClosing } from "./signature.ts";
-import { subjectKind } from "./subject.ts";
-import { findLastQuote } from "./trailing_quote.ts";
+import { hasContent, type Line, nextFilled, type Span } from "./line.ts";
+import { findArmour, findHeaderDumps } from "./machine_text.ts";
+import { readOtherQuoteMarks } from "./other_marks.ts";
+import { pointsToHistory } from "./pointers.ts";
+import { isGreeting } from "./prose.ts";
+import { findSignatures } from "./signature.ts";
+import { readSubject } from "./subject.ts";
+import { findLastQuote, isClosing } from "./trailing_quote.ts";
 
 const MAX_STACKED_QUOTES = 8;
 
-/** Which lines of a body to take out, and what they are. */
+/** The parts of a body that are not its message. */
 export interface Plan {
-  /** One entry a line: 1 where it goes. */
-  dropped: Uint8Array;
-  /** Empty when every line stays. */
-  removed: Removal[];
+  /** Signatures, app lines and legal notices. */
+  signatures: Span[];
+  /** Trailing history, and the headers in a bounce. Empty where the history is part of the message. */
+  history: Span[];
+  /** The first mail in the trailing history, whether that goes or stays. */
+  answered?: EarlierMail;
 }
 
 /** The run of unquoted lines that ends at `end`. */
@@ -22,42 +30,79 @@ function ownLinesAbove(lines: readonly Line[], end: number): Span {
   return { start, end };
 }
 
-/** Decides which lines are trailing history or signatures. It never leaves a body without words of its own. */
-export function planRemoval(lines: readonly Line[], subject: string): Plan {
-  const kind = subjectKind(subject);
-  const { introductions, embeddedStart, embeddedIsHistory } = findLayout(lines, kind);
-  const dropped = new Uint8Array(lines.length);
-  const drop = ({ start, end }: Span): void => void dropped.fill(1, start, end);
+/** One entry a line: 1 where it is in any of `spans`. */
+function maskOf(lines: readonly Line[], spans: readonly Span[]): Uint8Array {
+  const mask = new Uint8Array(lines.length);
+  for (const { start, end } of spans) mask.fill(1, start, end);
+  return mask;
+}
 
-  const signatures = findSignatures(lines, ownLinesAbove(lines, embeddedStart));
-  signatures.forEach(drop);
-  const history: Span[] = embeddedIsHistory ? [{ start: embeddedStart, end: lines.length }] : [];
+function linesOutside(lines: readonly Line[], { start, end }: Span, spans: readonly Span[]): Line[] {
+  const mask = maskOf(lines, spans);
+  return lines.slice(start, end).filter((_, offset) => !mask[start + offset]);
+}
+
+/** The legal notice that ends `section`, unless the mail says nothing else. */
+function disclaimerIn(lines: readonly Line[], section: Span): Span[] {
+  const notice = findDisclaimer(lines, section);
+  const hasMessage = notice && lines.slice(0, notice.start).some((line) => hasContent(line.text) && !isGreeting(line));
+  return hasMessage ? [notice] : [];
+}
+
+/** What was added under the sender's words in `section`. A notice may stand on either side of a signature. */
+function findAdditions(lines: readonly Line[], section: Span): Span[] {
+  const found = disclaimerIn(lines, section);
+  const signatures = findSignatures(lines, { start: section.start, end: found[0]?.start ?? section.end });
+  const last = signatures.find((span) => span.end === section.end);
+  if (last) found.push(...disclaimerIn(lines, { start: section.start, end: last.start }));
+  const armour = findArmour(lines, section);
+  return [...found, ...signatures, ...armour ? [armour] : []];
+}
+
+/** Finds the trailing history and the signatures. It also sets the depth of lines that have an unusual quote mark. */
+export function planRemoval(lines: readonly Line[], subjectLine: string): Plan {
+  const subject = readSubject(subjectLine);
+  readOtherQuoteMarks(lines);
+  const { introductions, embeddedStart, embeddedIsHistory } = findLayout(lines, subject);
+  const signatures = findAdditions(lines, ownLinesAbove(lines, embeddedStart));
+  if (subject.kind === "bounce") return { signatures, history: findHeaderDumps(lines) };
+
+  const history: Span[] = [];
+  if (embeddedIsHistory) history.push({ start: embeddedStart, end: lines.length });
+  else if (embeddedStart < lines.length) signatures.push(...disclaimerIn(lines, ownLinesAbove(lines, lines.length)));
 
   // Some clients put several attributed quotations one under another.
   for (let end = embeddedStart, round = 0; round < MAX_STACKED_QUOTES; round++) {
-    const quote = findLastQuote(lines, end, introductions, kind);
-    if (!quote || !isClosing(lines.slice(quote.end, end).filter((_, offset) => !dropped[quote.end + offset]))) break;
-    history.push(quote);
+    const quote = findLastQuote(lines, end, introductions, subject);
+    if (!quote) break;
+    const isSignedNext = lines[nextFilled(lines, quote.end)]?.mark === "delimiter";
+    if (!isSignedNext && !isClosing(linesOutside(lines, { start: quote.end, end }, signatures))) break;
+    history.unshift(quote);
     end = quote.start;
-    const above = findSignatures(lines, ownLinesAbove(lines, end));
-    above.forEach(drop);
-    signatures.push(...above);
+    signatures.push(...findAdditions(lines, ownLinesAbove(lines, end)));
   }
+  const [newest] = history;
+  if (!newest) return { signatures, history };
 
-  const ownEnd = Math.min(embeddedStart, ...history.map((span) => span.start));
-  const introducing = new Uint8Array(lines.length);
-  for (const { start, end } of introductions) introducing.fill(1, start, end);
-  const isOwn = (line: Line, index: number): boolean =>
-    index < ownEnd && line.depth === 0 && !dropped[index] && !introducing[index] && hasContent(line.text);
+  const ownIn = (span: Span): Line[] =>
+    linesOutside(lines, span, [...signatures, ...introductions])
+      .filter((line) => line.depth === 0 && (hasContent(line.text) || line.pictured));
+  const own = ownIn({ start: 0, end: newest.start });
+  const answered = firstMailIn(lines, newest, subject);
   // With no new text, the history is all there is to read.
-  const droppedHistory = lines.some(isOwn) ? history : [];
-  droppedHistory.forEach(drop);
-  if (!lines.some((line, index) => !dropped[index] && hasContent(line.text))) {
-    return { dropped: dropped.fill(0), removed: [] };
-  }
+  const isWanted = own.length === 0 || pointsToHistory(ownIn(ownLinesAbove(lines, newest.start))) ||
+    hasTaggedAnswers(lines, answered, own);
+  return { signatures, history: isWanted ? [] : history, answered };
+}
 
+/** Which lines `plan` takes out, and what they are. It never leaves a body with nothing to show. */
+export function linesToDrop(lines: readonly Line[], plan: Plan): { dropped: Uint8Array; removed: Removal[] } {
+  const dropped = maskOf(lines, [...plan.history, ...plan.signatures]);
+  const remains = (line: Line, index: number): boolean =>
+    !dropped[index] && (hasContent(line.text) || line.pictured === true);
+  if (!lines.some(remains)) return { dropped: dropped.fill(0), removed: [] };
   const removed: Removal[] = [];
-  if (droppedHistory.length > 0) removed.push("quoted_history");
-  if (signatures.length > 0) removed.push("signature");
+  if (plan.history.length > 0) removed.push("quoted_history");
+  if (plan.signatures.length > 0) removed.push("signature");
   return { dropped, removed };
 }

@@ -1,78 +1,39 @@
 import { isDeviceLine } from "./device_line.ts";
-import { hasContent, isIntroduced, isRule, type Line, MAX_MARKER_LENGTH, previousFilled, type Span } from "./line.ts";
+import { filledLines, isIntroduced, isRule, type Line, nextFilled, previousFilled, type Span } from "./line.ts";
+import { countPlainWords, hasContact, isCode, isFooterText, isListItem, isProse } from "./prose.ts";
 
 /** Most filled lines in a signature, by how sure its delimiter is. */
 const MAX_LINES = { exact: 40, bare: 15 };
 /** Only this many filled lines at the end of the sender's text are looked at. */
 const SEARCH_LINES = 60;
 
-const POSTSCRIPT = /^[*_(]?(?:p\.? ?(?:p\.? ?)?[sd]\b|n\.?b\b|edit:|update:|з\.?ы[.: ]|追伸|추신|又及|附言)/i;
-const CODE = new RegExp(
-  [
+const POSTSCRIPT = new RegExp(
+  String.raw`^[*_(]?(?:p\.? ?(?:p\.? ?)?[sd]\b|n\.?b\b|edit:|update:|з\.?ы[.: ]|追伸|추신|又及|附言|` +
     String
-      .raw`^(?:select|insert into|update \S+ set|delete from|create (?:table|index|view|or)|alter table|drop table)\b.*(?:[;(,*]|\bfrom\b)`,
-    String.raw`^(?:@@ |diff -|\+\+\+ |--- [ab]/|\$ [a-z]|-- \w|local \w+ =|\S+\.\w+[:-]\d+[:-])`,
-    String.raw`[;{}]$| :: | = `,
-  ].join("|"),
+      .raw`(?:oh,? and|oh,|also,|btw\b|by the way|one (?:more|last|other) thing|(?:i )?(?:almost |nearly )?forgot))`,
   "i",
 );
-const SQL_KEYWORD = /^(?:SELECT|INSERT|UPDATE \w+ SET|DELETE|CREATE|ALTER|DROP|WITH|GRANT|BEGIN|COMMIT|FROM|WHERE)\b/;
-const CONTACT = /\w@\w|https?:|www\./;
-const LIST_ITEM = /^(?:[-*•]|\d{1,2}[.)]) /;
-const FOOTER = new RegExp(
-  [
-    "unsubscribe|mailing list|listinfo|you (?:are )?receiv(?:ed|ing) this|confidential|intended (?:only|solely|recipient)",
-    "privileged|disclaimer|virus|vertraulich|confidentiel|confidencial|riservat|vertrouwelijk|конфиденциальн",
-  ].join("|"),
-  "i",
-);
-const SIGN_OFF = new RegExp(
-  "^(?:(?:best|kind|warm|many) )?(?:regards|thanks|thank you|cheers|best|wishes|sincerely|(?:viele |beste |mit freundlichen )?" +
-    "gr[üu](?:ß|ss)(?:en?)?|cordialement|merci|saludos|un saludo|gracias|cordiali saluti|atenciosamente|groeten|mvh|с уважением)[,.!]?$",
-  "i",
-);
-
-function isFooterText(line: Line): boolean {
-  return FOOTER.test(line.text.slice(0, MAX_MARKER_LENGTH));
-}
-
-function isCode({ text }: Line): boolean {
-  return text.length <= MAX_MARKER_LENGTH && (CODE.test(text) || SQL_KEYWORD.test(text));
-}
-
-/** Whether `text` reads as a sentence to the reader, rather than as a name, a title, an address or a motto. */
-function isProse(text: string): boolean {
-  if (text.length > MAX_MARKER_LENGTH) return true;
-  if (/^["“«']|[|·•]/.test(text)) return false;
-  if (/[?？]$|.{8}[。！]/.test(text)) return true;
-  const plainWords = text.split(" ").filter((word) => /^\p{Ll}[\p{L}'’]*[,.!:]?$/u.test(word)).length;
-  return plainWords >= (/[.!:]$/.test(text) ? 3 : 8);
-}
-
-function filled(lines: readonly Line[], { start, end }: Span): Line[] {
-  return lines.slice(start, end).filter((line) => hasContent(line.text));
-}
 
 /** Whether the lines under the delimiter at `span.start` are a signature, and not a further part of the message. */
 function isSignatureBlock(lines: readonly Line[], span: Span): boolean {
   const exact = lines[span.start]!.mark === "delimiter";
-  const block = filled(lines, span);
+  const block = filledLines(lines, span);
   const above = lines[previousFilled(lines, span.start)];
   if (block.length > MAX_LINES[exact ? "exact" : "bare"]) return false;
   if (block.length === 0) return true;
   const first = block[0]!;
   if (isCode(first) || /^(?:-- |@@ )/.test(above?.text ?? "")) return false;
   if (exact || isFooterText(first)) return true;
-  if (isIntroduced(lines, span.start) || LIST_ITEM.test(first.text) || isProse(first.text)) return false;
+  if (isIntroduced(lines, span.start) || isListItem(first) || isProse(first)) return false;
   if (block.some(isFooterText)) return true;
   if (block.some(isCode)) return false;
   // A short heading over paragraphs is a section. A signature has at most a motto.
-  const prose = block.filter((line) => isProse(line.text)).length;
-  return prose * 2 < block.length + (CONTACT.test(first.text) ? 1 : 0);
+  return block.filter(isProse).length * 2 < block.length + (hasContact(first) ? 1 : 0);
 }
 
-function isDelimiter(line: Line): boolean {
-  return line.text === "--" && !line.literal;
+/** Whether `line` is the "--" that stands above a signature. */
+export function isDelimiter(line: Line): boolean {
+  return (line.text === "--" || line.mark === "delimiter") && !line.literal;
 }
 
 /** The delimited signature that runs to the end of `span`, with any footer that has a delimiter of its own. */
@@ -80,7 +41,7 @@ function delimitedStart(lines: readonly Line[], span: Span): number {
   let start = span.end;
   for (let index = span.end - 1; index >= span.start; index--) {
     if (!isDelimiter(lines[index]!)) continue;
-    const below = filled(lines, { start, end: span.end });
+    const below = filledLines(lines, { start, end: span.end });
     const stacked = below.length === 0 || below.some(isFooterText) || lines[index]!.mark === "delimiter";
     // Bare dashes that come again are dividers between items.
     if (!stacked) return lines[start]!.mark === "delimiter" ? start : span.end;
@@ -90,30 +51,64 @@ function delimitedStart(lines: readonly Line[], span: Span): number {
   return start;
 }
 
-/** The block that the client marked as the signature. People also type their message there, so it must look like one. */
-function markedStart(lines: readonly Line[], span: Span): number {
-  let start = span.end;
-  while (start > span.start && (lines[start - 1]!.mark === "signature" || lines[start - 1]!.text === "")) start--;
-  const block = filled(lines, { start, end: span.end });
-  if (block.length === 0) return span.end;
-  const delimited = start > span.start && isDelimiter(lines[start - 1]!);
-  if (delimited) return start - 1;
+/** The last block in `span` that the client marked as the signature. People also type their message there. */
+function markedSignature(lines: readonly Line[], span: Span): Span | undefined {
+  const isMarked = (index: number): boolean => lines[index]!.mark === "signature";
+  let end = span.end;
+  while (end > span.start && !(isMarked(end - 1) && lines[end - 1]!.text)) end--;
+  let start = end;
+  while (start > span.start && (isMarked(start - 1) || lines[start - 1]!.text === "")) start--;
+  const block = filledLines(lines, { start, end });
+  if (block.length === 0) return undefined;
+  if (start > span.start && isDelimiter(lines[start - 1]!)) return { start: start - 1, end };
   const fits = block.length > 1 && block.length <= MAX_LINES.bare && !isIntroduced(lines, start);
-  return fits && !block.some((line) => isProse(line.text)) ? start : span.end;
+  return fits && !block.some(isProse) ? { start, end } : undefined;
 }
 
-/** The signatures and app lines at the end of `section`, a stretch of the sender's own lines. */
-export function findSignatures(lines: readonly Line[], section: Span): Span[] {
-  let start = section.end;
-  for (let seen = 0; start > section.start && seen < SEARCH_LINES; start--) if (lines[start - 1]!.text) seen++;
-  const tail: Span = { start, end: section.end };
-  const blockStart = Math.min(delimitedStart(lines, tail), markedStart(lines, tail));
-  let blockEnd = blockStart;
-  while (blockEnd < tail.end && !POSTSCRIPT.test(lines[blockEnd]!.text)) blockEnd++;
+/** Whether a later paragraph of a signature is something that the sender went on to type. A motto may pass for one. */
+function isAfterthought(paragraph: readonly Line[]): boolean {
+  const first = paragraph[0]!;
+  const isSaying = first.indented || /^["“«'[]/.test(first.text) ||
+    /^(?:--?|[—–~]) ?\p{Lu}/u.test(paragraph.at(-1)!.text);
+  if (isSaying || paragraph.some(isFooterText) || /[|·•]/.test(first.text)) return false;
+  const endsSentence = /[.!?。]$/.test(paragraph.at(-1)!.text) && !hasContact(first);
+  return isProse(first) || countPlainWords(first.text) >= (endsSentence ? 1 : 5);
+}
 
-  const found: Span[] = blockStart < blockEnd ? [{ start: blockStart, end: blockEnd }] : [];
-  for (let index = tail.start; index < tail.end; index++) {
-    const below = index + 1 < tail.end ? lines[index + 1]!.text : "";
+/** What follows a further divider was added by a list or a company. */
+function isDivider(line: Line): boolean {
+  return isDelimiter(line) || /^[-_=*~#]{4}/.test(line.text);
+}
+
+/** The first line in `block` that is the sender's words again, or its end. */
+function afterthoughtStart(lines: readonly Line[], block: Span): number {
+  const first = nextFilled(lines, block.start + 1);
+  let inFooter = false;
+  for (let index = block.start; index < block.end; index++) {
+    const line = lines[index]!;
+    if (POSTSCRIPT.test(line.text)) return index;
+    if (index <= first || line.text === "") continue;
+    inFooter ||= isDivider(line) || isFooterText(line);
+    if (inFooter || lines[index - 1]!.text !== "" || line.mark === "signature") continue;
+    let end = index;
+    while (end < block.end && lines[end]!.text && !isDivider(lines[end]!)) end++;
+    if (isAfterthought(lines.slice(index, end))) return index;
+  }
+  return block.end;
+}
+
+/** `block` without anything that the sender typed under the signature, which ends at a list's own delimiter. */
+function withoutAfterthought(lines: readonly Line[], block: Span): Span[] {
+  const start = afterthoughtStart(lines, block);
+  let end = start;
+  while (end < block.end && !isDelimiter(lines[end]!)) end++;
+  return [{ start: block.start, end: start }, { start: end, end: block.end }].filter((span) => span.start < span.end);
+}
+
+function deviceLines(lines: readonly Line[], span: Span): Span[] {
+  const found: Span[] = [];
+  for (let index = span.start; index < span.end; index++) {
+    const below = index + 1 < span.end ? lines[index + 1]!.text : "";
     const standsAlone = below === "" || below === "--" || isRule(below) || POSTSCRIPT.test(below);
     const { text, literal } = lines[index]!;
     if (text && standsAlone && !literal && isDeviceLine(text) && !isIntroduced(lines, index)) {
@@ -123,11 +118,17 @@ export function findSignatures(lines: readonly Line[], section: Span): Span[] {
   return found;
 }
 
-/** Whether `rest`, the lines under a quotation, is only a footer or a sign-off, and so no answer to it. */
-export function isClosing(rest: readonly Line[]): boolean {
-  const words = rest.filter((line) => hasContent(line.text));
-  if (words.length === 0) return true;
-  if (SIGN_OFF.test(words[0]!.text)) return words.length > 1 && !words.some((line) => isProse(line.text));
-  const underRule = isRule(rest.find((line) => line.text !== "")!.text);
-  return (underRule ? words.slice(0, SEARCH_LINES) : words.slice(0, 1)).some(isFooterText);
+/** The signatures and app lines at the end of `section`, a stretch of the sender's own lines. */
+export function findSignatures(lines: readonly Line[], section: Span): Span[] {
+  let start = section.end;
+  for (let seen = 0; start > section.start && seen < SEARCH_LINES; start--) if (lines[start - 1]!.text) seen++;
+  const tail: Span = { start, end: section.end };
+  // The client knows where its signature ends, so no delimiter above that point can claim what follows.
+  const marked = markedSignature(lines, tail);
+  const delimited = {
+    start: delimitedStart(lines, { start: marked?.end ?? tail.start, end: tail.end }),
+    end: tail.end,
+  };
+  const blocks = marked ? [marked, delimited] : [delimited];
+  return [...blocks.flatMap((block) => withoutAfterthought(lines, block)), ...deviceLines(lines, tail)];
 }

@@ -1,7 +1,14 @@
 import { anyOf, MAX_MARKER_LENGTH } from "./line.ts";
 
 /** What a subject says a mail is. `either` is "VS:", a reply in Finnish and a forward in Danish and Norwegian. */
-export type SubjectKind = "reply" | "forward" | "either" | "new" | "unknown";
+export type SubjectKind = "reply" | "forward" | "either" | "bounce" | "new" | "unknown";
+
+/** What a subject line says. */
+export interface Subject {
+  kind: SubjectKind;
+  /** The line without its "Re:". */
+  topic: string;
+}
 
 const REPLY = anyOf(
   "re|r|aw|antw|antwort|sv|svar|res|resp|rif|réf?|odp|odpověď|vá|válasz|ynt|yanıt|atb|ats|vast|bls|balas|trả lời|tl",
@@ -19,15 +26,29 @@ const COLON = String.raw`\.?\s?(?:\[\d+\]|\(\d+\))?\s?[:：]`;
 const REPLY_PREFIX = new RegExp(TAGS + REPLY + COLON, "iu");
 const FORWARD_PREFIX = new RegExp(`${TAGS}${FORWARD}${COLON}`, "iu");
 /** A delivery report encloses the mail that it is about, as a forward does. */
-const BOUNCE =
-  /^(?:undeliver|delivery (?:status|fail|has fail)|mail delivery fail|returned mail|failure notice|unzustellbar|non remis)/i;
+const BOUNCE = new RegExp(
+  `^${
+    anyOf(
+      "undeliver|non-?deliver|(?:mail |message )?delivery (?:status|fail|has fail|notif)",
+      "returned (?:e-?)?mail|failure notice|mail system error|(?:warning: )?(?:message|mail) (?:not delivered|delayed)",
+      "delayed mail|unzustellbar|non remis|no se puede entregar|non recapitabile|onbestelbaar",
+    )
+  }`,
+  "i",
+);
 const NORDIC_PREFIX = new RegExp(`${TAGS}vs${COLON}`, "iu");
 
-/** Reads the outermost prefix of a subject: "Re: Fwd: x" is a reply and "Fwd: Re: x" a forward. */
-export function subjectKind(subject: string): SubjectKind {
-  const start = subject.slice(0, MAX_MARKER_LENGTH).trim();
-  if (start === "") return "unknown";
-  if (REPLY_PREFIX.test(start)) return "reply";
-  if (FORWARD_PREFIX.test(start) || BOUNCE.test(start) || /\(fwd\)$/i.test(start)) return "forward";
-  return NORDIC_PREFIX.test(start) ? "either" : "new";
+/** The outermost prefix decides: "Re: Fwd: x" is a reply and "Fwd: Re: x" a forward. */
+function kindOf(subject: string): SubjectKind {
+  if (subject === "") return "unknown";
+  if (REPLY_PREFIX.test(subject)) return "reply";
+  if (BOUNCE.test(subject)) return "bounce";
+  if (FORWARD_PREFIX.test(subject) || /\(fwd\)$/i.test(subject)) return "forward";
+  return NORDIC_PREFIX.test(subject) ? "either" : "new";
+}
+
+/** Reads a subject line. */
+export function readSubject(line: string): Subject {
+  const start = line.slice(0, MAX_MARKER_LENGTH).trim();
+  return { kind: kindOf(start), topic: start.replace(REPLY_PREFIX, "").trim() };
 }

@@ -1,17 +1,17 @@
 import type { Removal } from "../types.ts";
-import { planRemoval } from "./plan.ts";
+import { withoutEncodedFiles } from "./machine_text.ts";
+import { linesToDrop, planRemoval } from "./plan.ts";
 import { readTextLines } from "./text_lines.ts";
 
 /**
- * Takes trailing quoted history and signatures out of a plain-text body. Inline answers, forwarded mail
+ * Takes trailing quoted history, signatures and encoded files out of a plain-text body. Inline answers, forwarded mail
  * and code stay, and a body is never stripped to nothing.
  */
-export function stripQuotedText(
-  text: string,
-  subject: string,
-): { text: string; removed: Removal[] } {
+export function stripQuotedText(body: string, subject: string): { text: string; removed: Removal[] } {
+  const text = withoutEncodedFiles(body);
   const rawLines = text.split("\n");
-  const { dropped, removed } = planRemoval(readTextLines(rawLines), subject);
+  const lines = readTextLines(rawLines);
+  const { dropped, removed } = linesToDrop(lines, planRemoval(lines, subject));
   if (removed.length === 0) return { text, removed };
   const kept: string[] = [];
   let atGap = false;

@@ -18,9 +18,9 @@ export function splitQuoteMarks(raw: string): { depth: number; rest: string } {
   return { depth, rest: raw.slice(end) };
 }
 
-/** Whether `raw` is the standard signature delimiter, trailing space included. */
+/** Whether `raw` is the standard signature delimiter, trailing space included. It may be in bold, or escaped by PGP. */
 export function isExactDelimiter(raw: string): boolean {
-  return /^--[ \u00a0]\r?$/.test(raw);
+  return /^(?:(?:- )?--[ \u00a0]|([*_])--[ \u00a0]?\1 ?)\r?$/.test(raw);
 }
 
 /** Gmail may wrap an attribution right before the ">" that ends the author's address. */
@@ -33,7 +33,10 @@ export function markFencedCode(lines: readonly Line[]): void {
   let opened = -1;
   lines.forEach((line, index) => {
     if (line.depth > 0 && opened < 0 || !FENCE.test(line.text) || /^~{5}/.test(line.text)) return;
-    if (opened < 0) return void (opened = index);
+    if (opened < 0) {
+      opened = index;
+      return;
+    }
     for (const inside of lines.slice(opened, index + 1)) Object.assign(inside, { literal: true, depth: 0 });
     opened = -1;
   });
@@ -44,7 +47,8 @@ export function readTextLines(rawLines: readonly string[]): Line[] {
   const lines = rawLines.map((raw, index): Line => {
     const { depth, rest } = closesAddress(raw, rawLines[index - 1]) ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
     const mark = isExactDelimiter(raw) ? "delimiter" : undefined;
-    return { text: normalizeLine(rest), depth, cited: true, literal: /^(?: {4}|\t)\s?--/.test(raw), mark };
+    const literal = /^(?: {4}|\t)\s?--/.test(raw);
+    return { text: normalizeLine(rest), depth, cited: true, literal, indented: /^\s/.test(raw), mark };
   });
   markFencedCode(lines);
   return lines;
