@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { parseEml } from "../sandbox/eml.ts";
-import type { Incoming } from "../sandbox/state.ts";
+import type { Incoming } from "../sandbox/inbox_state.ts";
 import { SettingError } from "../config/parsers.ts";
 
 const MAX_FILE_BYTES = 50 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import PostalMime, { type Address } from "postal-mime";
-import type { Incoming } from "./state.ts";
+import type { Incoming } from "./inbox_state.ts";
 
 /** What editors and mbox exports put before the first header: a byte-order mark, blank lines, a `From ` line. */
 const PREAMBLE = /^(?:\xef\xbb\xbf)?\s*(?:From (?!:)[^\n]*\n)?/;

@@ -5,7 +5,8 @@ import { mailboxRoutes } from "./routes/mailboxes.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { sendDueMail, sendingRoutes } from "./routes/sending.ts";
 import { seededOrganization } from "./seed.ts";
-import type { Incoming, Organization } from "./state.ts";
+import type { Incoming } from "./inbox_state.ts";
+import type { Organization } from "./state.ts";
 import { type Behaviour, errorResponse, type Exchange, Refusal, refuse, type Routes } from "./wire.ts";
 
 /** How the sandbox starts and behaves. */

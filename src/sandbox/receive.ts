@@ -1,12 +1,5 @@
-import {
-  type Incoming,
-  type LogRow,
-  type MailboxRow,
-  type MessageRow,
-  newRow,
-  type Organization,
-  type ThreadRow,
-} from "./state.ts";
+import type { Incoming, MessageRow, ThreadRow } from "./inbox_state.ts";
+import { type LogRow, type MailboxRow, newRow, type Organization } from "./state.ts";
 
 /** The Message-ID header of a stored mail. */
 export function headerIdOf(mail: MessageRow | LogRow): string {

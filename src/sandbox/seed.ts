@@ -2,7 +2,8 @@ import { receive } from "./receive.ts";
 import { addContact } from "./routes/contacts.ts";
 import { addDomain, checkDns } from "./routes/domains.ts";
 import { LATER_MAIL, OUR_ANSWER, QUESTION } from "./seed_mail.ts";
-import { type Incoming, type LogRow, type MailboxRow, newRow, Organization } from "./state.ts";
+import type { Incoming } from "./inbox_state.ts";
+import { type LogRow, type MailboxRow, newRow, Organization } from "./state.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 

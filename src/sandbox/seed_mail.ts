@@ -1,4 +1,4 @@
-import type { Incoming } from "./state.ts";
+import type { Incoming } from "./inbox_state.ts";
 
 const NEWSLETTER = `<!doctype html><html><head><title>Field Notes</title><style>
 .preheader{display:none;max-height:0;overflow:hidden}

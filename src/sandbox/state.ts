@@ -1,3 +1,5 @@
+import type { MessageRow, ThreadRow } from "./inbox_state.ts";
+
 /** A stored row, already in the shape that Reloop sends. */
 export interface Row {
   id: string;
@@ -47,33 +49,6 @@ export interface MailboxRow extends Row {
   status: string;
 }
 
-/** A mail on its way into a mailbox. Only the sender is required. */
-export interface Incoming {
-  fromEmail: string;
-  fromName?: string;
-  replyTo?: string;
-  toEmails?: string[];
-  ccEmails?: string[];
-  subject?: string;
-  textBody?: string;
-  htmlBody?: string;
-  messageId?: string;
-  inReplyTo?: string;
-  references?: string[];
-  isSpam?: boolean;
-  isRead?: boolean;
-  createdAt?: string;
-  files?: { filename: string; contentType: string; bytes: Uint8Array }[];
-  raw?: string;
-}
-
-export interface MessageRow extends Row, Omit<Incoming, "createdAt" | "files"> {
-  mailboxId: string;
-  threadId: string;
-  isStarred: boolean;
-  files: (NonNullable<Incoming["files"]>[number] & { id: string })[];
-}
-
 export interface LogRow extends Row {
   fromEmail: string;
   fromName: string | null;
@@ -84,13 +59,6 @@ export interface LogRow extends Row {
   textBody: string | null;
   htmlBody: string | null;
   status: string;
-}
-
-export interface ThreadRow extends Row {
-  mailboxId: string;
-  isRead: boolean;
-  /** Oldest first. */
-  entries: (MessageRow | LogRow)[];
 }
 
 /** Everything that one API key can see. Lists are oldest first. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { LogRow, MessageRow, ThreadRow } from "../state.ts";
+import type { MessageRow, ThreadRow } from "../inbox_state.ts";
+import type { LogRow } from "../state.ts";
 import { byId, type Exchange, like, refuse, type Routes, valid } from "../wire.ts";
 
 const listQuery = z.object({

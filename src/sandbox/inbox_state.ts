@@ -1,0 +1,35 @@
+import type { LogRow, Row } from "./state.ts";
+
+/** A mail on its way into a mailbox. Only the sender is required. */
+export interface Incoming {
+  fromEmail: string;
+  fromName?: string;
+  replyTo?: string;
+  toEmails?: string[];
+  ccEmails?: string[];
+  subject?: string;
+  textBody?: string;
+  htmlBody?: string;
+  messageId?: string;
+  inReplyTo?: string;
+  references?: string[];
+  isSpam?: boolean;
+  isRead?: boolean;
+  createdAt?: string;
+  files?: { filename: string; contentType: string; bytes: Uint8Array }[];
+  raw?: string;
+}
+
+export interface MessageRow extends Row, Omit<Incoming, "createdAt" | "files"> {
+  mailboxId: string;
+  threadId: string;
+  isStarred: boolean;
+  files: (NonNullable<Incoming["files"]>[number] & { id: string })[];
+}
+
+export interface ThreadRow extends Row {
+  mailboxId: string;
+  isRead: boolean;
+  /** Oldest first. */
+  entries: (MessageRow | LogRow)[];
+}
