@@ -1,5 +1,5 @@
-// The tree that a mail is read from. The parser's own has a class for each tag and computes each link when asked,
-// which makes every walk several times slower than over these plain nodes of one shape.
+// The tree that a mail is read from. A DOM library has a class for each tag and computes each link when asked, which
+// makes every walk several times slower than over these plain nodes of one shape.
 
 /** An attribute of an element. */
 export interface Attribute {
@@ -75,6 +75,12 @@ export class Node {
     return this.getAttribute(name) !== null;
   }
 
+  contains(other: Node): boolean {
+    let node: Node | null = other;
+    while (node && node !== this) node = node.parentNode;
+    return node === this;
+  }
+
   /** Adds `child`, which has no parent, in front of `next` or else at the end. */
   insertBefore(child: Node, next: Node | null): void {
     child.parentNode = this;
@@ -110,6 +116,8 @@ export interface Document {
   readonly quirks: boolean;
   /** Every class name in it, in lower case. */
   readonly classes: ReadonlySet<string>;
+  /** The elements just past the depth limit. All that was nested in each now lies side by side in it. */
+  readonly tooDeep: readonly Element[];
 }
 
 /** Whether `node` is an element. */

@@ -1,7 +1,10 @@
 /** The longest body that is shaped, in UTF-16 code units, not counting inline images. */
 export const MAX_BODY_LENGTH = 2_000_000;
-/** The deepest nesting of elements. Browsers stop nesting at 512. */
+/** The deepest nesting of elements that is shown. Browsers stop nesting at 512. */
 export const MAX_DEPTH = 500;
+/** Ends a body that lacks some text for that reason. */
+export const TOO_DEEP_NOTICE =
+  `[Part of this message is not shown because its markup is nested more than ${MAX_DEPTH} levels deep.]`;
 /** The most elements in one mail. */
 export const MAX_ELEMENTS = 200_000;
 /** The most attributes on one element. */

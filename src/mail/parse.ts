@@ -124,7 +124,7 @@ export function parseHtml(html: string): Document {
   const classes = new Set([...classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
   let body = root.firstElementChild?.firstElementChild ?? null;
   while (body && body.localName !== "body") body = body.nextElementSibling;
-  return { root, body, classes, quirks: source.compatMode === "BackCompat" };
+  return { root, body, classes, tooDeep: [], quirks: source.compatMode === "BackCompat" };
 }
 
 /** An empty standard document. */

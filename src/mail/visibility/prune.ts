@@ -1,6 +1,6 @@
 import { Cascade } from "../css/cascade.ts";
 import { cutEnd } from "../../support/cut.ts";
-import { type Document, type Element, isElement, isText, type Node, type Text } from "../dom.ts";
+import { type Document, type Element, isElement, isText, Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Appearances } from "./appearance.ts";
 import { pageFrame } from "./frame.ts";
@@ -17,6 +17,8 @@ export interface Pruned {
   readonly hadHiddenText: boolean;
   /** Whether styles or form fields show text that was not in the tree. */
   readonly hasAddedText: boolean;
+  /** The marks that stand where text was nested too deeply to be judged. */
+  readonly gaps: readonly Text[];
 }
 
 /** Whether `node` holds any text, other than the source code and metadata that every mail has. */
@@ -27,6 +29,20 @@ function holdsText(node: Node): boolean {
     if (holdsText(child)) return true;
   }
   return false;
+}
+
+/** Empties the elements that lie past the depth limit, and leaves a mark in each that had text. */
+function emptyTooDeep({ tooDeep }: Document): Text[] {
+  const gaps: Text[] = [];
+  for (const element of tooDeep) {
+    const hadText = holdsText(element);
+    while (element.firstChild) element.firstChild.remove();
+    if (!hadText) continue;
+    const gap = new Node("#text", "[…]");
+    element.insertBefore(gap, null);
+    gaps.push(gap);
+  }
+  return gaps;
 }
 
 /**
@@ -43,10 +59,13 @@ export function pruneHidden(document: Document, styles: readonly Element[], allo
     parent.insertBefore(child, atStart ? parent.firstChild : null);
   }
   for (const [node, room] of walk.cut) node.data = cutEnd(node.data.replace(/[ \t\n]+/g, " "), Math.max(1, room));
+  // Text that seems hidden once its nesting is gone may not have been, so the marks are set before it is taken out.
+  const gaps = emptyTooDeep(document);
   for (const node of blank) {
     node.data = " ";
     walk.shown.delete(node);
   }
   for (const node of walk.absent) node.remove();
-  return { appearances: walk.appearances, shown: walk.shown, hadHiddenText, hasAddedText: walk.additions.length > 0 };
+  const { appearances, shown, additions } = walk;
+  return { appearances, shown, hadHiddenText, hasAddedText: additions.length > 0, gaps };
 }
