@@ -38,4 +38,4 @@ export type * from "./src/backend/inbox.ts";
 export type { Services } from "./src/backend/mod.ts";
 export type * from "./src/backend/paging.ts";
 export type { OutgoingFile, OutgoingMail, Receipt } from "./src/backend/sending.ts";
-export type { Outbound, SendOptions, Sent } from "./src/outbound/gate.ts";
+export type { Concern, Outbound, SendOptions, Sent } from "./src/outbound/types.ts";

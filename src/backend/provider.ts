@@ -1,15 +1,17 @@
 import type { Services } from "./mod.ts";
 import type { Sender } from "./sending.ts";
 
-/** Something that only some mail services can do. Tools and fields are offered by these, never by a service's name. */
-export type Capability =
-  | "contacts"
-  | "domains"
-  /** It hosts many mailboxes, makes more on request, and sends from any verified domain. */
-  | "many_mailboxes"
-  /** It stores templates, and keeps tags and a channel with a sent mail. */
-  | "templates"
-  | "scheduling";
+/** What only some mail services can do. Tools and fields are offered by these, never by a service's name. */
+export const CAPABILITIES = [
+  "contacts",
+  "domains",
+  // It hosts many mailboxes, makes more on request, and sends from any verified domain.
+  "many_mailboxes",
+  // It stores templates, and keeps tags and a channel with a sent mail.
+  "templates",
+  "scheduling",
+] as const;
+export type Capability = typeof CAPABILITIES[number];
 
 /** Who is calling, once their credential has been taken. */
 export interface Caller {

@@ -7,9 +7,9 @@ function alphanumericCost(run: string): number {
   if (/^\d+$/.test(run)) return Math.ceil(run.length / 3) + 0.3;
   const isWordLike = run.length <= 20 && /^(?:[A-Z]?[a-z]+){1,3}$/.test(run);
   // Ids, codes and hashes fall apart into pieces of one or two characters.
-  return isWordLike
-    ? 1 + Math.max(0, run.length - 5) / 3.5
-    : Math.max(1, run.length * (/[A-Z]/.test(run) ? 0.85 : 0.68));
+  if (!isWordLike) return Math.max(1, run.length * (/[A-Z]/.test(run) ? 0.85 : 0.68));
+  // Very long words are seldom English, and tokenizers cut other languages finer.
+  return 1 + Math.max(0, run.length - 5) / 3.5 + Math.max(0, run.length - 9) / 2;
 }
 
 function nonAsciiCost(character: string): number {

@@ -3,14 +3,16 @@ import { domainOf } from "../support/hostname.ts";
 
 const MAX_NAMED = 10;
 
-function isAllowed(address: string, allowed: readonly string[]): boolean {
+/** Whether an address is listed, or exactly at a listed domain. */
+export function isAllowed(typed: string, allowed: readonly string[]): boolean {
+  const address = typed.toLowerCase();
   // Some servers forward user%other.example@allowed.example, and the like with "!", to the other domain.
   return allowed.includes(address) || (allowed.includes(domainOf(address)) && !/[%!]/.test(address));
 }
 
-/** Refuses a mail unless every recipient is a listed address or exactly at a listed domain. */
+/** Refuses a mail unless every recipient is allowed. */
 export function requireAllowed(recipients: string[], allowed: readonly string[]): void {
-  const refused = recipients.filter((address) => !isAllowed(address.toLowerCase(), allowed));
+  const refused = recipients.filter((address) => !isAllowed(address, allowed));
   if (refused.length === 0) return;
   const others = refused.length > MAX_NAMED ? ` and ${refused.length - MAX_NAMED} more` : "";
   throw new ToolError({

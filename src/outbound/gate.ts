@@ -1,42 +1,35 @@
 import type { Call, Caller, Wording } from "../backend/provider.ts";
-import { type Delivery, type OutgoingMail, type Receipt, recipientsOf, type Sender } from "../backend/sending.ts";
-import type { Config } from "../config/config.ts";
-import { invalid, type ToolError } from "../support/errors.ts";
+import {
+  type Delivery,
+  type OutgoingMail,
+  recipientsOf,
+  type Sender,
+  SendError,
+  type SendIdentity,
+} from "../backend/sending.ts";
+import { sameAddress } from "../support/address.ts";
+import { invalid, ToolError } from "../support/errors.ts";
+import { Turns } from "../support/turns.ts";
 import { requireAllowed } from "./allowlist.ts";
-import { type Ask, requireApproval } from "./approval.ts";
+import { type Ask, notApproved } from "./approval.ts";
 import { DuplicateGuard } from "./duplicate_guard.ts";
 import { requireSafeHeaders } from "./headers.ts";
-import { identify } from "./identity.ts";
+import { HourlyLimit } from "./hourly_limit.ts";
+import { hashOf, identify } from "./identity.ts";
+import { asksAboutStrangers, type Policy, reasonsToAsk } from "./policy.ts";
+import { questionAbout } from "./question.ts";
+import { concernsAboutRemoteContent } from "./remote_content.ts";
+import { reportDraft, reportSend } from "./report.ts";
+import type { Outbound, SendOptions, Sent } from "./types.ts";
 
-/** What the gate needs to know besides the mail. */
-export interface SendOptions {
-  /** The caller's own key. A new one sends the same mail again on purpose. */
-  idempotencyKey?: string;
-  /** Sentences that say why this mail is risky enough to ask the person. */
-  concerns?: string[];
-  /** Addresses that the backend should not mail, but might. The allowlist must hold them too. */
-  mayAlsoReach?: string[];
-  /** Stops the mail unless the person is asked and approves. */
-  objection?: ToolError;
+/** One tool call, as the gate sees it. */
+export interface Passage {
+  caller: Caller;
+  call: Call;
+  sender: Sender;
+  ask: Ask;
+  draftsOnly: boolean;
 }
-
-/** A mail that is out, by this call or an earlier one. */
-export type Sent = Receipt & {
-  /** Whether an earlier call sent it. */
-  duplicate: boolean;
-};
-
-/** The only way for a tool to send mail. */
-export interface Outbound {
-  /** Sends a mail once, if the operator's settings and the person allow it. */
-  send(mail: OutgoingMail, options?: SendOptions): Promise<Sent>;
-}
-
-/** Opens the gate for one call. */
-export type Gate = (caller: Caller, call: Call, sender: Sender, ask: Ask) => Outbound;
-
-const REPEAT_NOTE = "This mail was already sent, so this is the first result and nothing new went out. " +
-  "To send it again on purpose, pass a new idempotencyKey.";
 
 function requireFuture({ scheduledAt }: OutgoingMail, { whereToLook }: Wording): void {
   if (!scheduledAt || Date.parse(scheduledAt) > Date.now()) return;
@@ -46,42 +39,105 @@ function requireFuture({ scheduledAt }: OutgoingMail, { whereToLook }: Wording):
   );
 }
 
-function warnOfRefused({ refused = [] }: Delivery, call: Call): void {
-  for (const [reason, alike] of Map.groupBy(refused, ({ reason }) => reason)) {
-    call.warn(`Not sent to ${alike.map(({ address }) => address).join(", ")}: ${reason}`);
-  }
+/** A service may choose a reply's recipient itself. A tool that named someone else must not reach that one unawares. */
+function requireSameTarget(asked: OutgoingMail, real: OutgoingMail): void {
+  const missed = asked.to.filter(({ address }) => !real.to.some((target) => sameAddress(target.address, address)));
+  if (missed.length === 0) return;
+  const [wanted, reached] = [missed, real.to].map((list) => list.map(({ address }) => address).join(", "));
+  throw invalid(
+    `This reply would go to ${reached}, not to ${wanted}. Nothing was sent.`,
+    "To write to someone else, send a new mail instead of a reply.",
+  );
 }
 
-/** Makes the gate that every send passes. Its duplicate guard is all that outlives a request. */
-export function createGate(
-  { allowedRecipients, confirm }: Pick<Config, "allowedRecipients" | "confirm">,
-  wording: Wording,
-): Gate {
-  const guard = new DuplicateGuard();
-  return (caller, call, sender, ask) => ({
-    async send(mail, { idempotencyKey, concerns = [], mayAlsoReach = [], objection } = {}): Promise<Sent> {
-      const recipients = recipientsOf(mail);
-      requireSafeHeaders(mail);
-      if (allowedRecipients) requireAllowed([...recipients, ...mayAlsoReach], allowedRecipients);
-      const mustAsk = confirm === "always" || (confirm === "risky" && concerns.length > 0 && !allowedRecipients);
-      if (objection && !mustAsk) throw objection;
+/** What every send passes. Its duplicate guard and its count of sends are all that outlive a request. */
+export class Gate {
+  readonly #guard = new DuplicateGuard();
+  readonly #drafting = new Turns();
+  readonly #limit: HourlyLimit | undefined;
 
-      const identity = await identify(caller.id, mail, idempotencyKey);
-      // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
-      if (!guard.remembers(identity)) requireFuture(mail, wording);
-      const delivery = await guard.sendOnce(identity, await sender.route(mail), async () => {
-        const reasons = objection ? [...concerns, objection.message] : concerns;
-        if (mustAsk) await requireApproval(mail, { concerns: reasons, idempotencyKey }, ask);
-        call.signal.throwIfAborted();
+  constructor(private readonly policy: Policy, private readonly wording: Wording) {
+    this.#limit = policy.maxSendsPerHour === undefined ? undefined : new HourlyLimit(policy.maxSendsPerHour);
+  }
+
+  /** Opens the gate for one call. */
+  open(passage: Passage): Outbound {
+    return { own: passage.sender.own, send: (mail, options = {}) => this.#pass(mail, options, passage) };
+  }
+
+  async #pass(mail: OutgoingMail, options: SendOptions, passage: Passage): Promise<Sent> {
+    requireSafeHeaders(mail);
+    this.#requireAllowed(mail, options);
+    const identity = await identify(passage.caller.id, mail, options.idempotencyKey);
+    if (options.draft || passage.draftsOnly) {
+      return reportDraft(await this.#saveDraft(mail, identity, options, passage), !options.draft, passage.call);
+    }
+    return reportSend(await this.#send(mail, identity, options, passage), mail, this.wording, passage.call);
+  }
+
+  #requireAllowed(mail: OutgoingMail, { mayAlsoReach = [] }: SendOptions): void {
+    const { allowedRecipients } = this.policy;
+    if (allowedRecipients) requireAllowed([...recipientsOf(mail), ...mayAlsoReach], allowedRecipients);
+  }
+
+  async #saveDraft(
+    mail: OutgoingMail,
+    identity: SendIdentity,
+    options: SendOptions,
+    { sender }: Passage,
+  ): Promise<Delivery> {
+    if (options.objection) throw options.objection;
+    // Opening a draft to review it would load the remote content, before anyone has approved anything.
+    const [remote] = asksAboutStrangers(this.policy) ? await concernsAboutRemoteContent(mail, options) : [];
+    if (remote) {
+      throw new ToolError({
+        code: "blocked_by_policy",
+        message: `No draft was saved. ${remote.text}`,
+        fix: remote.remedy!,
       });
+    }
+    return await this.#drafting.take(identity.mail, () => sender.saveDraft(mail, identity));
+  }
 
-      const sent = { ...delivery.receipt, duplicate: delivery.replayed };
-      if (sent.duplicate) call.warn(REPEAT_NOTE);
-      else if (mail.scheduledAt && sent.status !== "scheduled") {
-        call.warn(`${wording.name} sent it at once, without waiting.`);
-      }
-      warnOfRefused(delivery, call);
-      return sent;
-    },
-  });
+  async #send(asked: OutgoingMail, identity: SendIdentity, options: SendOptions, passage: Passage): Promise<Delivery> {
+    const route = await passage.sender.route(asked);
+    this.#requireAllowed(route.mail, options);
+    requireSameTarget(asked, route.mail);
+    let uncount: (() => void) | undefined;
+    try {
+      const delivery = await this.#guard.sendOnce(identity, route, async () => {
+        // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
+        if (!this.#guard.remembers(identity)) requireFuture(asked, this.wording);
+        this.#limit?.requireRoom(identity.caller);
+        await this.#requireApproval(route.mail, identity, options, passage);
+        passage.call.signal.throwIfAborted();
+        uncount = this.#limit?.count(identity.caller);
+      });
+      if (delivery.replayed) uncount?.();
+      return delivery;
+    } catch (error) {
+      const mayBeOut = error instanceof SendError ? error.outcome === "unknown" : !(error instanceof ToolError);
+      if (!mayBeOut) uncount?.();
+      throw error;
+    }
+  }
+
+  /** Returns only when nothing calls for the person's approval, or the person has approved exactly this mail. */
+  async #requireApproval(
+    mail: OutgoingMail,
+    identity: SendIdentity,
+    options: SendOptions,
+    passage: Passage,
+  ): Promise<void> {
+    const concerns = await reasonsToAsk(mail, options, passage.sender, this.policy);
+    if (concerns.length === 0) {
+      if (options.objection) throw options.objection;
+      return;
+    }
+    if (options.objection) concerns.push({ text: options.objection.message });
+    // The identity covers the files' bytes. The mail adds what an identity overlooks, such as display names.
+    const binding = await hashOf(identity.mail, { ...mail, attachments: undefined });
+    const answer = await passage.ask(await questionAbout(mail, concerns, options.forwarded), binding);
+    if (answer !== "yes") throw notApproved(answer, concerns);
+  }
 }

@@ -34,6 +34,9 @@ export function requireSafeHeaders(mail: OutgoingMail): void {
       }
     }
   }
+  for (const { filename, contentType, contentId = "" } of mail.attachments ?? []) {
+    requireOneLine(filename + contentType + contentId, "An attachment's name or type");
+  }
   for (const [name, value] of Object.entries(mail.headers ?? {})) {
     if (!HEADER_NAME.test(name)) {
       throw invalid(`${quote(name)} is not a header name.`, "Use letters, digits and hyphens, with no colon or space.");

@@ -1,6 +1,8 @@
-import type { CallToolResult, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
+import type { CallToolResult, ImageContent, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
+import { Buffer } from "node:buffer";
 import type { Caller, Provider } from "../backend/provider.ts";
 import { type ErrorDetails, ToolError } from "../support/errors.ts";
+import type { Reader } from "../files/types.ts";
 import { type Logger, traceOf } from "../support/logger.ts";
 import type { Ask } from "../outbound/approval.ts";
 import type { Gate } from "../outbound/gate.ts";
@@ -16,6 +18,8 @@ export interface Runtime {
   gate: Gate;
   logger: Logger;
   notice?: string;
+  reader?: Reader;
+  attachDir?: string;
 }
 
 /** One call of one tool. */
@@ -25,6 +29,7 @@ export interface Invocation {
   caller: Caller;
   request: ServerContext["mcpReq"];
   ask: Ask;
+  draftsOnly: boolean;
 }
 
 const INTERNAL_ERROR: ErrorDetails = {
@@ -45,18 +50,28 @@ function progressOf(request: Invocation["request"]): ToolContext["progress"] {
   };
 }
 
-async function run({ provider, gate, notice }: Runtime, invocation: Invocation): Promise<CallToolResult> {
-  const { tool, given, caller, request, ask } = invocation;
+async function run(
+  { provider, gate, notice, reader, attachDir }: Runtime,
+  invocation: Invocation,
+): Promise<CallToolResult> {
+  const { tool, given, caller, request, ask, draftsOnly } = invocation;
   const input = parseArguments(given, tool.input);
   const warnings = new Set<string>();
   const { signal } = request;
-  const warn = (sentence: string): void => void warnings.add(sentence);
+  const warn = (sentence: string): void => {
+    warnings.add(sentence);
+  };
+  const images: ImageContent[] = [];
+  const showImage = (bytes: Uint8Array, mimeType: string): void => {
+    images.push({ type: "image", mimeType, data: Buffer.from(bytes).toString("base64") });
+  };
   const call = { signal, warn, progress: progressOf(request) };
   const { sender, ...services } = await provider.open(caller, call);
-  const outbound = gate(caller, call, sender, ask);
-  const data = await tool.run(input, { ...ABSENT_SERVICES, ...services, ...call, outbound, warnings });
+  const outbound = gate.open({ caller, call, sender, ask, draftsOnly });
+  const context = { ...ABSENT_SERVICES, ...services, ...call, outbound, warnings, showImage, reader, attachDir };
+  const data = await tool.run(input, context);
   if (notice && tool.hints.openWorld && !tool.hints.readOnly) warn(notice);
-  return success(data as object, warnings, caller.secrets);
+  return success(data as object, warnings, caller.secrets, images);
 }
 
 /** Runs a tool and turns whatever happens into a result. Logs the outcome, never the input. */

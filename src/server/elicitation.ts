@@ -9,7 +9,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Ask } from "../outbound/approval.ts";
+import type { Answer, Ask } from "../outbound/approval.ts";
 import { hashOf } from "../outbound/identity.ts";
 
 const SECONDS_TO_ANSWER = 600;
@@ -28,9 +28,10 @@ function formOf(message: string): ElicitRequestFormParams {
   return { mode: "form", message, requestedSchema: { type: "object", properties: { send } } };
 }
 
-function verdictOf({ action, content }: { action: string; content?: Record<string, unknown> }): "yes" | "no" {
+function verdictOf({ action, content }: { action: string; content?: Record<string, unknown> }): Answer {
+  if (action !== "accept") return "dismissed";
   const isUnticked = Object.values(content ?? {}).some((value) => value === false || value === "false");
-  return action === "accept" && !isUnticked ? "yes" : "no";
+  return isUnticked ? "no" : "yes";
 }
 
 function showsForms({ elicitation }: ClientCapabilities = {}): boolean {
@@ -49,7 +50,8 @@ export function askByRoundTrip({ mcpReq }: ServerContext, signingKey: string): A
     const state = mcpReq.requestState();
     const answer = inputResponse(mcpReq.inputResponses, QUESTION);
     if (answer.kind === "elicit") {
-      if (verdictOf(answer) === "no") return "no";
+      const verdict = verdictOf(answer);
+      if (verdict !== "yes") return verdict;
       const approved = typeof state === "string" && await codec.verify(state, { mcpReq }).catch(() => undefined);
       if (approved === binding) return "yes";
     }

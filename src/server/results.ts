@@ -1,12 +1,17 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { CallToolResult, ImageContent } from "@modelcontextprotocol/server";
 import { redactKeys, redactSecrets } from "../support/redaction.ts";
 import type { ErrorDetails } from "../support/errors.ts";
 
 /** The same data twice, since some clients show a model only the text and others only the structure. */
-export function success(data: object, warnings: ReadonlySet<string>, secrets: readonly string[]): CallToolResult {
+export function success(
+  data: object,
+  warnings: ReadonlySet<string>,
+  secrets: readonly string[],
+  images: ImageContent[],
+): CallToolResult {
   const whole = warnings.size > 0 ? { ...data, warnings: [...warnings] } : data;
   const text = redactSecrets(JSON.stringify(whole), secrets);
-  return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
+  return { content: [{ type: "text", text }, ...images], structuredContent: JSON.parse(text) };
 }
 
 /** A failed call. */

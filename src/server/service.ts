@@ -5,12 +5,13 @@ import type { Config } from "../config/config.ts";
 import { type ErrorDetails, quote } from "../support/errors.ts";
 import type { Reader } from "../files/types.ts";
 import type { Logger } from "../support/logger.ts";
-import { createGate } from "../outbound/gate.ts";
+import { Gate } from "../outbound/gate.ts";
 import { createProvider } from "../providers/mod.ts";
 import type { Tool } from "../tools/define_tool.ts";
 import { tools as builtIn } from "../tools/registry.ts";
+import { once } from "../support/once.ts";
 import { VERSION } from "../support/version.ts";
-import { byName, listingOf, narrow, type Narrowing } from "./catalogue.ts";
+import { byName, listingOf, narrow, type Narrowing, tailored } from "./catalogue.ts";
 import { dispatch, type Runtime } from "./dispatch.ts";
 import { askByRequest, askByRoundTrip } from "./elicitation.ts";
 import { instructionsFor } from "./instructions.ts";
@@ -48,43 +49,52 @@ export interface Service {
 
 const IDENTITY = { name: "postern", title: "Postern", version: VERSION };
 
-function notOffered(name: string): ErrorDetails {
-  return {
-    code: "blocked_by_policy",
-    message: `${name} is not offered here. Nothing was done.`,
-    fix:
-      "Tell the user: POSTERN_TOOLSETS, POSTERN_READ_ONLY or the X-MCP-Toolsets or X-MCP-Readonly header turns it off.",
-  };
+function notOffered({ name, needs }: Tool, { capabilities, wording }: Provider): ErrorDetails {
+  const reason = needs && !capabilities.has(needs)
+    ? `it cannot work on ${wording.name}`
+    : "POSTERN_TOOLSETS, POSTERN_READ_ONLY, the X-MCP-Toolsets or X-MCP-Readonly header, or the access that was " +
+      "chosen at sign-in turns it off";
+  const message = `${name} is not offered here. Nothing was done.`;
+  return { code: "blocked_by_policy", message, fix: `Tell the user: ${reason}.` };
 }
 
 /** Joins the registry to the SDK's low-level server, which is cheap to make and leaves input errors to us. */
 export function createService(options: ServerOptions): Service {
-  const { config, logger, notice, tools = builtIn } = options;
+  const { config, logger, notice, reader, tools = builtIn } = options;
   const provider = createProvider(options);
-  const runtime: Runtime = { provider, gate: createGate(config, provider.wording), logger, notice };
+  const gate = new Gate(config, provider.wording);
+  const runtime: Runtime = { provider, gate, logger, notice, reader, attachDir: config.attachDir };
   const known = byName(tools);
-  const configured = narrow(tools.filter(({ needs }) => !needs || provider.capabilities.has(needs)), config);
-  const usualInstructions = instructionsFor(configured, provider.wording, notice);
+  const configured = narrow(tools, config);
+  const forSending = once(() => tailored(configured, provider.capabilities, false));
+  const forDrafts = once(() => tailored(configured, provider.capabilities, true));
   const running = new Set<Promise<unknown>>();
 
   return {
     provider,
     toolsets: [...new Set([...builtIn, ...tools].map((tool) => tool.toolset))],
     serverFor(caller, era, narrowing = {}): Server {
-      const offered = narrow(configured, narrowing);
-      const instructions = offered === configured
-        ? usualInstructions
-        : instructionsFor(offered, provider.wording, notice);
+      const draftsOnly = Boolean(config.draftsOnly || narrowing.draftsOnly);
+      const offered = narrow(draftsOnly ? forDrafts() : forSending(), narrowing);
+      const instructions = instructionsFor(offered, provider.wording, draftsOnly, notice);
       const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions });
       server.setRequestHandler("tools/list", () => ({ tools: offered.map(listingOf) }));
       server.setRequestHandler("tools/call", async ({ params }, context) => {
-        const tool = known.get(params.name);
-        if (!tool) {
-          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(params.name))}`);
+        const { name } = params;
+        if (!known.has(name)) {
+          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(name))}`);
         }
-        if (!offered.includes(tool)) return failure(notOffered(tool.name), caller.secrets);
+        const tool = offered.find((tool) => tool.name === name);
+        if (!tool) return failure(notOffered(known.get(name)!, provider), caller.secrets);
         const ask = era === "modern" ? askByRoundTrip(context, caller.signingKey) : askByRequest(context, server);
-        const result = dispatch(runtime, { tool, given: params.arguments, caller, request: context.mcpReq, ask });
+        const result = dispatch(runtime, {
+          tool,
+          given: params.arguments,
+          caller,
+          request: context.mcpReq,
+          ask,
+          draftsOnly,
+        });
         running.add(result);
         try {
           return await result;

@@ -9,7 +9,7 @@ export class Skipped {
 }
 
 /** What an error comes to in one row of a result. */
-export function summarize({ details }: ToolError): { code: ErrorCode; error: string } {
+export function summarize({ details }: Pick<ToolError, "details">): { code: ErrorCode; error: string } {
   return { code: details.code, error: [details.message, details.why].filter(Boolean).join(". ") };
 }
 

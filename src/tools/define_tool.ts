@@ -1,6 +1,7 @@
 import type { Services } from "../backend/mod.ts";
 import type { Capability } from "../backend/provider.ts";
-import type { Outbound } from "../outbound/gate.ts";
+import type { Reader } from "../files/types.ts";
+import type { Outbound } from "../outbound/types.ts";
 
 /** What a client may assume about a tool. */
 export interface Hints {
@@ -26,6 +27,21 @@ export interface ToolContext extends Services {
   warn(sentence: string): void;
   /** Reports progress, if the client asked for it. */
   progress(done: number, total: number, message: string): void;
+  /** Adds a picture to the result. */
+  showImage?(bytes: Uint8Array, mediaType: string): void;
+  /**
+   * Shapes bodies and reads files. On this thread when absent.
+   * @internal
+   */
+  reader?: Reader;
+  /** The one folder whose files may be attached. */
+  attachDir?: string;
+}
+
+/** What a server can do, as far as a tool's description and fields depend on it. */
+export interface Offer {
+  can(capability: Capability): boolean;
+  draftsOnly: boolean;
 }
 
 /** A zod 4 schema, named by what Postern's types need of it. */
@@ -57,6 +73,11 @@ export interface Tool<Input = unknown, Output = unknown> {
   description: string;
   /** The arguments, as a strict object. */
   input: Schema<unknown, Input>;
+  /**
+   * The description and input for a server that lacks a capability, or that only saves drafts.
+   * @internal
+   */
+  tailor?(offer: Offer): { description?: string; input?: Schema };
   /** The result, as an object. Every result may also carry `warnings`. */
   output: Schema<Output>;
   /** Handles one call. Throw a `ToolError` to fail it. */

@@ -8,6 +8,12 @@ export const reference = z.string().trim().min(1).max(500);
 /** Part of a name to search for. */
 export const search = z.string().trim().min(1).max(255);
 
+const ROLE = /^(?:inbox|sent|drafts|archive|trash|spam)$/i;
+
+/** A folder's role, in any letter case, or its name. */
+export const folderName = z.string().trim().min(1).max(500)
+  .overwrite((name) => ROLE.test(name) ? name.toLowerCase() : name);
+
 /** The inputs of a paged list. */
 export const pageInputs = {
   page: z.int().min(1).default(1),
@@ -35,11 +41,3 @@ export function instantOf(typed: string): string | undefined {
     .replace(/(T\d\d:\d\d)(?=[Z+-])/, "$1:00");
   return zonedTime.safeParse(iso).success ? new Date(iso).toISOString() : undefined;
 }
-
-/** The inputs of every tool that sends. */
-export const sendInputs = {
-  text: z.string().min(1).max(100_000).optional().describe("Plain-text body."),
-  html: z.string().min(1).max(512_000).optional().describe("HTML body."),
-  idempotencyKey: z.string().min(1).max(500).optional()
-    .describe("Leave out, or keep the same on a retry. A new value sends an identical mail again."),
-};

@@ -3,6 +3,8 @@ import type { ToolContext } from "./define_tool.ts";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 2000;
+/** Where the service announces news, how long to go without a look or a progress report. */
+const LONGEST_SILENCE_MS = 10_000;
 /** How far past the wait a look may run, so that the call still ends before the client gives up. */
 const LAST_LOOK_MS = 3000;
 
@@ -33,6 +35,8 @@ interface Polling<T> {
   /** What progress notifications say. */
   message: string;
   look(): Promise<T>;
+  /** Resolves when there may be news, or after `ms`. Without it the looks come at growing intervals. */
+  pause?(ms: number): Promise<void>;
   isDone(seen: T): boolean;
 }
 
@@ -46,7 +50,10 @@ export async function poll<T>(polling: Polling<T>, context: ToolContext): Promis
     context.progress((Date.now() - startedAt) / 1000, seconds, message);
     const asked = (fault?.details.retryAfterSeconds ?? 0) * 1000;
     if (Date.now() + asked > deadline) break;
-    await sleep(Math.min(Math.max(Math.min(pause, LONGEST_PAUSE_MS), asked), deadline - Date.now()), context.signal);
+    const left = deadline - Date.now();
+    // After a fault the connection that would announce news may be down, and would end each pause at once.
+    if (polling.pause && !fault) await attempt(polling.pause(Math.min(left, LONGEST_SILENCE_MS)));
+    else await sleep(Math.min(Math.max(Math.min(pause, LONGEST_PAUSE_MS), asked), left), context.signal);
     context.signal.throwIfAborted();
     const next = await inTime(attempt(polling.look()), deadline + LAST_LOOK_MS - Date.now());
     fault = next instanceof ToolError ? next : undefined;

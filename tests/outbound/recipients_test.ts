@@ -97,8 +97,9 @@ Deno.test("a reply is checked where it would really go", async () => {
   );
   await t.fail("reply_to_message", answer({ replyTo: "a@team.example, x@other.example" }), "blocked_by_policy");
   await t.fail("reply_to_message", answer({ ccEmails: ["x@other.example"] }, { replyAll: true }), "blocked_by_policy");
-  await t.fail("reply_to_message", answer({ replyTo: '"x <x@other.example>" <a@team.example>' }), "validation_error");
   assert.deepEqual(t.delivered(), []);
+  await t.call("reply_to_message", answer({ replyTo: '"x <x@other.example>" <a@team.example>' }));
+  assert.deepEqual(t.delivered().map(({ toEmails }) => toEmails), [["a@team.example"]]);
   await t.call("reply_to_message", answer({ ccEmails: ["x@other.example"] }));
   await t.call("reply_to_message", answer({ fromEmail: "x@other.example", replyTo: "boss@partner.example" }));
 });

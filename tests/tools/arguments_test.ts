@@ -50,7 +50,7 @@ Deno.test("bad input is named, and nothing goes upstream", async () => {
     ["contacts_create", { email: "a@example.com", properties: manyKeys }, /100 keys/],
     ["contacts_update", { id: "con_1" }, /nothing to change/],
     ["contacts_delete", { id: ".." }, /not an id/],
-    ["read_mailbox", {}, /mailbox or threadId/],
+    ["read_mailbox", { since: "2026-03-02", until: "2026-02-01" }, /until is before since/],
     ["read_mailbox", { mailbox: "a@example.com", waitSeconds: 51 }, /waitSeconds/],
     ["read_mailbox", { mailbox: "a@example.com", since: "01/02/2026" }, /since/],
     ["mark_messages", { ids: "inb_1" }, /nothing to set/],

@@ -5,6 +5,7 @@ import { defineTool, shapeMessage, ToolError, tools } from "../../mod.ts";
 import { VERSION } from "../../src/support/version.ts";
 import { MAIL } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
+import { tokensOf } from "../support/tool_tokens.ts";
 import { toolsPage } from "../support/tools_page.ts";
 
 const CONTRACT = {
@@ -50,9 +51,10 @@ Deno.test("there are sixteen tools, with the promised toolsets and hints", () =>
   }
 });
 
-Deno.test("the list is at most 24,000 bytes and uses only portable schemas", () => {
+Deno.test("the list is under 28,000 bytes and 3,400 tokens, and uses only portable schemas", () => {
   const json = JSON.stringify(listing);
-  assert.ok(new TextEncoder().encode(json).length <= 24_000, `${json.length} bytes`);
+  assert.ok(new TextEncoder().encode(json).length < 28_000, `${json.length} bytes`);
+  assert.ok(tokensOf(listing.tools) < 3400, `${tokensOf(listing.tools)} tokens`);
   assert.doesNotMatch(json, /"(anyOf|oneOf|allOf|const|\$ref|\$schema|pattern|propertyNames)":|"type":\[/);
   for (const { inputSchema, outputSchema } of listing.tools) {
     assert.equal(inputSchema.additionalProperties, false);

@@ -45,6 +45,9 @@ function creator(existing: Mailbox[], { domains, mailboxes, warn }: ToolContext)
       warn(`${domainName} is not verified yet, so its mailboxes cannot send or receive. Use verify_domain.`);
     }
     const found = existing.find((mailbox) => mailbox.address === address);
+    if (found && name && name !== found.displayName) {
+      warn(`${address} exists and keeps its name. The user can change that in the mail service's dashboard.`);
+    }
     if (found) return { address, outcome: "exists", id: found.id };
     if (!domain) throw unknownDomain(domainName);
     const twin = existing.find((mailbox) => sameAddress(mailbox.address, address));

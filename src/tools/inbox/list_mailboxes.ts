@@ -12,6 +12,10 @@ export const listMailboxes = defineTool({
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
   description: "Lists the organization's mailboxes, newest first, to find one for read_mailbox. An active mailbox " +
     "works only once its domain is verified.",
+  tailor: ({ can }) =>
+    can("many_mailboxes")
+      ? {}
+      : { description: "Gives the account's address, and its folders with their unread counts." },
   input: z.strictObject({ domain: domainReference.optional(), ...pageInputs }),
   output: z.object({
     mailboxes: z.array(z.object({
@@ -21,6 +25,8 @@ export const listMailboxes = defineTool({
       status: z.string().optional(),
     })),
     pagination,
+    folders: z.array(z.object({ name: z.string(), role: z.string().optional(), unread: z.number().optional() }))
+      .optional(),
   }),
   async run({ domain, page, limit }, { domains, mailboxes }) {
     const name = domain && await nameOfDomain(domain, domains);
@@ -28,6 +34,7 @@ export const listMailboxes = defineTool({
     return {
       mailboxes: all.slice((page - 1) * limit, page * limit),
       pagination: { page, limit, total: all.length, hasMore: page * limit < all.length },
+      folders: await mailboxes.folders?.(),
     };
   },
 });

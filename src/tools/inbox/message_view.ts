@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Message } from "../../backend/inbox.ts";
 import { cleanLabel } from "../../context/label.ts";
-import type { MailInput, ShapedMessage, ShapeOptions } from "../../mail/types.ts";
+import type { MailInput } from "../../mail/types.ts";
+import { kindOf, KINDS } from "./automatic_mail.ts";
 
 /** Goes with every result that shows mail, since some clients never show the server's instructions. */
 export const UNTRUSTED_NOTE =
@@ -10,12 +11,18 @@ export const UNTRUSTED_NOTE =
 export const messageView = z.object({
   id: z.string(),
   threadId: z.string().optional(),
+  mailbox: z.string().optional(),
   from: z.string(),
+  to: z.array(z.string()).optional(),
   subject: z.string().optional(),
   receivedAt: z.string().optional(),
   unread: z.boolean(),
   sent: z.boolean().optional(),
   spam: z.boolean().optional(),
+  status: z.string().optional(),
+  answered: z.boolean().optional(),
+  kind: z.enum(KINDS).optional(),
+  senderCheck: z.enum(["pass", "fail"]).optional(),
   body: z.string(),
   truncated: z.boolean(),
   suspected_injection: z.boolean(),
@@ -36,28 +43,17 @@ export interface LabelLimits {
   name: number;
   address: number;
   attachments: number;
-}
-
-/** Shapes a body. The mail code is loaded on first use, and a mail that it cannot read gives a notice. */
-export async function shape(mail: MailInput, options: ShapeOptions): Promise<ShapedMessage> {
-  const { shapeMessage } = await import("../../mail/mod.ts");
-  try {
-    return shapeMessage(mail, options);
-  } catch {
-    // Flagged, because it could not be judged: a reply to it then needs approval.
-    const body = "[This message is not shown because it could not be read.]";
-    return { body, truncated: true, suspected_injection: true, reasons: [], removed: [] };
-  }
+  recipients: number;
 }
 
 type SendersParts =
-  & Pick<Message, "subject" | "html" | "text" | "from" | "fromName" | "replyTo" | "to" | "cc">
+  & Pick<Message, "subject" | "html" | "text" | "from" | "fromName" | "replyTo" | "to" | "cc" | "headers">
   & { attachments: { filename: string }[] };
 
 /** Every part of a stored mail that its sender chose. */
 export function partsOf(message: SendersParts): MailInput {
-  const { subject, html, text, fromName, from, replyTo, to, cc, attachments } = message;
-  const senderName = [fromName, from, replyTo, ...to, ...cc].join("\n");
+  const { subject, html, text, fromName, from, replyTo, to, cc, headers, attachments } = message;
+  const senderName = [fromName, from, replyTo, ...to, ...cc, headers?.["list-unsubscribe"]].join("\n");
   return { subject, html, text, senderName, attachmentNames: attachments.map(({ filename }) => filename) };
 }
 
@@ -66,6 +62,17 @@ function senderOf({ from, fromName = "" }: Message, limits: LabelLimits): string
   // Brackets in a name could pass for the address.
   const name = cleanLabel(fromName, limits.name).replace(/[<>]/g, "");
   return name && name !== address ? `${name} <${address}>` : address;
+}
+
+/** The bare media type that a sender claims, where it is well formed. */
+export function mediaTypeOf(contentType: string): string {
+  return /^[\w.+-]{1,20}\/[\w.+-]{1,80}(?=;|$)/.exec(contentType)?.[0] ?? "application/octet-stream";
+}
+
+/** The first of some addresses, as labels. Undefined when there are none. */
+export function addressLabels(entries: string[], limits: LabelLimits): string[] | undefined {
+  if (entries.length === 0) return undefined;
+  return entries.slice(0, limits.recipients).map((entry) => cleanLabel(entry, limits.address));
 }
 
 /** A mail for the model, around a `body` that is already between markers. */
@@ -77,7 +84,7 @@ export function viewOf(
   const attachments = message.attachments.slice(0, limits.attachments).map(({ id, filename, contentType, size }) => ({
     id,
     filename: cleanLabel(filename, limits.name),
-    contentType: /^[\w.+-]{1,20}\/[\w.+-]{1,80}(?=;|$)/.exec(contentType)?.[0] ?? "application/octet-stream",
+    contentType: mediaTypeOf(contentType),
     size,
   }));
   const time = new Date(message.at ?? NaN);
@@ -85,11 +92,16 @@ export function viewOf(
     id: message.id,
     threadId: message.threadId,
     from: senderOf(message, limits),
+    to: message.sent ? addressLabels(message.to, limits) : undefined,
     subject: cleanLabel(message.subject, limits.subject) || undefined,
     receivedAt: Number.isNaN(time.getTime()) ? undefined : time.toISOString(),
     unread: message.unread,
     sent: message.sent || undefined,
     spam: message.spam || undefined,
+    status: message.status,
+    answered: message.answered || undefined,
+    kind: kindOf(message),
+    senderCheck: message.senderCheck,
     ...shown,
     attachments: attachments.length > 0 ? attachments : undefined,
     moreAttachments: message.attachments.length - attachments.length || undefined,

@@ -1,13 +1,17 @@
-import { type Address, parseAddresses, sameAddress } from "../../support/address.ts";
 import type { Message } from "../../backend/inbox.ts";
+import { type Address, bareAddress, parseAddresses, sameAddress } from "../../support/address.ts";
 import { attempt, invalid, ToolError } from "../../support/errors.ts";
+import type { ToolContext } from "../define_tool.ts";
+
+/** A service may store a display name without its quotes, and the name may hold an `@`. */
+const NAME_AND_BRACKETS = /^[^<>]*<([^<>]+)>\s*$/;
 
 /** Bare addresses only, and none where the text cannot be read: a sender's words must not reach an error message. */
 export async function addressesIn(source: string): Promise<Address[]> {
   const parsed = await attempt(parseAddresses(source, "address"));
-  // Reloop reads Reply-To for itself, and might take an address in a display name for the real one.
-  const isClear = ({ address, name = "" }: Address): boolean => !name.includes("@") || sameAddress(name, address);
-  return parsed instanceof ToolError || !parsed.every(isClear) ? [] : parsed.map(({ address }) => ({ address }));
+  if (!(parsed instanceof ToolError)) return parsed.map(({ address }) => ({ address }));
+  const address = bareAddress(NAME_AND_BRACKETS.exec(source)?.[1] ?? "");
+  return address ? [{ address }] : [];
 }
 
 /** Where a reply goes: to Reply-To if there is one, else to From. It goes to the first, but all are checked. */
@@ -18,19 +22,26 @@ export async function replyTargets({ replyTo, from }: Message): Promise<[Address
   throw invalid(`This mail's ${replyTo ? "Reply-To" : "From"} is not an address that can be answered.`, fix);
 }
 
-/** Everyone else that a mail went to, each once. */
-export async function otherRecipients(
-  { to, cc }: Message,
-  except: Address[],
-  warn: (sentence: string) => void,
-): Promise<Address[]> {
-  const others = new Map<string, Address>();
-  for (const entry of [...to, ...cc]) {
-    const addresses = await addressesIn(entry);
-    if (addresses.length === 0) warn("A recipient of the original is not a usable address and was left out.");
-    for (const one of addresses) {
-      if (!except.some(({ address }) => sameAddress(address, one.address))) others.set(one.address.toLowerCase(), one);
-    }
-  }
-  return [...others.values()];
+/** Everyone that a mail went to. An entry that is no usable address is counted, and left out. */
+export async function originalRecipients({ to, cc }: Message): Promise<{ recipients: Address[]; unusable: number }> {
+  const entries = await Promise.all([...to, ...cc].map(addressesIn));
+  return { recipients: entries.flat(), unusable: entries.filter((entry) => entry.length === 0).length };
+}
+
+/** Each of `addresses` once, but for those in `except`. */
+export function distinctFrom(addresses: Address[], except: readonly Address[]): Address[] {
+  const distinct = new Map(addresses.map((one) => [one.address.toLowerCase(), one]));
+  for (const { address } of except) distinct.delete(address.toLowerCase());
+  return [...distinct.values()];
+}
+
+/** Whom a reply is from: the own address that the mail was sent to, or else the mailbox that received it. */
+export async function replySender(original: Message, recipients: Address[], context: ToolContext): Promise<Address> {
+  const { own = [] } = context.outbound;
+  const addressed = own.find((mine) => recipients.some(({ address }) => sameAddress(address, mine.address))) ?? own[0];
+  if (addressed) return addressed;
+  const mailbox = (await context.mailboxes.list()).find(({ id }) => id === original.mailboxId);
+  if (mailbox) return { address: mailbox.address };
+  const fix = "Use email_send from one of the mailboxes in list_mailboxes.";
+  throw new ToolError({ code: "not_found", message: "The mailbox that received this mail no longer exists.", fix });
 }

@@ -1,33 +1,43 @@
 import { z } from "zod";
-import { type Address, parseAddress, sameAddress } from "../../support/address.ts";
 import type { Message } from "../../backend/inbox.ts";
-import { invalid, ToolError } from "../../support/errors.ts";
-import { domainOf } from "../../support/hostname.ts";
 import { cleanLabel } from "../../context/label.ts";
-import { defineTool, type ToolContext } from "../define_tool.ts";
-import { reference, sendInputs } from "../fields.ts";
-import { partsOf, shape } from "./message_view.ts";
-import { addressesIn, otherRecipients, replyTargets } from "./reply_recipients.ts";
+import type { Concern } from "../../outbound/types.ts";
+import { type Address, parseAddress, sameAddress } from "../../support/address.ts";
+import { invalid, type ToolError } from "../../support/errors.ts";
+import { domainOf } from "../../support/hostname.ts";
+import { defineTool } from "../define_tool.ts";
+import { reference } from "../fields.ts";
+import { attachmentsInput, FileCollector } from "../send/attachments.ts";
+import { addresses, parseAll, sendInputs } from "../send/fields.ts";
+import { unreadReplyWarning } from "./automatic_mail.ts";
+import { addressesIn, distinctFrom, originalRecipients, replySender, replyTargets } from "./reply_recipients.ts";
+import { concernsAboutSource } from "./risks.ts";
 
-async function mailboxOf(original: Message, { mailboxes }: ToolContext): Promise<Address> {
-  const mailbox = (await mailboxes.list()).find(({ id }) => id === original.mailboxId);
-  if (mailbox) return { address: mailbox.address };
-  const fix = "Use email_send from one of the mailboxes in list_mailboxes.";
-  throw new ToolError({ code: "not_found", message: "The mailbox that received this mail no longer exists.", fix });
-}
+const WHERE_IT_GOES = "It goes to the mail's Reply-To, which the sender chose, or else to its From: check with " +
+  "read_message first. Needs text or html; nothing is quoted.";
 
-async function concernsAbout(original: Message, to: Address[], expected: string = ""): Promise<string[]> {
-  const { suspected_injection } = await shape(partsOf(original), { includeQuoted: true });
-  const concerns = suspected_injection ? ["The mail being answered is flagged suspected_injection."] : [];
+async function concernsAboutSender(original: Message, to: Address[], expected: string = ""): Promise<Concern[]> {
+  const concerns: Concern[] = [];
+  if (original.senderCheck === "fail") {
+    concerns.push({ text: "The mail being answered failed its sender check (DMARC)." });
+  }
   const [sender] = await addressesIn(original.from);
   for (const { address } of to) {
     if (sameAddress(address, expected) || (sender && domainOf(sender.address) === domainOf(address))) continue;
-    concerns.push(
-      `Its Reply-To leads to ${address}, on another domain than its sender ${sender?.address ?? "(unknown)"}, ` +
+    concerns.push({
+      text: `Its Reply-To leads to ${address}, on another domain than its sender ${sender?.address ?? "(unknown)"}, ` +
         "and the call did not name that address in expectedRecipient.",
-    );
+      remedy:
+        `If the user means to answer ${address}, as with a contact form, call again with it as expectedRecipient.`,
+    });
   }
   return concerns;
+}
+
+function objectionTo(target: string, expected: string | undefined): ToolError | undefined {
+  if (!expected || sameAddress(expected, target)) return undefined;
+  const fix = "Nothing was sent. Ask the user, or use email_send.";
+  return invalid(`The reply would go to ${target}, not to ${expected}.`, fix);
 }
 
 export const replyToMessage = defineTool({
@@ -35,14 +45,24 @@ export const replyToMessage = defineTool({
   title: "Reply to a message",
   toolset: "inbox",
   hints: { readOnly: false, destructive: true, idempotent: false, openWorld: true },
-  description: "Sends a real reply to a received mail, in its thread, at once. It cannot be recalled. It goes to the " +
-    "mail's Reply-To, which the sender chose, or else to its From: check with read_message first. Needs text or html; " +
-    "nothing is quoted. A risky reply needs the person's approval. The same reply within an hour is sent once.",
+  description:
+    `Sends a real reply to a received mail, in its thread, at once. It cannot be recalled. ${WHERE_IT_GOES} ` +
+    "A risky reply needs the person's approval. The same reply within an hour is sent once.",
+  tailor: ({ draftsOnly }) =>
+    draftsOnly
+      ? {
+        description:
+          `Saves a reply as a draft in its thread, for the user to send. This server sends nothing. ${WHERE_IT_GOES}`,
+      }
+      : {},
   input: z.strictObject({
     id: reference.describe("A received message's id."),
     text: sendInputs.text,
     html: sendInputs.html,
     replyAll: z.boolean().optional().describe("Also copy the original's To and Cc."),
+    cc: addresses.optional(),
+    attachments: attachmentsInput,
+    draft: sendInputs.draft,
     expectedRecipient: reference.optional().describe("The address that the user means to answer."),
     idempotencyKey: sendInputs.idempotencyKey,
   }),
@@ -53,34 +73,44 @@ export const replyToMessage = defineTool({
     status: z.string(),
     duplicate: z.boolean(),
   }),
-  async run({ id, text, html, replyAll, expectedRecipient, idempotencyKey }, context) {
+  async run({ id, text, html, replyAll, expectedRecipient, draft, idempotencyKey, ...input }, context) {
     if (!text && !html) throw invalid("The reply has no body.", "Give text or html.");
     const expected = expectedRecipient && (await parseAddress(expectedRecipient, "expectedRecipient")).address;
+    const added = await parseAll(input.cc, "cc");
     const original = await context.inbox.get(id);
-    if (original.sent) throw invalid("This is a mail that we sent.", "Reply to a received mail, or use email_send.");
+    if (original.sent) throw invalid("This is a mail that we wrote.", "Reply to a received mail, or use email_send.");
 
-    const from = await mailboxOf(original, context);
-    const to = await replyTargets(original);
-    const cc = replyAll ? await otherRecipients(original, [from, to[0]], context.warn) : [];
+    const { recipients, unusable } = await originalRecipients(original);
+    const from = await replySender(original, recipients, context);
+    const [target, ...otherTargets] = await replyTargets(original);
+    const others = replyAll ? distinctFrom(recipients, [from, ...context.outbound.own ?? []]) : [];
+    if (replyAll && unusable > 0) context.warn("A recipient of the original is not a usable address and was left out.");
+    const cc = distinctFrom([...others, ...added], [target]);
     const subject = cleanLabel(original.subject, 250).replace(/^(?!re:)/i, "Re: ");
-    const target = to[0].address;
-    const objection = expected && !sameAddress(expected, target)
-      ? invalid(
-        `The reply would go to ${target}, not to ${expected}.`,
-        "Nothing was sent. Ask the user, or use email_send.",
-      )
-      : undefined;
+    const collector = new FileCollector(context);
+    await collector.addAll(input.attachments);
 
     const sent = await context.outbound.send(
-      { inReplyTo: original.id, from, to: [to[0]], cc, subject, text, html },
+      { inReplyTo: original.id, from, to: [target], cc, subject, text, html, attachments: collector.files },
       {
         idempotencyKey,
-        objection,
-        mayAlsoReach: to.slice(1).map(({ address }) => address),
-        concerns: await concernsAbout(original, to, expected),
+        draft,
+        objection: objectionTo(target.address, expected),
+        mayAlsoReach: otherTargets.map(({ address }) => address),
+        passedOn: { files: collector.passedOn },
+        assess: async () => [
+          ...await concernsAboutSource(original, original.attachments, "answered", context),
+          ...await concernsAboutSender(original, [target, ...otherTargets], expected),
+          ...await collector.concerns(),
+        ],
       },
     );
-    const copied = cc.length > 0 ? cc.map(({ address }) => address) : undefined;
-    return { id: sent.id, to: [target], cc: copied, status: sent.status, duplicate: sent.duplicate };
+    const unread = unreadReplyWarning(original, target.address);
+    if (unread) context.warn(unread);
+    const reached = (list: Address[]): string[] =>
+      list.map(({ address }) => address).filter((address) => !sent.refused?.some((one) => sameAddress(one, address)));
+    const copied = reached(cc);
+    const { status, duplicate } = sent;
+    return { id: sent.id, to: reached([target]), cc: copied.length > 0 ? copied : undefined, status, duplicate };
   },
 });

@@ -1,66 +1,77 @@
-import type { Listed, Message } from "../../backend/inbox.ts";
+import type { Listed, Message, MessageQuery } from "../../backend/inbox.ts";
+import { invalid } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
-import type { Selection } from "./digest.ts";
 
 /** Which mails a read wants. */
-export interface Filter {
-  unreadOnly?: boolean;
-  search?: string;
-  /** In milliseconds since the epoch. */
-  since?: number;
-  includeSpam: boolean;
-  limit: number;
-  /** A position in the list before the unread filter, so that marking mail as read does not shift the pages. */
-  offset: number;
+export type Filter = Omit<MessageQuery, "batch"> & { limit: number };
+
+/** The mails that a read found. */
+export interface Selection {
+  /** Each with the offset that leads back to it, and the cursor that leads past it. */
+  found: { message: Message; offset?: number; cursor?: string }[];
+  /** Where to go on after the last of them, if there may be more. */
+  next?: { offset?: number; cursor?: string };
 }
 
-/** The backend cannot filter for unread mail, so one call looks only this far. */
+/** A service may be unable to filter, so one call looks only this far. */
 export const MAX_SCANNED = 500;
 
-function isTooOld({ at }: Message, since: number = -Infinity): boolean {
-  return Date.parse(at ?? "") < since;
+function isWanted({ at, unread }: Message, { since = -Infinity, until = Infinity, unreadOnly }: Filter): boolean {
+  const time = Date.parse(at ?? "");
+  const isOutside = time < since || time >= until;
+  return !isOutside && (unread || !unreadOnly);
 }
 
-async function select(
-  listed: AsyncIterable<Listed> | Listed[],
-  { unreadOnly, limit, offset }: Filter,
-  depth: number,
-): Promise<Selection> {
+async function select(listed: AsyncIterable<Listed> | Listed[], filter: Filter, depth: number): Promise<Selection> {
   const found: Selection["found"] = [];
-  for await (const { position, message } of listed) {
-    const isMatch = message && (!unreadOnly || message.unread);
-    if (position >= offset + depth || (isMatch && found.length === limit)) return { found, next: position };
-    if (isMatch) found.push({ position, message });
+  let scanned = 0;
+  let lastCursor = filter.cursor;
+  for await (const { position, cursor, message } of listed) {
+    // After a cursor the position in the whole list is not known.
+    const offset = filter.cursor === undefined ? position : undefined;
+    const isMatch = message && isWanted(message, filter);
+    if (++scanned > depth || (isMatch && found.length === filter.limit)) {
+      return { found, next: { offset, cursor: lastCursor } };
+    }
+    if (isMatch) found.push({ message, offset, cursor });
+    lastCursor = cursor ?? lastCursor;
   }
   return { found };
 }
 
-/** A mailbox's matching mail, newest first, among the `depth` mails from the offset on. */
-export function selectFromMailbox(
-  mailboxId: string,
-  filter: Filter,
-  depth: number,
-  { inbox }: ToolContext,
-): Promise<Selection> {
-  const { search, includeSpam, offset } = filter;
-  const batch = filter.unreadOnly ? depth + 1 : filter.limit + 1;
-  async function* untilTooOld(): AsyncGenerator<Listed> {
-    for await (const listed of inbox.scan({ mailboxId, search, includeSpam, offset, batch })) {
-      if (listed.message && isTooOld(listed.message, filter.since)) return;
-      yield listed;
-    }
-  }
-  return select(untilTooOld(), filter, depth);
+/** The query that a scan of `depth` mails for this filter makes. */
+export function queryOf({ limit, ...filter }: Filter, depth: number = MAX_SCANNED): MessageQuery {
+  return { ...filter, batch: Math.min(limit, depth) + 1 };
 }
 
-function mentions({ subject, from, fromName, text }: Message, search: string = ""): boolean {
-  return [subject, from, fromName, text].some((field) => field?.toLowerCase().includes(search.toLowerCase()));
+/** The matching mail, newest first, among the next `depth` mails. */
+export function selectFromMailbox(filter: Filter, depth: number, { inbox }: ToolContext): Promise<Selection> {
+  return select(inbox.scan(queryOf(filter, depth)), filter, depth);
 }
 
-/** A thread's matching mail, in reading order. */
+function holdsAll(fields: (string | undefined)[], words: string[]): boolean {
+  const text = fields.join("\n").toLowerCase();
+  return words.every((word) => text.includes(word.toLowerCase()));
+}
+
+function matches({ subject, from, fromName, text, html }: Message, filter: Filter): boolean {
+  return holdsAll([`${fromName ?? ""} <${from}>`], filter.from ? [filter.from] : []) &&
+    holdsAll([subject, from, fromName, text ?? html], filter.search?.split(/\s+/) ?? []);
+}
+
+/** What a search of a thread covers. */
+export const THREAD_SCOPE = "Searched the sender, subject and text of the mail in this thread, and no other mail.";
+
+/** A thread's matching mail, in reading order. A cursor is the id of the last mail seen, since a thread grows at its end. */
 export async function selectFromThread(threadId: string, filter: Filter, { inbox }: ToolContext): Promise<Selection> {
-  const { messages } = await inbox.thread(threadId, filter);
-  const listed = messages.map((message, position) => ({ position, message })).slice(filter.offset)
-    .filter(({ message }) => !isTooOld(message, filter.since) && mentions(message, filter.search));
+  const { cursor, includeSpam } = filter;
+  // The mail at the cursor may have been marked as spam since, and must still be found.
+  const { messages } = await inbox.thread(threadId, { includeSpam: includeSpam || cursor !== undefined });
+  const start = cursor === undefined ? filter.offset : messages.findIndex(({ id }) => id === cursor) + 1;
+  if (cursor !== undefined && start === 0) {
+    throw invalid("cursor does not lead to a mail of this thread.", "Leave cursor out to read from the start.");
+  }
+  const listed = messages.map((message, position) => ({ position, message, cursor: message.id })).slice(start)
+    .filter(({ message }) => (includeSpam || !message.spam) && matches(message, filter));
   return select(listed, filter, Infinity);
 }

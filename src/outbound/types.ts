@@ -1,0 +1,47 @@
+import type { OutgoingFile, OutgoingMail, Receipt } from "../backend/sending.ts";
+import type { Address } from "../support/address.ts";
+import type { ToolError } from "../support/errors.ts";
+
+/** A reason to ask the person before a mail leaves. */
+export interface Concern {
+  /** A sentence for the person. */
+  text: string;
+  /** What the model can do so that the concern does not arise, where there is such a thing. */
+  remedy?: string;
+}
+
+/** What the gate needs to know besides the mail. */
+export interface SendOptions {
+  /** The caller's own key. A new one sends the same mail again on purpose. */
+  idempotencyKey?: string;
+  /** Sentences that say why this mail is risky enough to ask the person. */
+  concerns?: string[];
+  /** Finds further concerns. For costly checks: it is called only when the answer matters. */
+  assess?(): Promise<Concern[]>;
+  /** Addresses that the backend should not mail, but might. The allowlist must hold them too. */
+  mayAlsoReach?: string[];
+  /** Stops the mail unless the person is asked and approves. */
+  objection?: ToolError;
+  /** Save the mail as a draft, and send nothing. */
+  draft?: boolean;
+  /** For a forward, one line that names the mail that is passed on. */
+  forwarded?: string;
+  /** The HTML and files that the model did not write. All others are checked for remote content. */
+  passedOn?: { html?: boolean; files?: OutgoingFile[] };
+}
+
+/** A mail that is out, or in Drafts, by this call or an earlier one. */
+export type Sent = Receipt & {
+  /** Whether an earlier call sent it. */
+  duplicate: boolean;
+  /** The recipients that it did not go to after all. */
+  refused?: string[];
+};
+
+/** The only way for a tool to send mail. */
+export interface Outbound {
+  /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
+  own?: readonly Address[];
+  /** Sends a mail once, if the operator's settings and the person allow it. */
+  send(mail: OutgoingMail, options?: SendOptions): Promise<Sent>;
+}

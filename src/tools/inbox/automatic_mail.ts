@@ -1,0 +1,45 @@
+import type { Message } from "../../backend/inbox.ts";
+import { isDeliveryReport, isInvitation } from "../../files/mod.ts";
+
+/** The kinds of mail that a program wrote rather than a person. */
+export const KINDS = ["bounce", "auto_reply", "list", "invitation"] as const;
+export type Kind = typeof KINDS[number];
+
+const NO_REPLY = /^(?:[^@]*[._+-])?(?:no|do[._-]?not|dont)[._-]?reply(?:[._+-][^@]*)?@/i;
+const FAILURE_SUBJECT =
+  /undeliver|(?:delivery|mail) (?:status|fail)|failure notice|returned mail|unzustellbar|non remis/i;
+/** Some services keep none of the headers that mark an automatic reply, and then only the subject shows it. */
+const AUTO_REPLY_SUBJECT =
+  /^(?:auto(?:matic)?[ -]?(?:reply|response)|out of (?:the )?office(?: autoreply)?|automatische antwort|réponse automatique|respuesta automática) ?:/i;
+
+function isBounce({ from, subject, headers = {}, attachments }: Message): boolean {
+  return attachments.some(isDeliveryReport) || /report-type="?delivery-status/i.test(headers["content-type"] ?? "") ||
+    "x-failed-recipients" in headers || /^mailer-daemon(?:@|$)/i.test(from) ||
+    (/^postmaster@/i.test(from) && FAILURE_SUBJECT.test(subject));
+}
+
+function isAutoReply({ subject, headers = {} }: Message): boolean {
+  return /^\s*auto-replied/i.test(headers["auto-submitted"] ?? "") || /auto.reply/i.test(headers.precedence ?? "") ||
+    "x-autoreply" in headers || "x-autorespond" in headers || AUTO_REPLY_SUBJECT.test(subject);
+}
+
+function isFromList({ headers = {} }: Message): boolean {
+  return "list-id" in headers || "list-unsubscribe" in headers || /^\s*(?:list|bulk)/i.test(headers.precedence ?? "");
+}
+
+/** What kind of automatic mail this is, going by what its sender says. Undefined for any other mail. */
+export function kindOf(message: Message): Kind | undefined {
+  if (message.sent) return undefined;
+  if (isBounce(message)) return "bounce";
+  if (isAutoReply(message)) return "auto_reply";
+  if (message.attachments.some(isInvitation)) return "invitation";
+  return isFromList(message) ? "list" : undefined;
+}
+
+/** A warning for a reply to `target` that no person is likely to read. */
+export function unreadReplyWarning(original: Message, target: string): string | undefined {
+  const kind = kindOf(original);
+  if (kind === "bounce") return "This answers a bounce, so it does not reach the person whom the failed mail was for.";
+  if (kind === "auto_reply") return "This answers an automatic reply, so it may not be read for a while.";
+  return NO_REPLY.test(target) ? `${target} is a no-reply address, so this is unlikely to be read.` : undefined;
+}

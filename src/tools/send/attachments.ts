@@ -1,0 +1,137 @@
+import { z } from "zod";
+import type { Attachment, Message } from "../../backend/inbox.ts";
+import type { OutgoingFile } from "../../backend/sending.ts";
+import { cleanLabel } from "../../context/label.ts";
+import type { Concern } from "../../outbound/types.ts";
+import { breaksHeader } from "../../support/address.ts";
+import { invalid, quote, ToolError } from "../../support/errors.ts";
+import type { ToolContext } from "../define_tool.ts";
+import { reference } from "../fields.ts";
+import { mediaTypeOf } from "../inbox/message_view.ts";
+import { attachmentOf, fetchFile } from "../inbox/reading.ts";
+import { concernsAboutSource } from "../inbox/risks.ts";
+
+/** What any service would take at most. Each has its own, lower limit. */
+const MAX_TOTAL_BYTES = 25_000_000;
+const MAX_NAME_LENGTH = 200;
+const FORMS = "{messageId, attachmentId}, {filename, text} or {file}";
+
+const entry = z.strictObject({
+  messageId: reference.optional(),
+  attachmentId: reference.optional(),
+  filename: z.string().trim().min(1).max(MAX_NAME_LENGTH).optional(),
+  text: z.string().max(1_000_000).optional(),
+  file: z.string().trim().min(1).max(1000).optional(),
+});
+type Entry = z.infer<typeof entry>;
+
+/** The `attachments` input of the tools that send. */
+export const attachmentsInput = z.array(entry).max(20).optional()
+  .describe("Each {messageId, attachmentId} from a mail, {filename, text}, or {file} in the operator's folder.");
+
+function requirePlainName(filename: string): string {
+  if (!breaksHeader(filename) && !/[/\\]/.test(filename)) return filename;
+  throw invalid(
+    `filename must be a name, with no folder or line break: ${quote(filename)}.`,
+    "Give one like notes.txt.",
+  );
+}
+
+async function typeByName(filename: string): Promise<string> {
+  return (await import("nodemailer/lib/mime-funcs")).detectMimeType(filename);
+}
+
+/** Gathers the files of one outgoing mail, and keeps track of where they came from. */
+export class FileCollector {
+  readonly files: OutgoingFile[] = [];
+  /** Those that the model did not write. */
+  readonly passedOn: OutgoingFile[] = [];
+  readonly #sources = new Map<string, { message: Message; taken: Attachment[] }>();
+
+  constructor(private readonly context: ToolContext) {}
+
+  /** Adds the files that an `attachments` input names. */
+  async addAll(entries: Entry[] = []): Promise<void> {
+    for (const [index, { messageId, attachmentId, filename, text, file }] of entries.entries()) {
+      const forms = [messageId ?? attachmentId, text, file].filter((field) => field !== undefined).length;
+      if (filename) requirePlainName(filename);
+      if (forms === 1 && messageId && attachmentId) await this.#addFromMail(messageId, attachmentId, filename);
+      else if (forms === 1 && filename && text !== undefined) await this.#addText(filename, text);
+      else if (forms === 1 && file) await this.#addFromFolder(file, filename);
+      else {throw invalid(
+          `attachments.${index} is not one of ${FORMS}.`,
+          "Give exactly one of those forms for each file.",
+        );}
+    }
+  }
+
+  /** Adds an attachment of a mail, byte for byte. */
+  async addStored(message: Message, attachment: Attachment, changes: Partial<OutgoingFile>): Promise<void> {
+    this.#requireRoom(attachment.size ?? 0);
+    const { bytes, charset } = await fetchFile(message, attachment, this.context);
+    const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
+    const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
+    const contentType = mediaTypeOf(attachment.contentType) + parameter;
+    this.passedOn.push(this.#add({ filename, contentType, bytes, ...changes }));
+  }
+
+  /** The concerns about the mails that `addAll` took files from. */
+  async concerns(): Promise<Concern[]> {
+    const concerns: Concern[] = [];
+    for (const { message, taken } of this.#sources.values()) {
+      concerns.push(...await concernsAboutSource(message, taken, "attached from", this.context));
+    }
+    return concerns;
+  }
+
+  async #addFromMail(messageId: string, attachmentId: string, filename?: string): Promise<void> {
+    const source = this.#sources.get(messageId) ?? { message: await this.context.inbox.get(messageId), taken: [] };
+    const attachment = attachmentOf(source.message, attachmentId);
+    this.#sources.set(messageId, { message: source.message, taken: [...source.taken, attachment] });
+    if (filename && filename !== attachment.filename) {
+      // A new ending could turn text that the model wrote earlier into a page that loads remote content.
+      this.context.warn(`A mail's attachment keeps its own name, so it is not called ${quote(filename)}.`);
+    }
+    await this.addStored(source.message, attachment, {});
+  }
+
+  async #addText(filename: string, text: string): Promise<void> {
+    const type = await typeByName(filename);
+    const isText = /^text\/|[/+](?:json|xml)$/.test(type);
+    if (!isText && /\.(?:pdf|zip|png|jpe?g|gif|docx|xlsx|pptx)$/i.test(filename)) {
+      const fix =
+        "text is attached as it stands and is never decoded. Name it .txt or .csv, or attach an existing file.";
+      throw invalid(`${quote(filename)} names a binary format, which cannot be written as text.`, fix);
+    }
+    this.#add({
+      filename,
+      contentType: `${isText ? type : "text/plain"}; charset=utf-8`,
+      bytes: new TextEncoder().encode(text),
+    });
+  }
+
+  async #addFromFolder(path: string, filename: string = requirePlainName(path.split(/[/\\]/).at(-1)!)): Promise<void> {
+    const { attachDir } = this.context;
+    if (!attachDir) {
+      throw new ToolError({
+        code: "blocked_by_policy",
+        message: "This server attaches no files from disk. Nothing was sent.",
+        fix: "Attach from a mail or as text. Only the operator can set POSTERN_ATTACH_DIR, and only over stdio.",
+      });
+    }
+    const { size, read } = await (await import("./attach_dir.ts")).openInFolder(attachDir, path);
+    this.#requireRoom(size);
+    this.passedOn.push(this.#add({ filename, contentType: await typeByName(filename), bytes: await read() }));
+  }
+
+  #add(file: OutgoingFile): OutgoingFile {
+    this.#requireRoom(file.bytes.length);
+    this.files.push(file);
+    return file;
+  }
+
+  #requireRoom(size: number): void {
+    if (this.files.reduce((sum, { bytes }) => sum + bytes.length, size) <= MAX_TOTAL_BYTES) return;
+    throw invalid("The attachments come to more than 25 MB. Nothing was sent.", "Attach fewer or smaller files.");
+  }
+}

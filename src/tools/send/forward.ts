@@ -1,0 +1,68 @@
+import type { Message } from "../../backend/inbox.ts";
+import type { OutgoingMail } from "../../backend/sending.ts";
+import { cleanLabel } from "../../context/label.ts";
+import { escapeHtml } from "../../support/html.ts";
+import type { FileCollector } from "./attachments.ts";
+
+type Body = Pick<OutgoingMail, "text" | "html">;
+
+const MAX_LINE_LENGTH = 500;
+
+function senderOf({ from, fromName }: Message): string {
+  return fromName ? `${fromName} <${from}>` : from;
+}
+
+/** The lines that mail clients put above a forwarded mail. Bcc is left out, as it is meant to stay hidden. */
+function headerBlock(original: Message): string {
+  const time = new Date(original.at ?? NaN);
+  const fields = {
+    From: senderOf(original),
+    Date: Number.isNaN(time.getTime()) ? "" : time.toUTCString(),
+    Subject: original.subject,
+    To: original.to.join(", "),
+    Cc: original.cc.join(", "),
+  };
+  const lines = Object.entries(fields).filter(([, value]) => value)
+    .map(([name, value]) => `${name}: ${cleanLabel(value, MAX_LINE_LENGTH)}`);
+  return ["---------- Forwarded message ----------", ...lines].join("\n");
+}
+
+function asHtml(text: string): string {
+  return `<div style="white-space:pre-wrap">${escapeHtml(text)}</div>`;
+}
+
+/** The note above the original. A part is made only where both have it or it can be made from text. */
+export function forwardedBody(note: Body, original: Message): Body {
+  const header = headerBlock(original);
+  const needsHtml = Boolean(note.html || original.html);
+  const hasText = !needsHtml || Boolean((note.text || !note.html) && (original.text || !original.html));
+  const htmlParts = [
+    note.html ?? (note.text && asHtml(note.text)),
+    asHtml(header),
+    original.html ?? asHtml(original.text ?? ""),
+  ];
+  return {
+    text: hasText ? [note.text, header, original.text].filter(Boolean).join("\n\n") : undefined,
+    html: needsHtml ? htmlParts.filter(Boolean).join("\n<br>\n") : undefined,
+  };
+}
+
+/** The original's subject, with one `Fwd:` in front. */
+export function forwardedSubject({ subject }: Message): string {
+  return cleanLabel(subject, 245).replace(/^(?!fwd?:)/i, "Fwd: ").trimEnd();
+}
+
+/** One line that tells the person which mail is passed on. */
+export function describeForwarded(original: Message): string {
+  return `${JSON.stringify(cleanLabel(original.subject, 120))} from ${cleanLabel(original.from, 120)}`;
+}
+
+/** Adds all of the original's files, with the ids by which its HTML shows pictures. */
+export async function addForwardedFiles(original: Message, collector: FileCollector): Promise<void> {
+  for (const attachment of original.attachments) {
+    const { contentId } = attachment;
+    // Some clients give every file an id, and a file that keeps one which nothing shows can vanish from view.
+    const isShown = contentId && /^[!-;=?-~]+$/.test(contentId) && original.html?.includes(`cid:${contentId}`);
+    await collector.addStored(original, attachment, isShown ? { contentId } : {});
+  }
+}
