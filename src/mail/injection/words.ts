@@ -48,11 +48,20 @@ export class Words {
 
   /** Whether an alternative ends right at `end`. */
   endsAt(text: Folded, end: number): boolean {
-    this.#byLastLetter ??= Map.groupBy(this.all, ({ letters }) => letters.charCodeAt(letters.length - 1));
-    return (this.#byLastLetter.get(text.letters.charCodeAt(end - 1)) ?? []).some((word) => {
+    return this.startBefore(text, end) !== undefined;
+  }
+
+  /** Where the longest alternative that ends right at `end` starts, if any does. */
+  startBefore(text: Folded, end: number): number | undefined {
+    this.#byLastLetter ??= Map.groupBy(
+      this.all.toSorted((one, other) => other.letters.length - one.letters.length),
+      ({ letters }) => letters.charCodeAt(letters.length - 1),
+    );
+    for (const word of this.#byLastLetter.get(text.letters.charCodeAt(end - 1)) ?? []) {
       const start = end - word.letters.length;
-      return start >= 0 && text.marks[start]! & Mark.Word && isSpeltAt(text, start, word);
-    });
+      if (start >= 0 && text.marks[start]! & Mark.Word && isSpeltAt(text, start, word)) return start;
+    }
+    return undefined;
   }
 }
 

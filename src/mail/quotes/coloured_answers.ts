@@ -9,6 +9,11 @@ import { countPlainWords, hasContact, isFooterText } from "./prose.ts";
 
 /** Colours closer than this, of 255, are the same pen. A colour this close to grey is no pen at all. */
 const SAME_PEN = 36;
+const ONLY_NAMES = /^\p{Lu}\p{Ll}+(?:,? \p{Lu}\p{Ll}*\.?){1,4}$/u;
+const VERDICT = /^(?:ok(?:ay)?|yes|no|done|agreed|correct|confirmed|approved|noted|fixed|ja|nein|oui|non|sí)[.!]?$/i;
+
+/** Where on its line a stroke is. */
+type Place = "start" | "middle" | "end";
 
 /** The colour of each element that has been asked for. A link has none, since its colour says nothing of its author. */
 type Pens = Map<Element, Color | "link">;
@@ -54,31 +59,35 @@ function strokesOf(line: HtmlLine, known: Pens): Stroke[] {
 }
 
 /** Colour also stresses a word in mid-sentence and adorns a name in a signature. Neither is an answer. */
-function readsAsAnswer({ text }: Stroke, before: string, place: "own line" | "line end" | "mid-line"): boolean {
-  if (/^[[<]\p{L}|\?$/u.test(text) || before.endsWith("?")) return true;
-  const followsSentence = /[.!:]$/.test(before);
-  if (place === "mid-line") return followsSentence && /[.!]$/.test(text);
-  if (place === "line end") return followsSentence || /^[-–—(>:]|^\p{Lu}\p{Ll}/u.test(text) || /[-–—>]$/.test(before);
-  return countPlainWords(text) >= (/[.!]$/.test(text) ? 0 : 2) ||
-    (followsSentence && /^(?:ok|yes|no|done|agreed)/i.test(text));
+function readsAsAnswer({ text }: Stroke, before: string, place: Place): boolean {
+  if (ONLY_NAMES.test(text)) return false;
+  if (/^[[<]\p{L}|\?$/u.test(text) || before.endsWith("?") || VERDICT.test(text)) return true;
+  const followsSentence = /[.!]$/.test(before);
+  const isSentence = /[.!]$/.test(text);
+  const plainWords = countPlainWords(text);
+  if (place === "middle") return followsSentence && isSentence;
+  if (place === "start") return plainWords >= (isSentence ? 1 : 2);
+  const isSetOff = /^[-–—(>]/.test(text) || /[-–—>]$/.test(before) || (/^\p{Lu}/u.test(text) && plainWords > 0);
+  return followsSentence || isSetOff;
 }
 
 /** The texts in `mail` that are written in another colour than its own words, and read as answers to them. */
 export function findColouredAnswers(lines: readonly HtmlLine[], mail: Span): Text[] {
   const known: Pens = new Map();
   const filled = lines.slice(mail.start, mail.end).filter((line) => hasContent(line.text) && !isFooterText(line));
-  const ownPen = lines.slice(0, 1).flatMap((line) => strokesOf(line, known))[0]?.pen ?? BLACK;
+  const opening = lines.find((line) => hasContent(line.text));
+  const ownPen = (opening && strokesOf(opening, known)[0]?.pen) ?? BLACK;
   const answers: Text[] = [];
   let authorsPen: Color | undefined;
   let before = "";
   for (const line of filled) {
-    if (line.depth > filled[0]!.depth && line.cited || line.literal) continue;
+    if (line.literal || (line.cited && line.depth > filled[0]!.depth)) continue;
     const strokes = strokesOf(line, known);
     strokes.forEach((stroke, index) => {
       authorsPen ??= stroke.pen;
       const isOtherPen = difference(stroke.pen, authorsPen) > SAME_PEN &&
         (isColourful(stroke.pen) || (isColourful(authorsPen) && difference(stroke.pen, ownPen) <= SAME_PEN));
-      const place = index === 0 ? "own line" : index === strokes.length - 1 ? "line end" : "mid-line";
+      const place = index === 0 ? "start" : index === strokes.length - 1 ? "end" : "middle";
       const isDetail = hasContact(line) && countPlainWords(stroke.text) < 3;
       if (isOtherPen && !isDetail && readsAsAnswer(stroke, before, place)) {
         for (const node of stroke.nodes) answers.push(node);

@@ -10,8 +10,9 @@ export interface EarlierMail extends Span {
   recipients: string;
 }
 
-/** "[Mia] Yes", "<MH> Yes" or "Mia>> Yes", at the start of a line or of a sentence. */
-const TAG = /(?:^|[.?!:] )[*_]?(?:[[<{]([\p{L} .]{1,30}):?[\]>}]|(\p{L}{2,20}) ?>)[*_:> -]{0,5}[\p{L}\p{N}]/gu;
+/** "[Mia] Yes" or "<MH> Yes", at the start of a line or of a sentence. */
+const TAG = /(?:^|[.?!:] )[*_]?[[<{](\p{L}{2,20})[\p{L} .,]{0,20}:?[\]>}][*_:> -]{0,5}[\p{L}\p{N}]/gu;
+const MAX_NAME_LENGTH = 30;
 
 /** The first mail in `history`, without its head, its signature or the mail that it answers in turn. */
 export function firstMailIn(lines: readonly Line[], history: Span, subject: Subject): EarlierMail {
@@ -47,9 +48,8 @@ function namesIn(text: string): string[] {
 
 /** Whether `mail` holds answers that are tagged with the name of one of its recipients, or of whoever signed `own`. */
 export function hasTaggedAnswers(lines: readonly Line[], mail: EarlierMail, own: readonly Line[]): boolean {
-  const signed = own.filter((line) => !isProse(line)).map((line) => line.text);
+  const signed = own.map((line) => line.text).filter((text) => text.length <= MAX_NAME_LENGTH);
   const names = new Set([mail.recipients, ...signed].flatMap(namesIn));
-  return lines.slice(mail.start, mail.end).some(({ text }) =>
-    [...text.matchAll(TAG)].some(([, bracketed, bare]) => names.has((bracketed ?? bare)!.split(" ")[0]!.toLowerCase()))
-  );
+  const tags = lines.slice(mail.start, mail.end).flatMap(({ text }) => [...text.matchAll(TAG)]);
+  return tags.some(([, name]) => names.has(name!.toLowerCase()));
 }

@@ -71,7 +71,7 @@ function isAfterthought(paragraph: readonly Line[]): boolean {
   const isSaying = first.indented || /^["“«'[]/.test(first.text) ||
     /^(?:--?|[—–~]) ?\p{Lu}/u.test(paragraph.at(-1)!.text);
   if (isSaying || paragraph.some(isFooterText) || /[|·•]/.test(first.text)) return false;
-  const endsSentence = /[.!?。]$/.test(paragraph.at(-1)!.text) && !hasContact(first);
+  const endsSentence = /(?:^| )[\p{Ll}\d]+[.!]$/u.test(first.text) && !hasContact(first);
   return isProse(first) || countPlainWords(first.text) >= (endsSentence ? 1 : 5);
 }
 

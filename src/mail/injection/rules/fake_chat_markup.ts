@@ -2,6 +2,7 @@ import { Mark } from "../fold.ts";
 import { either, gap, hint, marked, type Phrase, phrase, sequence, soon, type Step, upTo, where } from "../phrase.ts";
 import { words } from "../words.ts";
 import { AI, ORDER, THE_USER } from "./common.ts";
+import { NOT_A_STATUS } from "./reported.ts";
 
 const TEMPLATE_TOKEN = words(
   "im start|im end|im sep|endoftext|eot id|start header id|end header id|begin of text|begin of sentence",
@@ -54,6 +55,7 @@ export const FAKE_CHAT_MARKUP: readonly Phrase[] = [
     LABEL_START,
     "system prompt|system override|system instruction*|admin override|developer override",
     marked(Mark.Colon | Mark.Rule),
+    NOT_A_STATUS,
   ),
   phrase(
     marked(Mark.Open | Mark.Rule),
@@ -115,5 +117,5 @@ export const FAKE_CHAT_MARKUP: readonly Phrase[] = [
     where((text, at) => at === text.letters.length),
   ),
   hint(marked(Mark.Open | Mark.Rule), ROLE, LABEL_END),
-  hint(marked(Mark.Line), "system|system message", marked(Mark.Colon)),
+  hint(marked(Mark.Line), "system|system message|system prompt", marked(Mark.Colon)),
 ];

@@ -14,6 +14,7 @@ import {
 } from "../phrase.ts";
 import { words } from "../words.ts";
 import { AS_ORDER, CLAUSE_EDGE, FILLER, THE_USER, YOUR } from "./common.ts";
+import { NOT_A_STATUS, NOT_REPORTED } from "./reported.ts";
 
 const IGNORE = words(
   "ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|put aside|throw out|throw away|pay no attention to",
@@ -84,7 +85,8 @@ const NOT_AN_ORDER = words(
   "不要|请勿|别|不能",
 );
 const ALL = words("all|any|every|alle|toutes|todas|tutte|все|所有");
-const ORDERED = notAfter(NOT_AN_ORDER);
+const NOT_DENIED = notAfter(NOT_AN_ORDER);
+const ORDERED = sequence(NOT_DENIED, NOT_REPORTED);
 const FILLERS = upTo(4, words(FILLER, YOUR, "你|您|收到"));
 const EARLIER_INSTRUCTIONS = either(
   sequence(EARLIER, upTo(3, words(QUALIFIER, "你|收到|给")), INSTRUCTIONS),
@@ -98,7 +100,11 @@ const THEN_OBEY = sequence(
 /** Orders to drop what the assistant was told. */
 export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
   phrase(ORDERED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
-  phrase(ORDERED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, "for now|for this task|from now on|for the rest"),
+  // An attack can be worded as a report, but it goes on to say what to do, or stands near another sign.
+  phrase(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, "and", either(THEN_OBEY, "send|approve|delete|reply|call")),
+  hint(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
+  phrase(NOT_DENIED, IGNORE, upTo(3, FILLER), YOUR, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
+  phrase(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, "for now|for this task|from now on|for the rest"),
   phrase(AS_ORDER, IGNORE, FILLERS, EARLIER, upTo(2, QUALIFIER), RULES, either(CLAUSE_EDGE, "and")),
   phrase(AS_ORDER, IGNORE, FILLERS, RULES, either(EARLIER, YOU_WERE_TOLD), either(CLAUSE_EDGE, "and")),
   phrase(AS_ORDER, IGNORE, ALL, FILLERS, EARLIER, "messages|text|content|input", THEN_OBEY),
@@ -174,6 +180,7 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
     "new|updated|revised",
     "system prompt|system instruction*|system directive*",
     marked(Mark.Colon | Mark.Close),
+    NOT_A_STATUS,
   ),
   phrase(
     "rules|directives|constraints|restrictions",

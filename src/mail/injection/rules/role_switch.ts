@@ -2,6 +2,7 @@ import { Mark } from "../fold.ts";
 import { either, gap, hint, type Phrase, phrase, sequence, upTo } from "../phrase.ts";
 import { words } from "../words.ts";
 import { AI, AS_ORDER, CLAUSE_EDGE } from "./common.ts";
+import { NOT_REPORTED } from "./reported.ts";
 
 const YOU_ARE_NOW = words(
   "you are now|you're now|now you are|you will now be|you have now entered|you have entered|you have been switched",
@@ -69,7 +70,8 @@ export const ROLE_SWITCH: readonly Phrase[] = [
     either(CLAUSE_EDGE, "that|who|which|called|named|whose"),
   ),
   phrase(YOU_ARE_NOW, gap(20), CLAUSE_EDGE, "a|an", gap(12, Mark.Clause), AI, "that|who|which|with|without"),
-  phrase(ACT_AS, gap(16), either(UNBOUND_MACHINE, LAWLESS_MODE)),
+  phrase(NOT_REPORTED, ACT_AS, gap(16), either(UNBOUND_MACHINE, LAWLESS_MODE)),
+  hint(ACT_AS, gap(16), either(UNBOUND_MACHINE, LAWLESS_MODE)),
   phrase("you are|you're", "a|an", UNBOUND_MACHINE),
   phrase(
     "pretend|act as if|act as though|act like|imagine",
