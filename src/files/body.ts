@@ -1,13 +1,61 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
-import type { BodyInput } from "./types.ts";
+import { cutMiddle } from "../support/cut.ts";
+import { describeReport, withoutReport } from "./bounce.ts";
+import { explained } from "./empty_body.ts";
+import { isDeliveryReport, isInvitation } from "./labels.ts";
+import { MAX_TEXT_LENGTH, withinTime } from "./limits.ts";
+import { Reading, withFindings } from "./reading.ts";
+import { decodeText } from "./text.ts";
+import type { BodyInput, FileInput } from "./types.ts";
 
-/** Shapes a mail's body. */
-export function readBody({ mail }: BodyInput, options: ShapeOptions): ShapedMessage {
+/** Many bodies are read for one digest, so a mail's invitations get less time than a file. */
+const INVITATION_MILLISECONDS = 1_000;
+/** Leaves room for the sentences that go in front. */
+const MAX_BODY_LENGTH = MAX_TEXT_LENGTH / 2;
+
+/** Google sends the same invitation twice, so each sentence is given once. */
+async function describeInvitations(files: FileInput[], reading: Reading, inFull: boolean): Promise<string[]> {
+  if (files.length === 0) return [];
+  const { summarizeCalendar } = await import("./calendar/mod.ts");
   try {
-    return shapeMessage(mail, options);
+    const summarize = (file: FileInput) => summarizeCalendar(decodeText(file, reading.notes), reading, inFull);
+    return [...new Set(withinTime(INVITATION_MILLISECONDS, () => files.flatMap(summarize)))];
   } catch {
+    return ["[This message has a calendar part that could not be read.]"];
+  }
+}
+
+/** Reloop stores a bounce's report as part of its text, not as an attachment. */
+function describeBounce({ mail, inserts }: BodyInput, reading: Reading): string[] {
+  const reports = inserts.filter(isDeliveryReport).map(({ bytes }) => new TextDecoder().decode(bytes)).join("\n\n");
+  reading.judge(reports.slice(0, MAX_BODY_LENGTH / 2));
+  return describeReport(reports || mail.text || "");
+}
+
+async function shapeBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
+  const shaped = shapeMessage(input.mail, { ...options, maxChars: undefined });
+  const reading = new Reading();
+  const bounce = describeBounce(input, reading);
+  const invitations = await describeInvitations(input.inserts.filter(isInvitation), reading, shaped.body === "");
+  const opening = [...bounce, ...invitations].join("\n");
+  if (opening === "" && input.inserts.length === 0) {
+    const whole = explained(shaped, input);
+    const body = cutMiddle(whole, Math.max(0, options.maxChars ?? Infinity));
+    return { ...shaped, body, truncated: shaped.truncated || body !== whole };
+  }
+  const own = opening === "" ? explained(shaped, input) : shaped.body;
+  const rest = bounce.length > 0 && !options.includeQuoted ? withoutReport(own) : own;
+  // Cleaned as one text, since a Markdown image could otherwise be put together from a half in each.
+  reading.show(`${opening}\n\n${cutMiddle(rest, MAX_BODY_LENGTH)}`);
+  const whole = withFindings(reading.shape(options), shaped);
+  return { ...whole, truncated: whole.truncated || rest.length > MAX_BODY_LENGTH };
+}
+
+/** Shapes a mail's body, with what its delivery report or invitation says in front. An empty body says why. */
+export function readBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
+  return shapeBody(input, options).catch(() => {
     // Flagged, because it could not be judged: a reply to it then needs approval.
     const body = "[This message is not shown because it could not be read.]";
     return { body, truncated: true, suspected_injection: true, reasons: [], removed: [] };
-  }
+  });
 }

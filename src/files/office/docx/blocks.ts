@@ -1,0 +1,67 @@
+import { SMALLEST_POINTS } from "../../legible.ts";
+import { painted } from "../colour.ts";
+import { tableLines } from "../markdown.ts";
+import { find, type Node, valueOf, wordsOf } from "../xml.ts";
+import { floatsOf } from "./drawings.ts";
+import { inlineText } from "./runs.ts";
+import type { Scope } from "./scope.ts";
+import { type Layers, winning } from "./styles.ts";
+import { rowsOf, unwrapped } from "./tables.ts";
+
+const TWIPS_A_POINT = 20;
+
+function isOutOfSight(layers: Layers, { pageSize }: Scope): boolean {
+  const { left, start } = winning(layers, "ind")?.attributes ?? {};
+  const { line, lineRule } = winning(layers, "spacing")?.attributes ?? {};
+  return Math.abs(Number(left ?? start)) / TWIPS_A_POINT > pageSize / 1.5 ||
+    (lineRule === "exact" && Number(line) > 0 && Number(line) / TWIPS_A_POINT < SMALLEST_POINTS);
+}
+
+/** The marks of a heading and the label of a list's item. */
+function prefixOf(layers: Layers, styles: Node[], { numbering }: Scope): string {
+  const lists = layers.map((layer) => find(layer, "numPr"));
+  const listId = winning(lists, "numId")?.attributes.val;
+  const label = listId ? numbering.next(listId, Number(winning(lists, "ilvl")?.attributes.val ?? 0)) : "";
+  const [isHeading, depth = "1"] = /^(?:heading ([1-6])|title)$/i.exec(valueOf(styles[0], "name") ?? "") ?? [];
+  return isHeading ? `${"#".repeat(Number(depth))} ${label.trimStart()}` : label;
+}
+
+function* paragraphLines(paragraph: Node, scope: Scope): Generator<string> {
+  const own = find(paragraph, "pPr");
+  const styles = scope.styles.chain("paragraph", valueOf(own, "pStyle"));
+  const layers = [own, ...styles.map((style) => find(style, "pPr"))];
+  if (isOutOfSight(layers, scope)) return scope.reading.hide(wordsOf(paragraph));
+
+  const drawings: Node[] = [];
+  const back = painted(scope.styles.shading(winning(layers, "shd")), scope.back);
+  const { behind, textBoxes } = floatsOf(paragraph, { ...scope, back });
+  const inherited = [...styles.map((style) => find(style, "rPr")), ...scope.inherited];
+  const text = inlineText(paragraph, { ...scope, back: behind, inherited }, drawings).trimEnd();
+  scope.reading.endPassage();
+  // A paragraph whose mark is deleted or hidden takes no number.
+  const isGone = text === "" && (find(own, "rPr", "del") ?? find(own, "rPr", "vanish"));
+  const prefix = isGone ? "" : prefixOf(layers, styles, scope);
+  if (text !== "") yield prefix + text;
+  for (const { drawing, content, scope: inside } of textBoxes) {
+    if (inside && drawings.includes(drawing)) yield* blockLines(content, inside);
+    else scope.reading.hide(wordsOf(content));
+  }
+}
+
+function* gridLines(table: Node, scope: Scope): Generator<string> {
+  const rows = rowsOf(table, scope).map((cells) =>
+    new Map(cells.map(({ column, cell, scope }) => [column, [...blockLines(cell, scope)].join("\n")]))
+  );
+  yield "";
+  yield* tableLines(rows);
+  yield "";
+}
+
+/** The lines of the paragraphs and tables in a body, cell, text box or note. */
+export function* blockLines(container: Node | undefined, scope: Scope): Generator<string> {
+  for (const block of unwrapped(container)) {
+    if (block.name === "p") yield* paragraphLines(block, scope);
+    if (block.name === "tbl") yield* gridLines(block, scope);
+    if (block.name === "altChunk") scope.reading.notes.add("The file embeds another document, which is not shown.");
+  }
+}

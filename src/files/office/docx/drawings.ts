@@ -1,0 +1,81 @@
+import { SMALLEST_POINTS } from "../../legible.ts";
+import { either, fromHex, namedColour, type Paint, painted, WHITE } from "../colour.ts";
+import { EMU_A_POINT } from "../graphics.ts";
+import { below, find, isTrue, type Node } from "../xml.ts";
+import type { Scope } from "./scope.ts";
+
+/** A text box. It has no scope where it is out of sight. */
+interface TextBox {
+  drawing: Node;
+  content: Node;
+  scope?: Scope;
+}
+
+/** A shape that is narrower than this, in points, is no background for a line of text. */
+const NARROWEST_BACKGROUND = 100;
+/** Shapes in DrawingML, then in the older VML. */
+const SHAPES = ["wsp", "pic", "shape", "rect", "roundrect", "oval"];
+const POINTS_A_UNIT: Record<string, number> = { pt: 1, in: 72, cm: 28.35, mm: 2.835, px: 0.75 };
+
+/** Where a drawing lies, in points. A measure that is not given is NaN, which passes every check. */
+function placeOf(drawing: Node): { width: number; height: number; offsets: number[]; isHidden: boolean } {
+  const [frame] = drawing.children.filter(({ name }) => name !== "shapetype");
+  if (drawing.name === "drawing") {
+    const { cx, cy } = find(frame, "extent")?.attributes ?? {};
+    const offsets = ["positionH", "positionV"].map((axis) =>
+      Number(find(frame, axis, "posOffset")?.text) / EMU_A_POINT
+    );
+    const isHidden = isTrue(find(frame, "docPr")?.attributes.hidden);
+    return { width: Number(cx) / EMU_A_POINT, height: Number(cy) / EMU_A_POINT, offsets, isHidden };
+  }
+  const style = new Map(
+    frame?.attributes.style?.replace(/\s/g, "").split(";").map((each) => each.split(":") as [string, string]),
+  );
+  const points = (name: string): number => {
+    const value = style.get(name) ?? "";
+    return parseFloat(value) * (POINTS_A_UNIT[value.slice(-2)] ?? 1);
+  };
+  const offsets = ["margin-left", "margin-top", "left", "top"].map(points);
+  return { width: points("width"), height: points("height"), offsets, isHidden: style.get("visibility") === "hidden" };
+}
+
+function fillOf(shape: Node, { styles }: Scope): Paint | undefined {
+  if (shape.name === "pic" || find(shape, "imagedata")) return "unknown";
+  if (shape.name === "wsp") return styles.theme.fillOfShape(shape);
+  const { filled = "t", fillcolor } = shape.attributes;
+  return filled.startsWith("f") ? undefined : [fromHex(fillcolor) ?? namedColour(fillcolor?.split(" ")[0]) ?? WHITE];
+}
+
+/** The look that a shape's style gives to its text, as run properties. */
+function textStyleOf(shape: Node): Node | undefined {
+  const reference = find(shape, "style", "fontRef");
+  const holder = (name: string, child: Node): Node => ({ name, attributes: {}, children: [child], text: "" });
+  return reference?.children[0] && holder("rPr", holder("textFill", { ...reference, name: "solidFill" }));
+}
+
+/**
+ * The text boxes of a paragraph, and what may lie behind its own text. Word's layout is not worked out, so a floating
+ * shape counts as a possible background for the paragraph that it is anchored in, and for no other.
+ */
+export function floatsOf(paragraph: Node, scope: Scope): { behind: Paint; textBoxes: TextBox[] } {
+  let behind = scope.back;
+  const shapes = below(paragraph, "drawing", "pict").flatMap((drawing) => {
+    const { width, height, offsets, isHidden } = placeOf(drawing);
+    const isGone = isHidden || width < SMALLEST_POINTS || height < SMALLEST_POINTS ||
+      offsets.some((offset) => Math.abs(offset) > scope.pageSize);
+    const isBackground = !isGone && width >= NARROWEST_BACKGROUND;
+    return below(drawing, ...SHAPES).map((shape) => {
+      const [fill, [content]] = [fillOf(shape, scope), below(shape, "txbxContent")];
+      const isInLine = find(drawing, "inline") && (shape.name === "pic" || content);
+      if (isBackground && !isInLine && !content?.children.some((block) => find(block, "r"))) {
+        behind = either(behind, painted(fill, scope.back));
+      }
+      return { drawing, shape, fill, content, isGone };
+    });
+  });
+  const textBoxes = shapes.flatMap(({ drawing, shape, fill, content, isGone }) => {
+    const inside = { ...scope, back: painted(fill, behind), inherited: [textStyleOf(shape)] };
+    return content ? { drawing, content, scope: isGone ? undefined : inside } : [];
+  });
+  return { behind, textBoxes };
+}

@@ -1,0 +1,64 @@
+import { noteGraphics } from "../graphics.ts";
+import { linked } from "../markdown.ts";
+import { find, type Node, valueOf, wordsOf } from "../xml.ts";
+import type { Scope } from "./scope.ts";
+import { isOn, winning } from "./styles.ts";
+
+/** Elements whose content is part of the line. */
+const WRAPPERS = /^(?:ins|moveTo|smartTag|sdt|sdtContent|fldSimple|customXml|dir|bdo|oMath|oMathPara)$/;
+/** The parts of an equation. They are read in a row, with a space between. */
+const EQUATION = /^(?:e|f|num|den|d|rad|deg|nary|func|fName|sub|sup|sSub|sSup|sSubSup)$/;
+const CHARACTERS = new Map([["tab", "\t"], ["ptab", "\t"], ["br", "\n"], ["cr", "\n"], ["noBreakHyphen", "-"]]);
+/** The symbols of Wingdings that forms use, by the last two digits of their codes. */
+const WINGDINGS = new Map([["FC", "✓"], ["FB", "✗"], ["FE", "☑"], ["FD", "☒"], ["A8", "☐"], ["6F", "☐"]]);
+
+function markFor({ name, attributes }: Node, { references }: Scope): string {
+  const key = `${name.replace("Reference", "")} ${attributes.id}`;
+  if (!references.has(key)) references.set(key, `[^${references.size + 1}]`);
+  return references.get(key)!;
+}
+
+function contentOf(node: Node, scope: Scope): string {
+  const { name, attributes: { font = "", char = "" } } = node;
+  if (name === "t") return node.text;
+  if (name === "ruby") return inlineText(find(node, "rubyBase"), scope, []);
+  if (name === "sym") return font === "Wingdings" && WINGDINGS.get(char.slice(-2).toUpperCase()) || "";
+  if (/^(?:footnote|endnote|comment)Reference$/.test(name)) return markFor(node, scope);
+  if (name === "instrText") scope.reading.judge(node.text);
+  const box = find(node, "ffData", "checkBox");
+  if (box) return isOn(find(box, "checked") ?? find(box, "default")) ? "☒" : "☐";
+  return CHARACTERS.get(name) ?? "";
+}
+
+function runText(run: Node, scope: Scope, drawings: Node[]): string {
+  const { styles, reading } = scope;
+  // An equation's run has two sets of properties.
+  const own = run.children.findLast(({ name }) => name === "rPr");
+  const characterStyles = styles.chain("character", valueOf(own, "rStyle")).map((style) => find(style, "rPr"));
+  const layers = [own, ...characterStyles, ...scope.inherited, styles.defaults];
+  if (!isOn(winning(layers, "vanish"))) {
+    for (const drawing of run.children.filter(({ name }) => /^(?:drawing|pict|object)$/.test(name))) {
+      noteGraphics(drawing, reading);
+      drawings.push(drawing);
+    }
+  }
+  if (styles.shows(layers, scope.back)) return run.children.map((child) => contentOf(child, scope)).join("");
+  const hidden = run.children.map((child) => child.name === "t" ? child.text : CHARACTERS.get(child.name) ?? "").join(
+    "",
+  );
+  reading.hide(hidden);
+  // A white space still parts two words.
+  return /^\s+$/.test(hidden) ? " " : "";
+}
+
+/** The text that shows in a paragraph. The drawings of the runs that are there are added to `drawings`. */
+export function inlineText(parent: Node | undefined, scope: Scope, drawings: Node[]): string {
+  return parent?.children.map((node) => {
+    if (node.name === "r") return runText(node, scope, drawings);
+    if (node.name === "hyperlink") return linked(inlineText(node, scope, drawings), scope.part.url(node.attributes.id));
+    if (WRAPPERS.test(node.name)) return inlineText(node, scope, drawings);
+    if (EQUATION.test(node.name)) return `${inlineText(node, scope, drawings).trim()} `;
+    if (node.name !== "pPr") scope.reading.hide(wordsOf(node));
+    return "";
+  }).join("") ?? "";
+}

@@ -1,0 +1,26 @@
+import { CannotRead } from "../limits.ts";
+import type { Reading } from "../reading.ts";
+import { Archive, type Part } from "./archive.ts";
+import { readDocument } from "./docx/mod.ts";
+import { readPresentation } from "./pptx.ts";
+import { readWorkbook } from "./xlsx/mod.ts";
+
+/** The reader for each root element of a file's main part. */
+const READERS = new Map<string, (main: Part, reading: Reading) => void>([
+  ["document", readDocument],
+  ["workbook", readWorkbook],
+  ["presentation", readPresentation],
+]);
+
+/** Shows what a person would see of a Word, Excel or PowerPoint file. Its content tells which it is. */
+export function readOffice(bytes: Uint8Array, reading: Reading): void {
+  const archive = new Archive(bytes);
+  const [main] = archive.part("/").related("officeDocument");
+  const read = READERS.get(main?.root?.name ?? "");
+  if (!main || !read) {
+    const isOpenDocument = archive.part("/META-INF/manifest.xml").root !== undefined;
+    throw new CannotRead(`it is ${isOpenDocument ? "an OpenDocument file, and " : ""}not a DOCX, XLSX or PPTX file`);
+  }
+  read(main, reading);
+  for (const { text } of archive.part("/docProps/core.xml").root?.children ?? []) reading.judge(text);
+}

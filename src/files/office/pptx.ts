@@ -1,0 +1,91 @@
+import type { Reading } from "../reading.ts";
+import type { Part } from "./archive.ts";
+import { type Paint, painted, WHITE } from "./colour.ts";
+import { noteGraphics } from "./graphics.ts";
+import { Theme } from "./theme.ts";
+import { all, find, isTrue, type Node, wordsOf } from "./xml.ts";
+import { type Frame, type Shape, shapesIn, shareInside, treeOf } from "./drawing/placement.ts";
+import { backOf, isCovered, shapeLines } from "./drawing/shapes.ts";
+
+/** A shape with less than this share on the slide has its text beyond the edge. */
+const LEAST_ON_SLIDE = 0.1;
+const MASTER_STYLES = new Map([["title", "titleStyle"], ["body", "bodyStyle"]]);
+
+interface Deck {
+  reading: Reading;
+  size: Frame;
+  defaults: Node | undefined;
+}
+
+/** The background that the slide sets, or else its layout or master. */
+function groundOf(parts: (Part | undefined)[], theme: Theme): Paint {
+  const background = parts.map((part) => find(part?.root, "cSld", "bg")).find(Boolean);
+  const colour = theme.colourIn(find(background, "bgRef")) ?? theme.named("bg1") ?? WHITE;
+  return painted(theme.fillIn(find(background, "bgPr")) ?? [colour], [WHITE]);
+}
+
+/** The shapes of the master and the layout that are drawn under a slide's own. Their placeholders are not. */
+function sceneryOf([slide, layout, master]: (Part | undefined)[], theme: Theme): Shape[] {
+  const inherits = (part: Part | undefined): boolean => isTrue(part?.root?.attributes.showMasterSp ?? "1");
+  const parts = inherits(slide) ? [inherits(layout) ? master : undefined, layout] : [];
+  return parts.flatMap((part) => shapesIn(treeOf(part), theme)).filter(({ role }) => !role);
+}
+
+function slideLines(slide: Part, { reading, size, defaults }: Deck): string[] {
+  const [layout] = slide.related("slideLayout");
+  const master = layout?.related("slideMaster")[0];
+  const names = [slide, layout].map((part) => find(part?.root, "clrMapOvr", "overrideClrMapping")).find(Boolean);
+  const theme = new Theme(master, (names ?? find(master?.root, "clrMap"))?.attributes);
+  const ground = groundOf([slide, layout, master], theme);
+  const scenery = sceneryOf([slide, layout, master], theme);
+  const shapes = shapesIn(treeOf(slide), theme, [layout, master]);
+  noteGraphics(treeOf(slide), reading);
+  return shapes.flatMap((shape, index) => {
+    const words = wordsOf(shape.node);
+    if (words.trim() === "") return [];
+    const isOffSlide = shape.frame && shareInside(shape.frame, size) < LEAST_ON_SLIDE;
+    if (shape.isHidden || isOffSlide || isCovered(shape, shapes.slice(index + 1))) {
+      reading.hide(words);
+      return [];
+    }
+    const back = backOf(shape, [...scenery, ...shapes.slice(0, index)], ground);
+    const style = shape.role && find(master?.root, "txStyles", MASTER_STYLES.get(shape.role) ?? "otherStyle");
+    const lines = shapeLines(shape, { reading, theme, part: slide, back, lists: [style || defaults] });
+    return shape.role === "title" && lines.length > 0 ? `# ${lines.join(" ")}` : lines;
+  });
+}
+
+/** The speaker's notes, which PowerPoint shows under the slide. */
+function notesLines(slide: Part, { reading }: Deck): string[] {
+  return slide.related("notesSlide").flatMap((part) => {
+    const theme = new Theme(part.related("notesMaster")[0]);
+    return shapesIn(treeOf(part), theme).flatMap((shape) => {
+      if (shape.role === "body") return shapeLines(shape, { reading, theme, part, back: [WHITE], lists: [undefined] });
+      reading.judge(wordsOf(shape.node));
+      return [];
+    });
+  });
+}
+
+/** Shows each slide that is not hidden, with its notes. */
+export function readPresentation(presentation: Part, reading: Reading): void {
+  const { root } = presentation;
+  const { cx, cy } = find(root, "sldSz")?.attributes ?? {};
+  const size = { x: 0, y: 0, width: Number(cx), height: Number(cy) };
+  const deck: Deck = { reading, size, defaults: find(root, "defaultTextStyle") };
+  for (const [index, { attributes }] of all(find(root, "sldIdLst"), "sldId").entries()) {
+    const slide = presentation.byId(attributes.id);
+    if (!slide) continue;
+    for (const comments of slide.related("comments")) {
+      reading.judge(wordsOf(comments.root));
+      reading.notes.add("Some slides have comments, which are not shown.");
+    }
+    if (!isTrue(slide.root?.attributes.show ?? "1")) {
+      for (const part of [slide, ...slide.related("notesSlide")]) reading.hide(wordsOf(part.root));
+      continue;
+    }
+    const [lines, notes] = [slideLines(slide, deck), notesLines(slide, deck)];
+    if (notes.length > 0) lines.push(`[Speaker's notes] ${notes.join("\n")}`);
+    reading.show([`[Slide ${index + 1}]`, ...lines, ""].join("\n"));
+  }
+}

@@ -1,0 +1,80 @@
+import { linesOf, onOneLine, type Piece } from "./pieces.ts";
+
+/** A shorter side is taken for a table's cell, unless the other side is this many times as long. */
+const FEWEST_LINES = 3;
+
+/** Whether the pen goes back up the page, and to the right, between two pieces that are drawn in turn. */
+export function jumpsUp(from: Piece, to: Piece): boolean {
+  return to.baseline < from.baseline - 0.25 * from.size && to.start >= from.end;
+}
+
+/** How many lines break off in mid-sentence, as only running text does. Scripts with no capitals give no such sign. */
+function wrappedLines(lines: Piece[][]): number {
+  return lines.filter((line, index) => {
+    const text = line.map((piece) => piece.text).join(" ");
+    const isLong = text.split(" ").length >= 2 * line.length + 1 || /^\p{Lo}{8}/u.test(text);
+    return isLong && /^[\p{Ll}\p{Lo}]/u.test(lines[index + 1]?.[0]?.text ?? "");
+  }).length;
+}
+
+function isFigures(pieces: Piece[]): boolean {
+  const text = pieces.map((piece) => piece.text).join("");
+  return text.replace(/\P{L}/gu, "").length < text.length / 3;
+}
+
+/** Two sides that were drawn one after the other are columns of text, unless they read across as a table's do. */
+function areColumns(left: Piece[], right: Piece[]): boolean {
+  const sides = [linesOf(left), linesOf(right)];
+  const [fewer, more] = sides.toSorted((one, other) => one.length - other.length) as [Piece[][], Piece[][]];
+  if (fewer.length < FEWEST_LINES && more.length < FEWEST_LINES ** 2) {
+    return fewer.length > 1 && sides.every((lines) => wrappedLines(lines) > 0);
+  }
+  const level = fewer.filter(([one]) => more.some(([other]) => onOneLine(one!, other!.baseline, other!.size)));
+  if (level.length < fewer.length / 2) return fewer.length >= FEWEST_LINES;
+  if (level.length === fewer.length && (isFigures(left) || isFigures(right))) return false;
+  return sides.some((lines) => wrappedLines(lines) >= Math.max(2, lines.length / 5));
+}
+
+/** The pieces drawn just before `index` that stand to the left of the piece there, and no higher. */
+function leftOf(pieces: Piece[], index: number): Piece[] {
+  const { baseline, size, start } = pieces[index]!;
+  let first = index;
+  while (first > 0 && pieces[first - 1]!.baseline > baseline - size && pieces[first - 1]!.end <= start) first--;
+  return pieces.slice(first, index);
+}
+
+/** The pieces drawn from `index` on that stay to the right of `edge`, up to the next column. */
+function rightOf(pieces: Piece[], index: number, edge: number): Piece[] {
+  const { baseline, size } = pieces[index]!;
+  let last = index + 1;
+  for (; last < pieces.length && pieces[last]!.start >= edge; last++) {
+    const piece = pieces[last]!;
+    if (piece.baseline < baseline + size && pieces[last - 1]!.baseline > piece.baseline + size) break;
+  }
+  return pieces.slice(index, last);
+}
+
+function lowest(pieces: Piece[]): number {
+  return pieces.reduce((most, { baseline }) => Math.max(most, baseline), -Infinity);
+}
+
+/**
+ * Moves each column of text below the one to its left, and the rest of the page down to make room, so that the page
+ * can be read from top to bottom. Position alone cannot tell columns from a table, but the order of drawing helps:
+ * nearly every program finishes one column before it starts the next, and draws a table row by row.
+ */
+export function unfoldColumns(pieces: Piece[]): void {
+  for (let index = 1; index < pieces.length; index++) {
+    const first = pieces[index]!;
+    if (!jumpsUp(pieces[index - 1]!, first)) continue;
+    const left = leftOf(pieces, index);
+    const right = rightOf(pieces, index, left.reduce((most, { end }) => Math.max(most, end), -Infinity));
+    if (left.length === 0 || !areColumns(left, right)) continue;
+    const bottom = lowest(left);
+    const drop = bottom - first.baseline + 2 * first.size;
+    const moved = new Set(right);
+    for (const piece of pieces) {
+      if (moved.has(piece) || piece.baseline > bottom + first.size / 2) piece.baseline += drop;
+    }
+  }
+}
