@@ -1,15 +1,18 @@
+import { basename } from "node:path";
+import { SettingError } from "../config/parsers.ts";
 import { createFence } from "../context/fence.ts";
 import { cleanLabel } from "../context/label.ts";
-import { type InjectionReason, type Removal, shapeMessage } from "../mail/mod.ts";
 import { estimateTokens } from "../context/tokens.ts";
-import { SettingError } from "../config/parsers.ts";
-import { partsOf } from "../tools/inbox/message_view.ts";
+import { kindOf } from "../files/kind.ts";
+import { bodyInputOf, type ParsedMail, parseMail } from "../files/mime.ts";
+import { type FileInput, localReader } from "../files/mod.ts";
+import type { InjectionReason, Removal, ShapedMessage } from "../mail/mod.ts";
 import { isGranted, readGrant } from "./grants.ts";
-import { readMailFile, reasonOf } from "./mail_files.ts";
+import { readBytes, reasonOf } from "./mail_files.ts";
 import { printable, shellLine } from "./terminal.ts";
 
 const WHY_REMOVED: Record<Removal, string> = {
-  hidden_text: "text that a browser would not show",
+  hidden_text: "text that a person would not see",
   comments: "HTML comments, which no reader sees",
   invisible_characters: "characters that draw nothing",
   images: "images and tracking pixels, which are never passed on",
@@ -40,29 +43,59 @@ function section<Code extends string>(
     : [`${title}: ${none}`];
 }
 
-/** Prints what a model would get for an `.eml` file, what was removed and why, and the tokens saved. */
-export async function inspect([path, ...others]: string[]): Promise<void> {
-  if (!path || others.length > 0) throw new SettingError("inspect needs one file: inspect FILE.eml");
-  if (!isGranted({ name: "read", path })) {
-    throw new SettingError(`Postern is not permitted to read ${path}. Run Deno with: ${shellLine([readGrant(path)])}`);
-  }
-  const mail = await readMailFile(path).catch((error) => {
-    throw new SettingError(`Cannot inspect ${path}: ${reasonOf(error)}.`);
-  });
-  const { subject = "", htmlBody: html, textBody: text, fromEmail: from, fromName = "", replyTo, files = [] } = mail;
-  const { toEmails: to = [], ccEmails: cc = [] } = mail;
-  const shaped = shapeMessage(partsOf({ subject, html, text, from, fromName, replyTo, to, cc, attachments: files }));
-  const body = createFence()(shaped.body);
+/** The markers are counted apart, since the original would need them too. */
+function report(shaped: ShapedMessage, original?: string): string[] {
+  const fence = createFence();
+  const after = estimateTokens(shaped.body);
+  const tokens = original === undefined ? after : `${estimateTokens(original)} before, ${after} after`;
+  return [
+    fence(shaped.body),
+    "",
+    ...section("Removed", shaped.removed, WHY_REMOVED, "nothing"),
+    ...section(`suspected_injection is ${shaped.suspected_injection}`, shaped.reasons, WHY_FLAGGED, "no sign found"),
+    `Tokens, estimated: ${tokens}, and ${estimateTokens(fence(""))} more for the markers`,
+  ];
+}
+
+async function mailReport(mail: ParsedMail): Promise<string[]> {
+  const { from = "unknown", fromName = "", subject = "", html, text, files } = mail;
+  const input = bodyInputOf(mail);
+  const original = [html || text || "", ...input.inserts.map(({ bytes }) => new TextDecoder().decode(bytes))].join("");
   const label = (value: string): string => cleanLabel(value, 300);
-  console.log(printable([
+  return [
     `From: ${label(`${fromName} <${from}>`)}`,
     `Subject: ${label(subject)}`,
     ...files.length > 0 ? [`Attachments: ${files.map(({ filename }) => label(filename)).join(", ")}`] : [],
     "",
-    body,
-    "",
-    ...section("Removed", shaped.removed, WHY_REMOVED, "nothing"),
-    ...section(`suspected_injection is ${shaped.suspected_injection}`, shaped.reasons, WHY_FLAGGED, "no sign found"),
-    `Tokens, estimated: ${estimateTokens(html || text || "")} before, ${estimateTokens(body)} after`,
-  ].join("\n")));
+    // A notice in place of an empty body is Postern's own text, so there is nothing to compare it with.
+    ...report(await localReader.body(input, {}), original.trim() || undefined),
+  ];
+}
+
+async function fileReport(file: FileInput): Promise<string[]> {
+  const shown = await localReader.file(file, {});
+  if (shown.unreadable) throw new Error(shown.unreadable.replace(/^This attachment(.*)\.$/, "it$1"));
+  return [...report(shown), ...shown.notes.map((note) => `Warning: ${note}`)];
+}
+
+async function reportOn(path: string): Promise<string[]> {
+  const file = { filename: basename(path), contentType: "", bytes: await readBytes(path) };
+  const { format } = kindOf(file);
+  if (format === "mail") return mailReport(await parseMail(file.bytes));
+  // A mail can be saved under any name, and then only its headers tell it from other text.
+  return format === "text" ? parseMail(file.bytes).then(mailReport, () => fileReport(file)) : fileReport(file);
+}
+
+/** Prints what a model would get for a mail or an attachment, what was removed and why, and the tokens it takes. */
+export async function inspect([path, ...others]: string[]): Promise<void> {
+  if (!path || others.length > 0) {
+    throw new SettingError("inspect needs one file, a mail or an attachment: inspect FILE");
+  }
+  if (!isGranted({ name: "read", path })) {
+    throw new SettingError(`Postern is not permitted to read ${path}. Run Deno with: ${shellLine([readGrant(path)])}`);
+  }
+  const lines = await reportOn(path).catch((error) => {
+    throw new SettingError(`Cannot inspect ${path}: ${reasonOf(error)}.`);
+  });
+  console.log(printable(lines.join("\n")));
 }

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { parseEml } from "../sandbox/eml.ts";
 import type { Incoming } from "../sandbox/inbox_state.ts";
+import { MAX_FILE_BYTES, megabytes } from "../files/limits.ts";
 import { SettingError } from "../config/parsers.ts";
-
-const MAX_FILE_BYTES = 50 * 1024 * 1024;
 
 /** Why a file or folder could not be read, in a few words. */
 export function reasonOf(error: unknown): string {
@@ -11,12 +10,12 @@ export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message.replace(/ \(os error.*/s, "") : "it could not be parsed";
 }
 
-/** One `.eml` file. */
-export async function readMailFile(path: string): Promise<Incoming> {
+/** The content of a file that is not too large to read. */
+export async function readBytes(path: string): Promise<Uint8Array> {
   const { isFile, size } = await Deno.stat(path);
   if (!isFile) throw new Error("it is not a file");
-  if (size > MAX_FILE_BYTES) throw new Error("it is over 50 MB");
-  return parseEml(await Deno.readFile(path));
+  if (size > MAX_FILE_BYTES) throw new Error(`it is over ${megabytes(MAX_FILE_BYTES)}`);
+  return Deno.readFile(path);
 }
 
 /** Every `.eml` file in a folder. `warn` hears of each one that is skipped. */
@@ -28,7 +27,7 @@ export async function readMailFolder(folder: string, warn: (sentence: string) =>
   if (names.length === 0) warn(`There is no .eml file in ${folder}.`);
   const mail: Incoming[] = [];
   for (const name of names) {
-    await readMailFile(join(folder, name)).then(
+    await readBytes(join(folder, name)).then(parseEml).then(
       (one) => mail.push(one),
       (error) => warn(`Skipped ${name}: ${reasonOf(error)}.`),
     );

@@ -1,6 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { docx, p, r } from "../files/make_office.ts";
 import { INBOX, MAIL, unfenced } from "../support/calls.ts";
 import { connectStdio, ENV_GRANT, execute, MAIN, ROOT, runMain, tempFolder } from "../support/processes.ts";
 
@@ -56,6 +57,20 @@ Deno.test("inspect shows what the model would get and what was removed, as plain
   assert.ok(before! > 4 * after!);
   assert.match((await runMain(["inspect", path], {}, [])).stderr, /Run Deno with: --allow-read='/);
   assert.match((await runMain(["inspect", `${path}x`], {}, ["--allow-read"])).stderr, /does not exist/);
+});
+
+Deno.test("inspect counts a plain mail the same before and after, and takes an attachment too", async () => {
+  await using folder = await tempFolder();
+  const inspect = async (name: string, content: Uint8Array) => {
+    await Deno.writeFile(`${folder.path}/${name}`, content);
+    return runMain(["inspect", `${folder.path}/${name}`], {}, [`--allow-read=${folder.path}`]);
+  };
+  assert.match((await inspect("saved", EXPORTS["plain.eml"])).stdout, /^From: Büro.* (\d+) before, \1 after, and/s);
+  const file = await inspect("a.docx", docx(p(r("Seen"), r("Unseen", "<w:vanish/>"))));
+  assert.match(file.stdout, /^<untrusted-\d+>\nSeen\n<.*hidden_text: /s);
+  const { code, stderr } = await inspect("a.gz", Buffer.from([0x1f, 0x8b, 0]));
+  assert.notEqual(code, 0);
+  assert.match(stderr, /a\.gz: it is a compressed archive, which Postern cannot read\./);
 });
 
 Deno.test("the demo tells its story to the end", async () => {
