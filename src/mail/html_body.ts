@@ -1,5 +1,5 @@
 import { parseHtml } from "./parse.ts";
-import { styleAllowance } from "./limits.ts";
+import { styleAllowance, TOO_DEEP_NOTICE } from "./limits.ts";
 import { toMarkdown } from "./markdown/convert.ts";
 import { baseOf } from "./markdown/page.ts";
 import { describePictures } from "./markdown/pictures.ts";
@@ -59,7 +59,7 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
   // Read now, because the head is about to go with everything else that is not shown.
   const base = /<base\s/i.test(html) ? baseOf(document.root) : undefined;
 
-  const { appearances, shown, hasAddedText, hadHiddenText } = pruneHidden(
+  const { appearances, shown, hasAddedText, hadHiddenText, gaps } = pruneHidden(
     document,
     survey.styles,
     styleAllowance(html.length),
@@ -83,5 +83,9 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
   if (namesSymbolFont(html)) drawSymbols(body);
   findings.pictures = describePictures(body);
   const keepsUnlabelledLinks = subject === undefined || findings.pictures !== undefined;
-  return toMarkdown(body, { appearances, base, keepsUnlabelledLinks });
+  const markdown = toMarkdown(body, { appearances, base, keepsUnlabelledLinks });
+  // A gap that went with the quoted history loses nothing.
+  if (!gaps.some((gap) => body.contains(gap))) return markdown;
+  removed.add("over_limit");
+  return `${markdown}\n\n${TOO_DEEP_NOTICE}`;
 }

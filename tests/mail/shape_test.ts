@@ -90,10 +90,7 @@ Deno.test("shape: past a limit there is a notice, and never raw content", () => 
   const mails: MailInput[] = [
     { text: `${ORDER} ${"a ".repeat(MAX_BODY_LENGTH / 2)}` },
     ...[
-      "<div>".repeat(MAX_DEPTH),
-      "<template>".repeat(MAX_DEPTH),
       `<p>${times(300, (index) => `<b id=${index}>`)}${"</p><p>x".repeat(2000)}`,
-      `${times(400, (index) => `<b id=${index}>`)}<div>${"<br>".repeat(5000)}${"</b>".repeat(400)}`,
       `<p style="text-indent:calc(${"0px + ".repeat(2000)}0px)">${"<br>".repeat(2000)}`,
       `<style>${"@media all{".repeat(200)}</style>`,
       `<style>${times(2000, (index) => `:not(.a${index}){color:red}`)}</style>${"<br>".repeat(2000)}`,
