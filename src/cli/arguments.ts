@@ -11,20 +11,22 @@ export interface Flags {
   "drafts-only"?: boolean;
   sandbox?: boolean;
   mail?: string;
+  url?: string;
+  oauth?: boolean;
   help?: boolean;
   version?: boolean;
 }
 
 /** What `--help` prints. */
-export const HELP = `Postern lets an AI agent run email safely on Reloop, as an MCP server.
+export const HELP = `Postern lets an AI agent run email safely, on your own mailbox or on Reloop, as an MCP server.
 
 Usage: main.ts [COMMAND] [FLAGS]
 
 Commands:
-  (none)              Serve MCP. Over stdio this needs RELOOP_API_KEY or --sandbox
-  setup CLIENT        Print the configuration for claude-code, claude-desktop, cursor, codex or vscode
-  doctor              Check the settings, the grants, the key and each service, changing nothing
-  inspect FILE.eml    Show what a model would get for a mail, and what was removed
+  (none)              Serve MCP. Over stdio this needs POSTERN_ACCOUNT, RELOOP_API_KEY or --sandbox
+  setup CLIENT        Print the configuration for claude-code, claude-desktop, cursor, codex, vscode or gemini
+  doctor              Check the settings, the grants, the login and each service, changing nothing
+  inspect FILE        Show what a model would get for an .eml file or an attachment, and what was removed
   grants              Print the Deno permission flags that serving needs, one a line
 
 Flags:
@@ -33,15 +35,22 @@ Flags:
   --port PORT         Port to listen on for http; 3000 by default
   --toolsets A,B      Offer only these of contacts, send, domains, inbox
   --read-only         Offer only tools that change nothing
+  --drafts-only       Save every send as a draft instead
   --sandbox           Use a built-in stand-in for Reloop: no account, and nothing real is sent
   --mail DIR          With --sandbox, fill inbox@sandbox.test from a folder of .eml files
+  --url URL           With setup, configure the client for a hosted Postern
+  --oauth             With --url, sign in through the browser rather than with a key
   -h, --help          Print this
   --version           Print the version
 
 Variables, which flags override:
-  RELOOP_API_KEY  RELOOP_BASE_URL  RELOOP_TIMEOUT_MS
-  POSTERN_ALLOWED_RECIPIENTS  POSTERN_CONFIRM  POSTERN_NATIVE_SCHEDULING  POSTERN_TOOLSETS  POSTERN_READ_ONLY
-  MCP_TRANSPORT  MCP_ALLOWED_HOSTS  MCP_ALLOWED_ORIGINS  HOST  PORT  LOG_LEVEL`;
+  Own mailbox   POSTERN_ACCOUNT  POSTERN_PASSWORD  POSTERN_LOGIN  POSTERN_IMAP_URL  POSTERN_SMTP_URL  POSTERN_ALIASES
+                POSTERN_CA_FILE  POSTERN_SAVE_SENT  POSTERN_AUTHSERV_ID  POSTERN_TIMEOUT_MS  POSTERN_HTTP_TOKEN
+  Reloop        RELOOP_API_KEY  RELOOP_BASE_URL  RELOOP_TIMEOUT_MS  POSTERN_NATIVE_SCHEDULING
+  Safety        POSTERN_CONFIRM  POSTERN_ALLOWED_RECIPIENTS  POSTERN_MAX_SENDS_PER_HOUR  POSTERN_DRAFTS_ONLY
+                POSTERN_READ_ONLY  POSTERN_TOOLSETS  POSTERN_ATTACH_DIR
+  Serving       MCP_TRANSPORT  MCP_ALLOWED_HOSTS  MCP_ALLOWED_ORIGINS  HOST  PORT  LOG_LEVEL
+                POSTERN_PUBLIC_URL  POSTERN_OAUTH_SECRET  POSTERN_OAUTH_REDIRECTS`;
 
 const OPTIONS = {
   transport: { type: "string" },
@@ -52,6 +61,8 @@ const OPTIONS = {
   "drafts-only": { type: "boolean" },
   sandbox: { type: "boolean" },
   mail: { type: "string" },
+  url: { type: "string" },
+  oauth: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean" },
 } as const;
@@ -70,5 +81,8 @@ export function readArguments(args: string[]): { words: string[]; flags: Flags }
   const empty = Object.entries(flags).find(([, value]) => typeof value === "string" && value.trim() === "");
   if (empty) throw new SettingError(`--${empty[0]} needs a value.`);
   if (flags.mail && !flags.sandbox) throw new SettingError("--mail works only with --sandbox.");
+  if ((flags.url || flags.oauth) && words[0] !== "setup") {
+    throw new SettingError("--url and --oauth work only with setup.");
+  }
   return { words, flags };
 }

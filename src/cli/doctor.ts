@@ -1,13 +1,16 @@
 import type { Finding } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
 import { SettingError } from "../config/parsers.ts";
+import { describePolicy } from "../outbound/policy.ts";
 import { createProvider } from "../providers/mod.ts";
 import { acceptsAnyHost } from "../server/http_guards.ts";
 import { createLogger } from "../support/logger.ts";
 import { redactKeys } from "../support/redaction.ts";
 import type { Flags } from "./arguments.ts";
+import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, loadConfig } from "./environment.ts";
 import { missingGrant, needsOf, wideGrant } from "./grants.ts";
+import { misspeltSettings } from "./misspellings.ts";
 import { printable } from "./terminal.ts";
 
 type Report = (verdict: Finding["verdict"], subject: string, text: string) => void;
@@ -22,12 +25,19 @@ function settled<T>(subject: string, report: Report, load: () => T): T | undefin
   }
 }
 
+async function checkAttachDir(path: string, report: Report): Promise<void> {
+  const isFolder = await Deno.stat(path).then(({ isDirectory }) => isDirectory, () => false);
+  if (isFolder) report("ok", "attachments", `files under ${path} may be attached`);
+  else report("FAIL", "attachments", `POSTERN_ATTACH_DIR is not a folder: ${path}`);
+}
+
 async function checkServices(config: Config, flags: Flags, report: Report): Promise<void> {
   const logger = createLogger({ level: "warn" });
   const sandbox = flags.sandbox ? await import("./sandbox.ts") : undefined;
-  const caller = settled("key", report, () => loadCaller(config, flags));
-  if (!caller) return;
   const provider = createProvider({ config, logger, ...await sandbox?.sandboxOptions(flags, logger) });
+  if (config.transport === "http") settled("settings", report, () => provider.requireHttpSettings());
+  const caller = settled(provider.secret.name, report, () => loadCaller(config, flags));
+  if (!caller) return;
   for await (const { verdict, subject, text } of provider.probe(caller)) report(verdict, subject, text);
   await provider.close();
 }
@@ -41,12 +51,11 @@ export async function doctor(flags: Flags): Promise<boolean> {
   };
   const config = settled("settings", report, () => loadConfig(flags));
   if (!config) return false;
-  report(
-    "ok",
-    "settings",
-    `${config.transport}, confirm ${config.confirm}, mail to ${config.allowedRecipients?.join(", ") ?? "anyone"}`,
-  );
-  for (const caution of createProvider({ config }).cautions) report("warn", "settings", caution);
+  const misspelt = misspeltSettings();
+  for (const sentence of misspelt) report("FAIL", "settings", sentence);
+  if (misspelt.length === 0) report("ok", "settings", `serves over ${config.transport}`);
+  report("ok", "policy", describePolicy(config));
+  for (const caution of cautionsAbout(config, flags)) report("warn", "settings", caution);
   if (config.transport === "http" && acceptsAnyHost(config)) {
     report("warn", "settings", "Host is not checked. Set MCP_ALLOWED_HOSTS.");
   }
@@ -55,6 +64,8 @@ export async function doctor(flags: Flags): Promise<boolean> {
   const missing = missingGrant(needs);
   const wide = wideGrant(needs);
   report(missing ? "FAIL" : wide ? "warn" : "ok", "grants", missing ?? wide ?? "as narrow as can be seen from inside");
-  if (!missing) await checkServices(config, flags, report);
+  if (missing) return false;
+  if (config.attachDir && config.transport === "stdio") await checkAttachDir(config.attachDir, report);
+  await checkServices(config, flags, report);
   return isHealthy;
 }

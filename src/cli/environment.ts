@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Caller } from "../backend/provider.ts";
 import { BASIC_VARIABLES, type Config, readConfig, VARIABLES } from "../config/config.ts";
 import { createProvider } from "../providers/mod.ts";
@@ -33,7 +34,15 @@ function configFrom(env: Record<string, string | undefined>, flags: Flags): Conf
   }
 }
 
-/** The settings from the flags and the environment. A variable that may not be read is an error, never unset. */
+/** A variable's value, where it is set and may be read. */
+export function readVariable(variable: string): string | undefined {
+  return isGranted({ name: "env", variable }) ? unwrapped(Deno.env.get(variable)) : undefined;
+}
+
+/**
+ * The settings from the flags and the environment. A basic variable that may not be read is an error, never unset.
+ * Any other gets only a caution, so that a grant which names just the basic ones still starts Postern.
+ */
 export function loadConfig(flags: Flags): Config {
   const env: Record<string, string | undefined> = {};
   const unreadable: string[] = [];
@@ -44,7 +53,8 @@ export function loadConfig(flags: Flags): Config {
   }
   if (flags.sandbox) delete env.POSTERN_ACCOUNT;
   const config = configFrom(env, flags);
-  if (unreadable.length === 0) return config;
+  // A client starts Postern in any folder, so the grant and the setting need the whole path.
+  if (unreadable.length === 0) return { ...config, attachDir: config.attachDir && resolve(config.attachDir) };
   const isGuess = unreadable.includes("RELOOP_BASE_URL") && !flags.sandbox;
   const caveat = isGuess ? " (if you set RELOOP_BASE_URL, with its host:port)" : "";
   throw new SettingError(missingGrant(needsOf(config, flags), unreadable) + caveat);
@@ -56,5 +66,5 @@ export function loadCaller(config: Config, flags: Flags): Caller {
   const { variable } = provider.secret;
   if (flags.sandbox) return provider.localCaller(SANDBOX_KEY);
   if (!isGranted({ name: "env", variable })) throw new SettingError(missingGrant(needsOf(config, flags), [variable]));
-  return provider.localCaller(unwrapped(Deno.env.get(variable)));
+  return provider.localCaller(readVariable(variable));
 }

@@ -21,10 +21,11 @@ export interface Needs {
 export function needsOf(config: Config, { sandbox, mail }: Flags): Needs {
   const { hosts, files } = createProvider({ config });
   const listener = config.transport === "http" ? [`${bracketed(config.host)}:${config.port}`] : [];
+  const attachDir = config.transport === "stdio" && config.attachDir;
   return {
     net: [...sandbox ? [] : hosts, ...listener],
     unused: sandbox ? hosts : [],
-    read: [...files, ...mail ? [mail] : []],
+    read: [...files, ...mail ? [mail] : [], ...attachDir ? [attachDir] : []],
   };
 }
 

@@ -1,15 +1,17 @@
 import process from "node:process";
 import type { Caller } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
-import { createProvider } from "../providers/mod.ts";
+import { describePolicy } from "../outbound/policy.ts";
 import { bracketed } from "../support/hostname.ts";
 import { createLogger } from "../support/logger.ts";
 import type { ServerOptions } from "../server/service.ts";
 import { SettingError } from "../config/parsers.ts";
 import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
+import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, loadConfig } from "./environment.ts";
 import { missingGrant, needsOf, wideGrant } from "./grants.ts";
+import { misspeltSettings } from "./misspellings.ts";
 
 /** How long running calls get to finish. A stdio client waits only a moment before it kills the process. */
 const STDIO_GRACE_MS = 1500;
@@ -78,12 +80,13 @@ export async function serve(flags: Flags): Promise<void> {
     console.debug =
     console.warn =
       (text: unknown): void => logger.debug("runtime notice", { text });
-  for (const warning of [wideGrant(needs), ...flags.sandbox ? [] : createProvider({ config }).cautions]) {
+  for (const warning of [...misspeltSettings(), wideGrant(needs), ...cautionsAbout(config, flags)]) {
     if (warning) logger.warn(warning);
   }
 
   const sandbox = flags.sandbox ? await import("./sandbox.ts") : undefined;
   const options = { config, logger, ...await sandbox?.sandboxOptions(flags, logger) };
   if (options.notice) logger.info(options.notice);
+  logger.info(describePolicy(config));
   await (caller ? serveStdio(options, caller) : serveHttp(options));
 }

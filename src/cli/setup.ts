@@ -1,53 +1,18 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Config, readConfig } from "../config/config.ts";
-import { oneOf, readSetting, SettingError } from "../config/parsers.ts";
+import type { Provider } from "../backend/provider.ts";
+import type { Config } from "../config/config.ts";
+import { expected, oneOf, readSetting, SettingError } from "../config/parsers.ts";
 import { createProvider } from "../providers/mod.ts";
+import { isLoopback } from "../support/hostname.ts";
 import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
-import { loadConfig } from "./environment.ts";
+import { type ClientFormat, CLIENTS, type Launch, type SecretPlace } from "./clients.ts";
+import { loadConfig, readVariable } from "./environment.ts";
 import { grantFlags, needsOf } from "./grants.ts";
-import { shellLine } from "./terminal.ts";
+import { misspeltSettings } from "./misspellings.ts";
 
-/** How a client starts Postern. */
-interface Launch {
-  command: string;
-  args: string[];
-  env: Record<string, string>;
-}
-
-function json(value: unknown): string {
-  return JSON.stringify(value, null, 2);
-}
-
-/** JSON strings and lists of them are valid TOML. */
-function toml({ command, args, env }: Launch): string {
-  const lines = (table: object): string[] =>
-    Object.entries(table).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-  const variables = Object.keys(env).length > 0 ? ["", "[mcp_servers.postern.env]", ...lines(env)] : [];
-  return ["[mcp_servers.postern]", ...lines({ command, args }), ...variables].join("\n");
-}
-
-const CLIENTS: Record<string, { where: string; write(launch: Launch): string }> = {
-  "claude-code": {
-    where: "Run this in a shell.",
-    write: ({ command, args, env }) => {
-      // The name comes first, since --env would take it for one more variable.
-      const variables = Object.entries(env).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
-      return shellLine(["claude", "mcp", "add", "postern", ...variables, "--", command, ...args]);
-    },
-  },
-  "claude-desktop": {
-    where: "Merge this into claude_desktop_config.json (Settings, Developer, Edit Config).",
-    write: (postern) => json({ mcpServers: { postern } }),
-  },
-  cursor: { where: "Merge this into ~/.cursor/mcp.json.", write: (postern) => json({ mcpServers: { postern } }) },
-  codex: { where: "Add this to ~/.codex/config.toml.", write: toml },
-  vscode: {
-    where: 'Merge this into the file that the command "MCP: Open User Configuration" opens.',
-    write: (launch) => json({ servers: { postern: { type: "stdio", ...launch } } }),
-  },
-};
+const HOSTED_SECRET: SecretPlace = { placeholder: "YOUR_KEY", name: "key for that server" };
 
 /** How `deno run` finds the entry point that has this URL, whatever project the client starts it in. */
 export function entryArguments(mainUrl: string): string[] {
@@ -55,42 +20,92 @@ export function entryArguments(mainUrl: string): string[] {
 }
 
 /** The settings in force now, so that a safety setting is not lost on the way into the client. */
-function variablesOf(config: Config, { sandbox }: Flags): Record<string, string> {
-  const usual = readConfig({});
-  const provider = createProvider({ config });
+function variablesOf(config: Config, provider: Provider | undefined): Record<string, string> {
+  const readsMail = config.toolsets?.includes("inbox") ?? true;
   const variables = {
-    ...sandbox ? {} : { [provider.secret.variable]: provider.secret.placeholder, ...provider.variables },
+    ...provider && { [provider.secret.variable]: provider.secret.placeholder, ...provider.variables },
     POSTERN_ALLOWED_RECIPIENTS: config.allowedRecipients,
-    POSTERN_CONFIRM: config.confirm !== usual.confirm && config.confirm,
+    // An agent that reads strangers' mail can be fooled by it, so it gets the mode that holds even then.
+    POSTERN_CONFIRM: readVariable("POSTERN_CONFIRM") ?? (readsMail && "strangers"),
+    POSTERN_MAX_SENDS_PER_HOUR: readVariable("POSTERN_MAX_SENDS_PER_HOUR"),
+    POSTERN_ATTACH_DIR: config.attachDir,
   };
   return Object.fromEntries(
     Object.entries(variables).filter(([, value]) => value).map(([name, value]) => [name, String(value)]),
   );
 }
 
-/** Prints a client's configuration on stdout, and where it goes on stderr. */
-export function setup(words: string[], flags: Flags, mainUrl: string): void {
-  const names = Object.keys(CLIENTS);
-  const typed = words.join("-").replace(/[\s_]+/g, "-").replace(/^vs-code$/i, "vscode");
-  const name = readSetting("The client", typed, oneOf(names));
-  if (!name) throw new SettingError(`setup needs a client: one of ${names.join(", ")}.`);
-  const config = loadConfig(flags);
-  if (config.transport === "http") {
-    throw new SettingError("setup configures stdio. For HTTP, give the client the server's /mcp URL and a Bearer key.");
-  }
-
+function launchOf(config: Config, flags: Flags, provider: Provider | undefined, mainUrl: string): Launch {
   const mail = flags.mail && resolve(flags.mail);
-  const needs = needsOf(config, { ...flags, mail });
   const args = [
-    ...["run", "--no-prompt", ...grantFlags(needs), ...entryArguments(mainUrl)],
+    ...["run", "--no-prompt", ...grantFlags(needsOf(config, { ...flags, mail })), ...entryArguments(mainUrl)],
     ...flags.sandbox ? ["--sandbox"] : [],
     ...mail ? ["--mail", mail] : [],
     ...config.toolsets ? ["--toolsets", config.toolsets.join(",")] : [],
     ...config.readOnly ? ["--read-only"] : [],
+    ...config.draftsOnly ? ["--drafts-only"] : [],
   ];
-  const { where, write } = CLIENTS[name]!;
-  const { secret } = createProvider({ config });
-  console.error(flags.sandbox ? where : `${where} Put your ${secret.name} in place of ${secret.placeholder}.`);
   // The whole path, since desktop programs do not have the shell's PATH, and npx puts Deno on none.
-  console.log(write({ command: Deno.execPath(), args, env: variablesOf(config, flags) }));
+  return { command: Deno.execPath(), args, env: variablesOf(config, provider) };
+}
+
+function endpointOf(typed: string): string {
+  const url = URL.parse(typed.includes("://") ? typed : `https://${typed}`);
+  const isEncrypted = url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname));
+  if (!url || !isEncrypted || url.username || url.password) expected("an https URL with no user name or password");
+  return url.origin + (url.pathname === "/" ? "/mcp" : url.pathname);
+}
+
+function print(client: ClientFormat, configuration: string, secret?: SecretPlace): void {
+  const toFillIn = secret && !client.promptsForSecret
+    ? ` Put your ${secret.name} in place of ${secret.placeholder}.`
+    : "";
+  console.error(client.where + toFillIn);
+  console.log(configuration);
+}
+
+function setUpHosted(client: ClientFormat, url: string, flags: Flags): void {
+  if (flags["drafts-only"] || flags.sandbox) {
+    throw new SettingError("--drafts-only and --sandbox are flags of the server, and cannot go with --url.");
+  }
+  const secret = flags.oauth ? undefined : HOSTED_SECRET;
+  const narrowing = {
+    ...flags.toolsets && { "X-MCP-Toolsets": flags.toolsets },
+    ...flags["read-only"] && { "X-MCP-Readonly": "true" },
+  };
+  const headers = { ...secret && { Authorization: `Bearer ${secret.placeholder}` }, ...narrowing };
+  if (client.hosted) {
+    return print(
+      client,
+      client.hosted({ url, headers: Object.keys(headers).length > 0 ? headers : undefined }, secret),
+      secret,
+    );
+  }
+  console.error(
+    "Add this URL under Settings, Connectors. The server needs OAuth on, and you choose the access as you sign in.",
+  );
+  console.log(url);
+}
+
+/**
+ * Prints a client's configuration on stdout, and where it goes on stderr. Deno fetches every package of the server to
+ * run this command, so the client's first start downloads nothing.
+ */
+export function setup(words: string[], flags: Flags, mainUrl: string): void {
+  const names = Object.keys(CLIENTS);
+  const typed = words.join("-").replace(/[\s_]+/g, "-").replace(/^vs-code$/i, "vscode").replace(/-cli$/i, "");
+  const name = readSetting("The client", typed, oneOf(names));
+  if (!name) throw new SettingError(`setup needs a client: one of ${names.join(", ")}.`);
+  const client = CLIENTS[name]!;
+  const url = readSetting("--url", flags.url, endpointOf);
+  if (url) return setUpHosted(client, url, flags);
+
+  const config = loadConfig(flags);
+  if (config.transport === "http" || flags.oauth) {
+    throw new SettingError("For a hosted server, give its address: setup CLIENT --url https://HOST/mcp");
+  }
+  const [misspelt] = misspeltSettings();
+  if (misspelt) throw new SettingError(misspelt);
+  const provider = flags.sandbox ? undefined : createProvider({ config });
+  print(client, client.local(launchOf(config, flags, provider, mainUrl), provider?.secret), provider?.secret);
 }

@@ -12,6 +12,11 @@ function alphanumericCost(run: string): number {
   return 1 + Math.max(0, run.length - 5) / 3.5 + Math.max(0, run.length - 9) / 2;
 }
 
+/** A backslash breaks up the runs of punctuation that tokenizers know. */
+function punctuationCost(run: string): number {
+  return Math.max(0.8, run.length * 0.38) + (run.includes("\\") ? 0.6 : 0);
+}
+
 function nonAsciiCost(character: string): number {
   const code = character.codePointAt(0)!;
   if (code > 0xffff) return 3;
@@ -27,7 +32,7 @@ export function estimateTokens(text: string): number {
   let tokens = 0;
   for (const [, alphanumeric, punctuation, other] of text.matchAll(PIECE)) {
     if (alphanumeric) tokens += alphanumericCost(alphanumeric);
-    else tokens += punctuation ? Math.max(0.8, punctuation.length * 0.38) : nonAsciiCost(other!);
+    else tokens += punctuation ? punctuationCost(punctuation) : nonAsciiCost(other!);
   }
   return Math.ceil(Math.max(tokens, text.length / CHARS_A_TOKEN));
 }

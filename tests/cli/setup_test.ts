@@ -9,7 +9,12 @@ import { connectStdio, ENV_GRANT, execute, listen, MAIN, runMain, tempFolder } f
 const READERS = {
   "claude-desktop": (printed: string) => JSON.parse(printed).mcpServers.postern,
   cursor: (printed: string) => JSON.parse(printed).mcpServers.postern,
-  vscode: (printed: string) => JSON.parse(printed).servers.postern,
+  gemini: (printed: string) => JSON.parse(printed).mcpServers.postern,
+  vscode(printed: string) {
+    const [{ id, password }] = JSON.parse(printed).inputs;
+    assert.equal(password, true);
+    return JSON.parse(printed.replace(`\${input:${id}}`, KEY)).servers.postern;
+  },
   codex(printed: string) {
     const [server, env] = printed.split("[mcp_servers.postern.env]")
       .map((table) =>
@@ -84,5 +89,47 @@ Deno.test("run from JSR, setup names the package at its version; an unknown clie
     `jsr:@postern/mcp@${VERSION}/main`,
   ]);
   const { code, stderr } = await runMain(["setup", "emacs"]);
-  assert.match(`${code} ${stderr}`, /^1 .*claude-code, claude-desktop, cursor, codex, vscode/);
+  assert.match(`${code} ${stderr}`, /^1 .*claude-code, claude-desktop, cursor, codex, vscode, gemini/);
+});
+
+Deno.test("setup carries the safety settings over, and asks about strangers wherever mail is read", async () => {
+  const launch = async (flags: string[], env = {}) =>
+    READERS.cursor((await runMain(["setup", "cursor", ...flags], env)).stdout);
+  const [usual, sendOnly, chosen] = await Promise.all([
+    launch([]),
+    launch(["--toolsets", "send"]),
+    launch(["--drafts-only"], { POSTERN_CONFIRM: "risky", POSTERN_MAX_SENDS_PER_HOUR: "5", POSTERN_ATTACH_DIR: "out" }),
+  ]);
+  assert.deepEqual([usual, sendOnly, chosen].map(({ env }) => env.POSTERN_CONFIRM), ["strangers", undefined, "risky"]);
+  assert.equal(chosen.env.POSTERN_MAX_SENDS_PER_HOUR, "5");
+  assert.match(chosen.env.POSTERN_ATTACH_DIR, /^\/.*\/out$/);
+  for (const word of ["--drafts-only", `--allow-read=${chosen.env.POSTERN_ATTACH_DIR}`]) {
+    assert.ok(chosen.args.includes(word));
+  }
+});
+
+Deno.test("setup on an own mailbox grants its two hosts, or one when nothing can be sent, and copies no secret", async () => {
+  const env = {
+    POSTERN_ACCOUNT: "me@gmail.com",
+    POSTERN_PASSWORD: "abcdefghijklmnop",
+    POSTERN_HTTP_TOKEN: "t".repeat(40),
+  };
+  const [sending, drafting] = await Promise.all(
+    [[], ["--drafts-only"]].map((flags) => runMain(["setup", "cursor", ...flags], env)),
+  );
+  assert.match(sending!.stdout, /"--allow-net=imap.gmail.com:993,smtp.gmail.com:465"/);
+  assert.match(drafting!.stdout, /"--allow-net=imap.gmail.com:993"/);
+  assert.doesNotMatch(sending!.stdout + sending!.stderr, /abcdefgh|tttt|RELOOP_API_KEY/);
+});
+
+Deno.test("setup for a hosted server gives its endpoint and a key's place, or leaves signing in to OAuth", async () => {
+  const hosted = async (...flags: string[]) => await runMain(["setup", "cursor", "--url", ...flags]);
+  assert.deepEqual(READERS.cursor((await hosted("mail.example.com", "--read-only")).stdout), {
+    url: "https://mail.example.com/mcp",
+    headers: { Authorization: "Bearer YOUR_KEY", "X-MCP-Readonly": "true" },
+  });
+  assert.deepEqual(READERS.cursor((await hosted("https://example.com/a/mcp", "--oauth")).stdout), {
+    url: "https://example.com/a/mcp",
+  });
+  assert.match((await hosted("http://mail.example.com")).stderr, /--url must be an https URL/);
 });

@@ -1,0 +1,100 @@
+import { shellLine } from "./terminal.ts";
+
+/** What the person has to fill in. */
+export interface SecretPlace {
+  /** What stands in the secret's place. */
+  placeholder: string;
+  /** Such as "key" or "password". */
+  name: string;
+}
+
+/** How a client starts Postern. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** How a client reaches a hosted Postern. With OAuth there are no headers. */
+export interface Hosted {
+  url: string;
+  headers?: Record<string, string>;
+}
+
+/** One MCP client's way of being configured. */
+export interface ClientFormat {
+  /** Where the output goes. */
+  where: string;
+  /** Whether the client asks the person for the secret, so that it stands in no file. */
+  promptsForSecret?: boolean;
+  local(launch: Launch, secret?: SecretPlace): string;
+  /** Absent where a hosted server is added by its URL alone, in the client's own settings. */
+  hosted?(server: Hosted, secret?: SecretPlace): string;
+}
+
+/** Codex gives a server ten seconds to start, which a first start on a slow machine can pass. */
+const CODEX_STARTUP_SECONDS = 30;
+
+function json(value: unknown): string {
+  return JSON.stringify(value, null, 2);
+}
+
+function mcpServers(postern: object): string {
+  return json({ mcpServers: { postern } });
+}
+
+/** JSON strings, numbers and lists of them are valid TOML. */
+function toml(fields: object, subtable: string, entries: object = {}): string {
+  const lines = (table: object): string[] =>
+    Object.entries(table).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const nested = Object.keys(entries).length > 0 ? ["", `[mcp_servers.postern.${subtable}]`, ...lines(entries)] : [];
+  return ["[mcp_servers.postern]", ...lines(fields), ...nested].join("\n");
+}
+
+/** The server's name must come before --env and --header, which would take it for one more value. */
+function claudeCode(...rest: string[]): string {
+  return shellLine(["claude", "mcp", "add", "--scope", "user", ...rest]);
+}
+
+function vsCode(postern: object, secret?: SecretPlace): string {
+  if (!secret) return json({ servers: { postern } });
+  const id = "postern-secret";
+  const inputs = [{ type: "promptString", id, description: `Postern: your ${secret.name}`, password: true }];
+  return json({ inputs, servers: { postern } }).replace(secret.placeholder, () => `\${input:${id}}`);
+}
+
+/** The clients that `setup` knows, by name. */
+export const CLIENTS: Record<string, ClientFormat> = {
+  "claude-code": {
+    where: "Run this in a shell.",
+    local({ command, args, env }): string {
+      const variables = Object.entries(env).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
+      return claudeCode("postern", ...variables, "--", command, ...args);
+    },
+    hosted({ url, headers = {} }): string {
+      const flags = Object.entries(headers).flatMap(([name, value]) => ["--header", `${name}: ${value}`]);
+      return claudeCode("--transport", "http", "postern", url, ...flags);
+    },
+  },
+  "claude-desktop": {
+    where: "Merge this into claude_desktop_config.json (Settings, Developer, Edit Config).",
+    local: mcpServers,
+  },
+  cursor: { where: "Merge this into ~/.cursor/mcp.json.", local: mcpServers, hosted: mcpServers },
+  codex: {
+    where: "Add this to ~/.codex/config.toml.",
+    local: ({ command, args, env }) => toml({ command, args, startup_timeout_sec: CODEX_STARTUP_SECONDS }, "env", env),
+    hosted: ({ url, headers }) => toml({ url }, "http_headers", headers),
+  },
+  vscode: {
+    where: 'Merge this into the file that the command "MCP: Open User Configuration" opens.',
+    promptsForSecret: true,
+    local: (launch, secret) => vsCode({ type: "stdio", ...launch }, secret),
+    hosted: (server, secret) => vsCode({ type: "http", ...server }, secret),
+  },
+  gemini: {
+    where: "Merge this into ~/.gemini/settings.json.",
+    local: mcpServers,
+    hosted: ({ url, headers }) => mcpServers({ httpUrl: url, headers }),
+  },
+};
