@@ -98,6 +98,8 @@ export interface SendIdentity {
   caller: string;
   /** Covers the caller and any `idempotencyKey` too. */
   mail: string;
+  /** Whether the caller gave an `idempotencyKey`, and so may mean to send the same words again. */
+  isKeyed?: boolean;
 }
 
 /** A mail that is out. */
@@ -115,7 +117,7 @@ export type Standing =
   /** An attempt now cannot make a second copy, as far as can be known. */
   | { is: "safe" }
   /** An earlier attempt may have sent it, and another could send it twice. */
-  | { is: "unsure" };
+  | { is: "unsure"; why?: string };
 
 /** The way that one mail will leave. */
 export interface Route {

@@ -1,6 +1,5 @@
 import type { Attachment, Message } from "../../backend/inbox.ts";
 import { cleanLabel } from "../../context/label.ts";
-import { mayHoldText } from "../../files/mod.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
 import { createPacer } from "../../support/pacer.ts";
@@ -8,13 +7,14 @@ import type { ToolContext } from "../define_tool.ts";
 import { fetchFile, readFile, readText } from "./reading.ts";
 
 /** Past either of these, the files that are left count as unchecked, so that a sender cannot bury one among many. */
-const MAX_FILES = 20;
+const MAX_FILES = 50;
 const MAX_MS = 20_000;
 
 async function concernsAboutFiles(message: Message, files: Attachment[], context: ToolContext): Promise<Concern[]> {
   const pace = createPacer(context.signal);
   const deadline = Date.now() + MAX_MS;
-  for (const [index, attachment] of files.filter(mayHoldText).entries()) {
+  // Pictures are fetched too: a file is read by its bytes, so its label proves nothing.
+  for (const [index, attachment] of files.entries()) {
     if (index >= MAX_FILES || Date.now() > deadline) {
       return [{ text: "It has too many attachments to check them all." }];
     }
