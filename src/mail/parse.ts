@@ -1,20 +1,10 @@
-// The only file that names the DOM library.
-import HTMLParser from "@mixmark-io/domino/lib/HTMLParser.js";
-import { type Attribute, type Document, Node } from "./dom.ts";
-import { markupAllowance, MAX_ATTRIBUTES, MAX_DEPTH, MAX_ELEMENTS, OverLimitError } from "./limits.ts";
-
-/** A node of the library's tree. */
-interface Source {
-  readonly nodeType: number;
-  readonly localName: string;
-  readonly namespaceURI: string;
-  readonly data?: string;
-  readonly content?: Source;
-  readonly firstChild: Source | null;
-  readonly nextSibling: Source | null;
-  /** Several times faster than `attributes`, which builds a live collection. */
-  readonly _attrsByQName: Map<string, { value: string } | { value: string }[]>;
-}
+// The only file that calls the HTML parser, and the only one that names the DOM library that turndown reads.
+import domino from "@mixmark-io/domino";
+import { html as standard, parse } from "parse5";
+import { findTooDeep, flatten, unwrapRepeatedFonts } from "./depth.ts";
+import type { Document, Element, Node } from "./dom.ts";
+import { markupAllowance } from "./limits.ts";
+import { type Nodes, TreeBuilder } from "./tree_builder.ts";
 
 /** The part of a standard DOM element that it takes to build turndown's input. */
 export interface DomElement {
@@ -31,103 +21,33 @@ export interface DomDocument {
   createTextNode(data: string): unknown;
 }
 
-interface OpenElements {
-  readonly elements: readonly Source[];
-  push(element: Source): void;
-  removeElement(element: Source): void;
-}
-
-interface Parser {
-  parse(html: string, end: boolean): void;
-  document(): Source & DomDocument & { readonly compatMode: string };
-}
-
-const library = HTMLParser as unknown as { new (): Parser; ElementStack: new () => OpenElements };
-
-/**
- * A parser that reports each element as it opens, and each whose content it moves to repair misnested tags. Both can
- * take quadratic time, so limits have to stop it midway, and domino has no option for that. Its stack class is
- * swapped only while the constructor runs.
- */
-function watchedParser(onOpen: (element: Source, depth: number) => void, onMove: (content: Source) => void): Parser {
-  const Original = library.ElementStack;
-  const stack = new Original();
-  const { push, removeElement } = stack;
-  stack.removeElement = (element: Source): void => {
-    const inner = stack.elements[stack.elements.lastIndexOf(element) + 1];
-    if (inner && inner !== stack.elements[0]) onMove(inner);
-    removeElement.call(stack, element);
-  };
-  stack.push = (element: Source): void => {
-    onOpen(element, stack.elements.length + 1);
-    push.call(stack, element);
-  };
-  library.ElementStack = function (): OpenElements {
-    return stack;
-  } as unknown as typeof Original;
-  try {
-    return new library();
-  } finally {
-    library.ElementStack = Original;
+/** Bounds the depth of the tree under `root`, and returns the elements whose content lay past the limit. */
+function limitDepth(root: Node, html: string): Element[] {
+  let tooDeep = findTooDeep(root);
+  if (tooDeep.length > 0 && !/<(?:style|link)/i.test(html)) {
+    unwrapRepeatedFonts(root);
+    tooDeep = findTooDeep(root);
   }
-}
-
-function attributesOf(element: Source): Attribute[] {
-  const attributes: Attribute[] = [];
-  element._attrsByQName.forEach((found, name) =>
-    attributes.push({ name, value: (Array.isArray(found) ? found[0]! : found).value })
-  );
-  return attributes;
-}
-
-function copyChildren(source: Source, parent: Node, classLists: Set<string>): Node {
-  for (let child = source.firstChild; child; child = child.nextSibling) {
-    const type = child.nodeType;
-    if (type === 3 || type === 8) parent.insertBefore(new Node(type === 3 ? "#text" : "#comment", child.data), null);
-    if (type !== 1) continue;
-    const element = new Node(child.localName, "", child.namespaceURI, attributesOf(child));
-    const classList = element.getAttribute("class");
-    if (classList) classLists.add(classList);
-    if (element.localName === "template" && child.content) {
-      element.content = copyChildren(child.content, new Node("#fragment"), classLists);
-    }
-    parent.insertBefore(copyChildren(child, element, classLists), null);
-  }
-  return parent;
+  tooDeep.forEach(flatten);
+  return tooDeep;
 }
 
 /**
  * Parses a whole document as a browser does. Nothing is run or fetched.
- * Throws {@linkcode OverLimitError} as soon as the tree passes a limit.
+ * Throws an `OverLimitError` as soon as the markup passes a limit on its size.
  */
 export function parseHtml(html: string): Document {
-  const allowance = markupAllowance(html.length);
-  let count = 0;
-  const spendOnMove = (parent: Source): void => {
-    allowance.spend(4);
-    for (let child = parent.firstChild; child; child = child.nextSibling) spendOnMove(child);
-  };
-  const parser = watchedParser((element: Source, depth: number): void => {
-    if (depth > MAX_DEPTH) throw new OverLimitError(`its markup is nested more than ${MAX_DEPTH} levels deep`);
-    const attributes = element._attrsByQName;
-    if (attributes.size > MAX_ATTRIBUTES || ++count > MAX_ELEMENTS) {
-      throw new OverLimitError("its markup is too complex");
-    }
-    allowance.spend(4);
-    if (attributes.size > 0) { for (const { value } of attributesOf(element)) allowance.spend(2 + value.length); }
-  }, spendOnMove);
-  // U+FFFF is the parser's own mark for the end of the input.
-  parser.parse(html.replaceAll("\uffff", "\ufffd"), true);
-  const source = parser.document();
-  const classLists = new Set<string>();
-  const root = copyChildren(source, new Node("#document"), classLists);
-  const classes = new Set([...classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
+  const builder = new TreeBuilder(markupAllowance(html.length));
+  const root = parse<Nodes>(html, { treeAdapter: builder });
+  const tooDeep = limitDepth(root, html);
+  const classes = new Set([...builder.classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
   let body = root.firstElementChild?.firstElementChild ?? null;
   while (body && body.localName !== "body") body = body.nextElementSibling;
-  return { root, body, classes, tooDeep: [], quirks: source.compatMode === "BackCompat" };
+  return { root, body, classes, tooDeep, quirks: builder.mode === standard.DOCUMENT_MODE.QUIRKS };
 }
 
 /** An empty standard document. */
 export function createDomDocument(): DomDocument {
-  return new library().document();
+  // The package's own types declare it under another name.
+  return (domino as { createDocument(): DomDocument }).createDocument();
 }

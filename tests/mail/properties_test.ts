@@ -82,9 +82,8 @@ Deno.test("property: no inline style brings text out of a parent that is not dis
 });
 
 Deno.test("property: unstyled markup loses no word and keeps their order", () => {
-  // No </b>: domino reorders text when an end tag closes formatting across eight or more blocks.
   const plainTag = oneOf(
-    "<p> </p> <div> </div> <b> <i> <br> <ul> <li> </ul> <h2> </h2> <pre> </pre> <blockquote> <code>",
+    "<p> </p> <div> </div> <b> </b> <i> </i> <br> <ul> <li> </ul> <h2> </h2> <pre> </pre> <blockquote> <code>",
   );
   fc.assert(
     fc.property(fc.array(plainTag, { maxLength: 30, size: "max" }), (tags) => {
