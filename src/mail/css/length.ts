@@ -26,25 +26,35 @@ const LENGTHS = new Map<string, number>([
   ]),
 ]);
 const FONT_LENGTHS = new Map(Object.entries({ em: 1, ex: 0.46, ch: 0.5, cap: 0.66, ic: 1, lh: 1.15 }));
-const OTHER_UNITS = new Map(Object.entries({ "": 1, deg: 1, grad: 0.9, rad: 180 / Math.PI, turn: 360 }));
+const DEGREES_PER_RADIAN = 180 / Math.PI;
+const OTHER_UNITS = new Map(Object.entries({ "": 1, deg: 1, grad: 0.9, rad: DEGREES_PER_RADIAN, turn: 360 }));
 const CONSTANTS = new Map(Object.entries({ pi: Math.PI, e: Math.E, infinity: 1e9, "-infinity": -1e9 }));
 
-const FUNCTIONS = new Map<string, (args: number[]) => number>(Object.entries({
-  "calc": ([a]: number[]): number => a!,
-  "-webkit-calc": ([a]: number[]): number => a!,
-  "min": (args: number[]): number => args.reduce((a, b) => Math.min(a, b)),
-  "max": (args: number[]): number => args.reduce((a, b) => Math.max(a, b)),
-  "clamp": ([low, wanted, high]: number[]): number => Math.max(low!, Math.min(wanted!, high!)),
-  "abs": ([a]: number[]): number => Math.abs(a!),
-  "sign": ([a]: number[]): number => Math.sign(a!),
-  "round": ([a, step = 1]: number[]): number => Math.round(a! / step) * step,
-  "mod": ([a, b]: number[]): number => a! - b! * Math.floor(a! / b!),
-  "rem": ([a, b]: number[]): number => a! % b!,
-  "pow": ([a, b]: number[]): number => a! ** b!,
-  "sqrt": ([a]: number[]): number => Math.sqrt(a!),
-  "sin": ([a]: number[]): number => Math.sin(a! * Math.PI / 180),
-  "cos": ([a]: number[]): number => Math.cos(a! * Math.PI / 180),
+type Calculation = (...args: number[]) => number;
+
+/** The lists of `min`, `max` and `hypot` are folded, since a sender can make them too long to pass as arguments. */
+const FOLDED = new Map(Object.entries<Calculation>({ min: Math.min, max: Math.max, hypot: Math.hypot }));
+const FUNCTIONS = new Map(Object.entries<Calculation>({
+  "calc": (a) => a,
+  "-webkit-calc": (a) => a,
+  "clamp": (low, wanted, high) => Math.max(low, Math.min(wanted, high)),
+  "abs": Math.abs,
+  "sign": Math.sign,
+  "mod": (a, b) => a - b * Math.floor(a / b),
+  "rem": (a, b) => a % b,
+  "pow": Math.pow,
+  "sqrt": Math.sqrt,
+  "exp": Math.exp,
+  "log": (a, base = Math.E) => Math.log(a) / Math.log(base),
 }));
+const OF_ANGLE = new Map(Object.entries<Calculation>({ sin: Math.sin, cos: Math.cos, tan: Math.tan }));
+const TO_ANGLE = new Map(
+  Object.entries<Calculation>({ asin: Math.asin, acos: Math.acos, atan: Math.atan, atan2: Math.atan2 }),
+);
+const ROUNDINGS = new Map(
+  Object.entries<Calculation>({ "nearest": Math.round, "up": Math.ceil, "down": Math.floor, "to-zero": Math.trunc }),
+);
+const MAX_ARGUMENTS = 3;
 
 function unitSize(unit: string, scale: Scale): number {
   if (unit === "px" || unit === "") return 1;
@@ -73,19 +83,36 @@ function sum(values: readonly Value[], scale: Scale): number {
   return total + term;
 }
 
+/** Whether `value` has a unit anywhere in it. */
+export function hasUnit(value: Value): boolean {
+  return value.kind === "number" ? value.name !== "" : TO_ANGLE.has(value.name) || value.children.some(hasUnit);
+}
+
+function round(parts: readonly Value[][], scale: Scale): number {
+  const named = ROUNDINGS.get(identOf(parts[0]![0]));
+  const [amount = NaN, step = 1] = parts.slice(named ? 1 : 0).map((part) => sum(part, scale));
+  return (named ?? Math.round)(amount / Math.abs(step)) * Math.abs(step);
+}
+
+function calculate({ name, children }: Value, scale: Scale): number {
+  const parts = split(children, ",");
+  if (name === "round") return round(parts, scale);
+  const args = parts.map((part) => sum(part, scale));
+  if (FOLDED.has(name)) return args.reduce((result, next) => FOLDED.get(name)!(result, next), FOLDED.get(name)!());
+  if (args.length > MAX_ARGUMENTS) return NaN;
+  // An angle with a unit was read as degrees, and one without is in radians.
+  if (OF_ANGLE.has(name)) return OF_ANGLE.get(name)!(args[0]! / (children.some(hasUnit) ? DEGREES_PER_RADIAN : 1));
+  if (TO_ANGLE.has(name)) return TO_ANGLE.get(name)!(...args) * DEGREES_PER_RADIAN;
+  return FUNCTIONS.get(name)?.(...args) ?? NaN;
+}
+
 /** A number, length (in pixels), angle (in degrees), percentage or calculation. NaN for anything else. */
 export function evaluate(value: Value | undefined, scale: Scale = UNIT_SCALE): number {
   let result = NaN;
   if (value?.kind === "number") result = value.number * unitSize(value.name, scale);
   else if (value?.kind === "ident") result = Number(scale.names?.[value.name]);
-  else if (value?.kind === "function") {
-    result = FUNCTIONS.get(value.name)?.(split(value.children, ",").map((arg) => sum(arg, scale))) ?? NaN;
-  }
+  else if (value?.kind === "function") result = calculate(value, scale);
   return Math.max(-1e9, Math.min(1e9, result));
-}
-
-function hasUnit(value: Value): boolean {
-  return value.kind === "number" ? value.name !== "" : value.children.some(hasUnit);
 }
 
 /** Whether `value` is a valid length or percentage. Only quirks mode accepts a number without a unit. */
