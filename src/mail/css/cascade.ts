@@ -3,7 +3,7 @@ import type { Allowance } from "../limits.ts";
 import { matchesMedia } from "./conditions.ts";
 import { embeddedSheet } from "./data_url.ts";
 import { createReader, type Declaration, type DeclarationReader, expand, WIDE_KEYWORDS } from "./declarations.ts";
-import { attributeStyle, DARK_PAGE, defaultStyle, SVG } from "./defaults.ts";
+import { attributeStyle, DARK_PAGE, defaultStyle } from "./defaults.ts";
 import { Matcher } from "./match.ts";
 import { type Match, RuleIndex } from "./rule_index.ts";
 import { type Rule, Sheets } from "./sheet.ts";
@@ -16,6 +16,16 @@ export interface Cascaded {
   readonly variables: Variables;
   /** Whether this element or an ancestor answers `@container` queries. */
   readonly contained: boolean;
+}
+
+/** All that decides an element's values, apart from its parent's. The strings are CSS declarations. */
+export interface Sources {
+  readonly tag: string;
+  readonly defaults: string;
+  /** What attributes such as `bgcolor` stand for. */
+  readonly hints: string;
+  readonly matches: readonly Match[];
+  readonly inline: string;
 }
 
 interface Ranked {
@@ -101,13 +111,23 @@ export class Cascade {
     this.#index.leave();
   }
 
+  /** What styles `element`, given the rules that it `matches`. */
+  sourcesOf(element: Element, matches: readonly Match[]): Sources {
+    return {
+      tag: element.localName,
+      defaults: defaultStyle(element, this.quirks),
+      hints: attributeStyle(element, this.#linkColor),
+      matches,
+      inline: element.getAttribute("style") ?? "",
+    };
+  }
+
   /** The values for an element. */
-  ofElement(element: Element, matches: readonly Match[], parent: Cascaded): Cascaded {
-    const defaults = builtIn.attribute(defaultStyle(element, this.quirks));
-    const isBare = element.attributes.length === 0 && element.namespaceURI !== SVG;
-    const hints = isBare ? [] : this.#reader.attribute(attributeStyle(element, this.#linkColor));
-    const inline = isBare ? [] : this.#reader.attribute(element.getAttribute("style") ?? "");
-    const ranked = matches.length > 0 ? this.#rank(matches, "", parent) : [];
+  ofElement(element: Element, sources: Sources, parent: Cascaded): Cascaded {
+    const defaults = builtIn.attribute(sources.defaults);
+    const hints = this.#reader.attribute(sources.hints);
+    const inline = this.#reader.attribute(sources.inline);
+    const ranked = this.#rank(sources.matches, "", parent);
     const cascaded = this.#resolve(defaults, hints, ranked, inline, parent);
     if (element.parentElement || !isDarkOnly(element, cascaded)) return cascaded;
     return this.#resolve(builtIn.attribute(DARK_PAGE), hints, ranked, inline, parent);

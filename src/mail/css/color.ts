@@ -37,18 +37,36 @@ const SYSTEM_COLORS = new Map<string, string>(
   }).flatMap(([hex, list]) => list.split(" ").map((name): [string, string] => [name, hex])),
 );
 
-/** For each colour function: its channel names, what 100% is for each, and how to hand plain numbers to colord. */
-type Space = readonly [channels: string, wholes: readonly number[], build: (a: number, b: number, c: number) => Colord];
-const SPACES = new Map<string, Space>(Object.entries<Space>({
-  rgb: ["rgb", [255, 255, 255], (r, g, b) => colord({ r, g, b })],
-  hsl: ["hsl", [NaN, 100, 100], (h, s, l) => colord({ h, s, l })],
-  hwb: ["hwb", [NaN, 100, 100], (h, w, b) => colord(`hwb(${h} ${w}% ${b}%)`)],
-  lab: ["lab", [100, 125, 125], (l, a, b) => colord({ l, a, b } as never)],
-  lch: ["lch", [100, 150, NaN], (l, c, h) => colord(`lch(${l}% ${c} ${h})`)],
-  oklab: ["lab", [1, 0.4, 0.4], (l, a, b) => colord(`oklab(${l} ${a} ${b})`)],
-  oklch: ["lch", [1, 0.4, NaN], (l, c, h) => colord(`oklch(${l} ${c} ${h})`)],
+/** The colour space of a CSS function. */
+interface Space {
+  /** What 100% is for each channel. */
+  readonly wholes: readonly number[];
+  build(first: number, second: number, third: number): Colord;
+  read(color: Colord): object;
+}
+
+const SPACES = new Map(Object.entries<Space>({
+  rgb: { wholes: [255, 255, 255], build: (r, g, b) => colord({ r, g, b }), read: (color) => color.toRgb() },
+  hsl: { wholes: [NaN, 100, 100], build: (h, s, l) => colord({ h, s, l }), read: (color) => color.toHsl() },
+  hwb: { wholes: [NaN, 100, 100], build: (h, w, b) => colord(`hwb(${h} ${w}% ${b}%)`), read: (color) => color.toHwb() },
+  lab: { wholes: [100, 125, 125], build: (l, a, b) => colord({ l, a, b } as never), read: (color) => color.toLab() },
+  lch: { wholes: [100, 150, NaN], build: (l, c, h) => colord(`lch(${l}% ${c} ${h})`), read: (color) => color.toLch() },
+  oklab: {
+    wholes: [1, 0.4, 0.4],
+    build: (l, a, b) => colord(`oklab(${l} ${a} ${b})`),
+    read: (color) => color.toOklab(),
+  },
+  oklch: {
+    wholes: [1, 0.4, NaN],
+    build: (l, c, h) => colord(`oklch(${l} ${c} ${h})`),
+    read: (color) => color.toOklch(),
+  },
   // The wide-gamut spaces are read as sRGB: they share its greys, and only contrast matters here.
-  color: ["rgb", [1, 1, 1], (r, g, b) => colord({ r: r * 255, g: g * 255, b: b * 255 })],
+  color: {
+    wholes: [1, 1, 1],
+    build: (r, g, b) => colord({ r: r * 255, g: g * 255, b: b * 255 }),
+    read: ({ rgba }) => ({ r: rgba.r / 255, g: rgba.g / 255, b: rgba.b / 255 }),
+  },
 }));
 
 function rgbOf(parsed: Colord): Color | undefined {
@@ -58,14 +76,6 @@ function rgbOf(parsed: Colord): Color | undefined {
 /** The colour that a CSS keyword names. */
 function namedColor(name: string): Color | undefined {
   return /^[a-z]+$/.test(name) && name !== "constructor" ? rgbOf(colord(name)) : undefined;
-}
-
-/** The channels of `origin` in the space of the function `name`, for `rgb(from … r g b)` and its kin. */
-function channelsOf(origin: Color, name: string): Record<string, number> {
-  const method = name === "color" ? "toRgb" : `to${name[0]!.toUpperCase()}${name.slice(1)}`;
-  const channels = (colord(origin) as unknown as Record<string, () => Record<string, number>>)[method]!();
-  if (name === "color") { for (const key of "rgb") channels[key]! /= 255; }
-  return { ...channels, alpha: origin.a };
 }
 
 function fromChannels(name: string, values: readonly Value[], current: Color): Color | undefined {
@@ -81,13 +91,14 @@ function fromChannels(name: string, values: readonly Value[], current: Color): C
     ? commas === args.length - 1 && (name === "rgb" || name === "hsl")
     : rest.length === 3 || isDelim(rest[3], "/");
   if (!wellFormed || args.length < 3 || args.length > 4) return undefined;
-  const channels = origin && channelsOf(origin, name);
+  // In `rgb(from … r g b)` and its kin, the channels of the origin can be named.
+  const channels = origin && { ...space.read(colord(origin)), alpha: origin.a };
   const [first, second, third, alpha = origin?.a ?? 1] = args.map((arg: Value, index: number): number => {
-    const scale = { ...UNIT_SCALE, whole: space[1][index] ?? 1, names: channels };
+    const scale = { ...UNIT_SCALE, whole: space.wholes[index] ?? 1, names: channels };
     return identOf(arg) === "none" ? 0 : Number(evaluate(arg, scale).toFixed(5));
   });
   if (Number.isNaN(first! + second! + third! + alpha)) return undefined;
-  const color = rgbOf(space[2](first!, second!, third!));
+  const color = rgbOf(space.build(first!, second!, third!));
   return color && { ...color, a: Math.max(0, Math.min(1, alpha)) };
 }
 

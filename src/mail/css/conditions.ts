@@ -61,14 +61,22 @@ function condition(values: readonly Value[], test: (term: Value) => Answer): Ans
     values.every((value, index) => index % 2 === 0 || identOf(value) === operator);
   if (!joined || (operator !== "and" && operator !== "or")) return undefined;
   const answers = values.filter((_, index) => index % 2 === 0).map(term);
+  // One true answer settles `or`, and one false answer settles `and`, even beside unknown ones.
   const decisive = operator === "or";
-  return answers.includes(decisive) ? decisive : answers.includes(undefined) ? undefined : !decisive;
+  if (answers.includes(decisive)) return decisive;
+  return answers.includes(undefined) ? undefined : !decisive;
 }
 
 function quantity([value, slash, divisor]: readonly Value[]): number {
   if (value?.kind === "ident") return Number(FEATURES.get(value.name));
   if (value && RESOLUTIONS.has(value.name)) return value.number * RESOLUTIONS.get(value.name)!;
   return evaluate(value) / (isDelim(slash, "/") ? evaluate(divisor) : 1);
+}
+
+function compare(left: number, operator: string, right: number): boolean {
+  if (left < right) return operator.includes("<");
+  if (left > right) return operator.includes(">");
+  return operator.includes("=");
 }
 
 /** A comparison such as `400px <= width < 700px`. */
@@ -85,9 +93,7 @@ function range(values: readonly Value[]): Answer {
   }
   const numbers = operands.map(quantity);
   if (operators.length === 0 || numbers.some(Number.isNaN)) return undefined;
-  return operators.every((operator, index) =>
-    operator.includes("<=>"[1 + Math.sign(numbers[index]! - numbers[index + 1]!)]!)
-  );
+  return operators.every((operator, index) => compare(numbers[index]!, operator, numbers[index + 1]!));
 }
 
 function feature({ children }: Value): Answer {
@@ -101,7 +107,9 @@ function feature({ children }: Value): Answer {
   const wanted = quantity(children.slice(2));
   const lacksUnit = /(?:width|height)$/.test(name) && children[2]?.name === "" && wanted !== 0;
   if (Number.isNaN(wanted) || lacksUnit) return undefined;
-  return bound === "min" ? actual >= wanted : bound === "max" ? actual <= wanted : actual === wanted;
+  if (bound === "min") return actual >= wanted;
+  if (bound === "max") return actual <= wanted;
+  return actual === wanted;
 }
 
 function query(values: readonly Value[]): boolean {
@@ -111,8 +119,9 @@ function query(values: readonly Value[]): boolean {
   if (!type) return condition(values, feature) === true;
   const rest = values.slice(typeAt + 1);
   if (rest.length > 0 && identOf(rest[0]) !== "and") return false;
-  const answer = (type === "all" || type === "screen") && (rest.length === 0 || condition(rest.slice(1), feature));
-  return answer === (modifier !== "not");
+  const isScreen = type === "all" || type === "screen";
+  const answer = isScreen && (rest.length === 0 || condition(rest.slice(1), feature));
+  return modifier === "not" ? answer === false : answer === true;
 }
 
 /** Whether a media query list applies. */
@@ -120,13 +129,15 @@ export function matchesMedia(values: readonly Value[]): boolean {
   return values.length === 0 || split(values, ",").some(query);
 }
 
+function supportsFeature({ kind, name, children }: Value): boolean {
+  if (kind === "function") return name === "selector" && parseSelectors(children) !== undefined;
+  const property = ALIASES.get(identOf(children[0])) ?? identOf(children[0]);
+  if (LONGHANDS.has(property) || SHORTHANDS.has(property)) return readDeclaration(children, false).length > 0;
+  const known = /^(?:--|-webkit-(?!touch|overflow))/.test(property) || PROPERTY_FAMILIES.has(property.split("-")[0]!);
+  return known && isDelim(children[1], ":");
+}
+
 /** Whether an `@supports` condition holds. */
 export function isSupported(values: readonly Value[]): boolean {
-  return condition(values, ({ kind, name, children }: Value): boolean => {
-    if (kind === "function") return name === "selector" && parseSelectors(children) !== undefined;
-    const property = ALIASES.get(identOf(children[0])) ?? identOf(children[0]);
-    if (LONGHANDS.has(property) || SHORTHANDS.has(property)) return readDeclaration(children, false).length > 0;
-    const known = /^(?:--|-webkit-(?!touch|overflow))/.test(property) || PROPERTY_FAMILIES.has(property.split("-")[0]!);
-    return known && isDelim(children[1], ":");
-  }) === true;
+  return condition(values, supportsFeature) === true;
 }

@@ -58,10 +58,9 @@ const PAINTED = nameSet("body table thead tbody tfoot tr td th marquee");
 const SIZED = nameSet("table td th img video canvas iframe object embed svg marquee");
 const SVG_ATTRIBUTES = nameSet("display visibility opacity fill fill-opacity font-size color");
 const SVG_SHAPES = nameSet("rect circle ellipse path polygon image");
-const TABLE_ALIGNMENTS = new Map([["left", "float:left;"], ["center", "margin-inline:auto;"], [
-  "right",
-  "float:right;",
-]]);
+const TABLE_ALIGNMENTS = new Map(
+  Object.entries({ left: "float:left;", center: "margin-inline:auto;", right: "float:right;" }),
+);
 const LEGACY_SIZES = [...FONT_SIZES.keys()];
 
 /** The browser's own declarations for `element`. */

@@ -1,5 +1,6 @@
 import { type Element, isElement, isText } from "../dom.ts";
 import { type Allowance, OverLimitError } from "../limits.ts";
+import { cached } from "./memo.ts";
 import type { Selector, Simple } from "./selector.ts";
 
 type Nth = Extract<Simple, { kind: "nth" }>;
@@ -9,23 +10,15 @@ const NO_CLASSES: ReadonlySet<string> = new Set();
 /** Nested rules and `:is()` multiply the depth of a selector. This keeps matching well inside the call stack. */
 const MAX_MATCH_DEPTH = 300;
 
-function cached<K, V>(cache: Map<K, V>, key: K, create: () => V): V {
-  let value = cache.get(key);
-  if (value === undefined) cache.set(key, value = create());
-  return value;
-}
-
 function matchesText(actual: string, operator: string, wanted: string): boolean {
   if (operator === "") return true;
   if (operator === "=") return actual === wanted;
   if (operator === "|") return actual === wanted || actual.startsWith(`${wanted}-`);
   if (wanted === "") return false;
   if (operator === "~") return actual.split(/[ \t\n\f\r]+/).includes(wanted);
-  return operator === "^"
-    ? actual.startsWith(wanted)
-    : operator === "$"
-    ? actual.endsWith(wanted)
-    : actual.includes(wanted);
+  if (operator === "^") return actual.startsWith(wanted);
+  if (operator === "$") return actual.endsWith(wanted);
+  return actual.includes(wanted);
 }
 
 /** Matches selectors against a document that does not change meanwhile. Every step is paid from an allowance. */
@@ -75,7 +68,10 @@ export class Matcher {
     if (combinator === ">" || combinator === "+") return other !== null && test(other);
     const known = anchor ? undefined : cached(this.#reached, selector, () => new Map<Element, boolean>());
     const passed: Element[] = [];
-    for (; other && !known?.has(other) && !test(other); other = step(other)) passed.push(other);
+    while (other && !known?.has(other) && !test(other)) {
+      passed.push(other);
+      other = step(other);
+    }
     const result = other !== null && (known?.get(other) ?? true);
     this.#allowance.spend(2 * passed.length);
     for (const each of passed) known?.set(each, result);
@@ -182,7 +178,11 @@ export class Matcher {
     if (name === "enabled") return isControl() && !element.hasAttribute("disabled");
     if (name === "open") return element.hasAttribute("open");
     if (name === "read-only") return !isControl();
-    if (name !== "empty") return name === "defined" && !element.localName.includes("-");
+    if (name === "defined") return !element.localName.includes("-");
+    return name === "empty" && this.#isEmpty(element);
+  }
+
+  #isEmpty(element: Element): boolean {
     for (let child = element.firstChild; child; child = child.nextSibling) {
       this.#allowance.spend(1);
       if (isElement(child) || isText(child)) return false;

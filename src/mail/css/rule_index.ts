@@ -1,6 +1,7 @@
 import type { Element } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Matcher } from "./match.ts";
+import { cached } from "./memo.ts";
 import type { Selector } from "./selector.ts";
 import type { Rule } from "./sheet.ts";
 
@@ -34,17 +35,15 @@ export class RuleIndex {
     const entries: (Match & { own: string[]; above: string[] })[] = [];
     for (const rule of rules) {
       for (const selector of rule.selectors) {
-        const [own, above] = [this.#addNames(selector, []), this.#namesAbove(selector)];
+        const own = this.#addNames(selector, []);
+        const above = this.#namesAbove(selector);
         entries.push({ rule, selector, own, above });
         for (const name of own.concat(above)) this.#demand.set(name, (this.#demand.get(name) ?? 0) + 1);
       }
     }
     for (const entry of entries) {
-      const [own, above] = [this.#rarest(entry.own), this.#rarest(entry.above)];
-      const bucket = this.#buckets.get(own) ?? new Map<string, Match[]>();
-      if (!bucket.has(above)) bucket.set(above, []);
-      bucket.get(above)!.push(entry);
-      this.#buckets.set(own, bucket);
+      const bucket = cached(this.#buckets, this.#rarest(entry.own), () => new Map<string, Match[]>());
+      cached(bucket, this.#rarest(entry.above), () => []).push(entry);
     }
   }
 
@@ -109,7 +108,9 @@ export class RuleIndex {
 
   #namesOf(element: Element): string[] {
     const names: string[] = [];
-    const add = (name: string): void => void (this.#demand.has(name) && names.push(name));
+    const add = (name: string): void => {
+      if (this.#demand.has(name)) names.push(name);
+    };
     add(element.localName.toLowerCase());
     for (const { name, value } of element.attributes) {
       if (name === "id") add(`#${this.#matcher.fold(value)}`);

@@ -31,6 +31,8 @@ const PSEUDO_ELEMENTS = nameSet(
   "selection marker placeholder backdrop file-selector-button details-content target-text",
 );
 
+const NAMED_FORMULAS = new Map(Object.entries({ odd: "2n+1", even: "2n" }));
+
 function highest(selectors: readonly Selector[]): number {
   return selectors.reduce((most, selector) => Math.max(most, selector.specificity), 0);
 }
@@ -50,7 +52,7 @@ function attribute(values: readonly Value[]): Simple | undefined {
 function nth({ name, children }: Value, parent: readonly Selector[] | undefined): Simple | undefined {
   const of = children.findIndex((value) => identOf(value) === "of");
   const written = children.slice(0, of < 0 ? undefined : of).map((value) => value.text).join("").toLowerCase();
-  const formula = written === "odd" ? "2n+1" : written === "even" ? "2n" : written;
+  const formula = NAMED_FORMULAS.get(written) ?? written;
   const parts = /^(?:([+-]?)(\d{0,9})n)?([+-]?\d{1,9})?$/.exec(formula);
   const among = of >= 0 ? parseList(children.slice(of + 1), parent) : name.endsWith("type") ? "type" : "all";
   if (!parts || !formula || !among) return undefined;
@@ -93,7 +95,11 @@ function complex(
 ): Selector | undefined {
   let left: Selector | undefined;
   let tests: Simple[] = [];
-  let [combinator, pseudoElement, specificity, started, compounds] = ["", "", 0, false, 0];
+  let combinator = "";
+  let pseudoElement = "";
+  let specificity = 0;
+  let started = false;
+  let compounds = 0;
   const add = (test: Simple, weight: number): void => {
     tests.push(test);
     specificity += weight;
@@ -105,7 +111,9 @@ function complex(
       if (pseudoElement) return undefined;
       checkCssDepth(++compounds);
       left = { tests, combinator, left, specificity, pseudoElement };
-      [tests, combinator, started] = [[], " ", false];
+      tests = [];
+      combinator = " ";
+      started = false;
     }
     if (isCombinator(value)) {
       if (combinator.trim() || (!left && !relative)) return undefined;
@@ -134,8 +142,9 @@ function complex(
     } else if (isDelim(value, ":") && next && !next.spaced) {
       const found = pseudoClass(values[++index]!, parent);
       if (!found) return undefined;
-      tests.push(...found[0]);
-      specificity += found[1];
+      const [added, weight] = found;
+      tests.push(...added);
+      specificity += weight;
     } else if (!isDelim(value, "*") || started) return undefined;
     started = true;
   }

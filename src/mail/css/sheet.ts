@@ -33,6 +33,10 @@ interface Scope {
   readonly key: number;
 }
 
+function isLastFrame({ source }: Statement): boolean {
+  return parseValues(source).some((offset) => offset.name === "to" || offset.number === 100);
+}
+
 /** The style sheets of one mail, flattened to the rules that apply on a desktop screen. */
 export class Sheets {
   readonly #rules = new Map<string, Rule>();
@@ -60,7 +64,8 @@ export class Sheets {
   /** All rules, with their layers ranked from weakest to strongest. */
   rules(): Rule[] {
     const pending = [this.#root];
-    for (let rank = this.#count, layer = pending.pop(); layer; layer = pending.pop()) {
+    let rank = this.#count;
+    for (let layer = pending.pop(); layer; layer = pending.pop()) {
       layer.rank = rank--;
       for (const child of layer.children.values()) pending.push(child);
     }
@@ -110,32 +115,52 @@ export class Sheets {
   }
 
   #readAtRule([keyword, ...prelude]: readonly Value[], block: readonly Statement[] | undefined, scope: Scope): void {
-    const name = keyword?.name;
+    const name = keyword?.name ?? "";
+    if (name === "import") this.#import(prelude, scope);
+    else if (block) this.#readAtBlock(name, prelude, block, scope);
+    else if (name === "layer") {
+      for (const path of split(prelude, ",")) this.#layer(path, scope.layer);
+    }
+  }
+
+  #import([address, ...media]: readonly Value[], scope: Scope): void {
+    // Each level is decoded and read again, so only one is followed.
+    if (scope.imported || scope.selectors || !matchesMedia(media)) return;
+    this.#readBlock(parseStatements(embeddedSheet(addressOf(address)), "sheet"), { ...scope, imported: true });
+  }
+
+  #readAtBlock(name: string, prelude: readonly Value[], block: readonly Statement[], scope: Scope): void {
     const [subject] = prelude;
-    if (name === "import" && !scope.selectors && matchesMedia(prelude.slice(1))) {
-      // Each level is decoded and read again, so only one is followed.
-      if (scope.imported) return;
-      this.#readBlock(parseStatements(embeddedSheet(addressOf(subject)), "sheet"), { ...scope, imported: true });
-    } else if (!block) {
-      for (const path of name === "layer" ? split(prelude, ",") : []) this.#layer(path, scope.layer);
-    } else if (name === "media" ? matchesMedia(prelude) : name === "supports" && isSupported(prelude)) {
-      this.#readBlock(block, scope);
-    } else if (name === "layer") this.#readBlock(block, { ...scope, layer: this.#layer(prelude, scope.layer) });
-    else if (name === "container") {
-      // A container is taken to be as wide as the window.
-      const query = subject?.kind === "ident" && subject.name !== "not" ? prelude.slice(1) : prelude;
-      if (matchesMedia(query)) this.#readBlock(block, { ...scope, contained: true });
-    } else if (name === "scope") {
-      const selectors = subject?.kind === "(" ? parseSelectors(subject.children) : scope.selectors;
-      this.#readBlock(block, { ...scope, selectors, key: ++this.#count });
-    } else if (subject && (name === "keyframes" || name === "-webkit-keyframes")) {
-      const last = block.findLast(({ source }) =>
-        parseValues(source).some((at) => at.name === "to" || at.number === 100)
-      );
-      this.lastFrames.set(subject.text, last?.block ?? []);
-    } else if (subject && name === "property") {
-      const initial = block.findLast(({ lead }) => lead === "initial-value");
-      if (initial) this.registered.set(subject.text, parseValues(initial.source).slice(2));
+    switch (name) {
+      case "media":
+        if (matchesMedia(prelude)) this.#readBlock(block, scope);
+        break;
+      case "supports":
+        if (isSupported(prelude)) this.#readBlock(block, scope);
+        break;
+      case "layer":
+        this.#readBlock(block, { ...scope, layer: this.#layer(prelude, scope.layer) });
+        break;
+      case "container": {
+        // A container is taken to be as wide as the window.
+        const query = subject?.kind === "ident" && subject.name !== "not" ? prelude.slice(1) : prelude;
+        if (matchesMedia(query)) this.#readBlock(block, { ...scope, contained: true });
+        break;
+      }
+      case "scope": {
+        const selectors = subject?.kind === "(" ? parseSelectors(subject.children) : scope.selectors;
+        this.#readBlock(block, { ...scope, selectors, key: ++this.#count });
+        break;
+      }
+      case "keyframes":
+      case "-webkit-keyframes":
+        if (subject) this.lastFrames.set(subject.text, block.findLast(isLastFrame)?.block ?? []);
+        break;
+      case "property": {
+        const initial = block.findLast(({ lead }) => lead === "initial-value");
+        if (subject && initial) this.registered.set(subject.text, parseValues(initial.source).slice(2));
+        break;
+      }
     }
   }
 

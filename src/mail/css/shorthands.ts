@@ -65,6 +65,12 @@ function flex(values: readonly Value[]): Parts {
   return [grow ?? ONE, one(values.find((value, index) => value.name !== "" || index === 2))];
 }
 
+function textStroke(values: readonly Value[]): Parts {
+  const width = values.find((value) => !parseColor(value));
+  const color = values.find((value) => parseColor(value));
+  return [one(width), one(color)];
+}
+
 /** The shorthands that set a property in `LONGHANDS`. */
 export const SHORTHANDS: ReadonlyMap<string, Shorthand> = new Map(Object.entries<Shorthand>({
   "margin": fourSides("margin-"),
@@ -88,9 +94,7 @@ export const SHORTHANDS: ReadonlyMap<string, Shorthand> = new Map(Object.entries
   "animation": { longhands: ["animation-name", "animation-fill-mode"], parse: (values) => [values, values] },
   "-webkit-text-stroke": {
     longhands: ["-webkit-text-stroke-width", "-webkit-text-stroke-color"],
-    parse: (
-      values,
-    ) => [one(values.find((value) => !parseColor(value))), one(values.find((value) => parseColor(value)))],
+    parse: textStroke,
   },
   // `all` takes only keywords such as `unset`, which never reach `parse`.
   "all": { longhands: [...LONGHANDS.keys()].filter((name) => name !== "direction"), parse: () => undefined },

@@ -85,7 +85,9 @@ export function parseStatements(css: string, kind: "sheet" | "attribute"): State
   const blocks: Statement[][] = [[]];
   /** What closes each bracket that is open within the current statement. */
   const brackets: string[] = [];
-  let [from, to, lead] = [-1, 0, ""];
+  let from = -1;
+  let to = 0;
+  let lead = "";
   const finish = (block?: Statement[]): void => {
     if (from >= 0 || block) {
       const mayMatter = !block && (PROPERTIES.has(lead) || lead.startsWith("--") || lead.includes("\\"));
@@ -113,7 +115,8 @@ export function parseStatements(css: string, kind: "sheet" | "attribute"): State
       finish();
       blocks.pop();
     } else {
-      to = at = pieceEnd(css, start);
+      at = pieceEnd(css, start);
+      to = at;
       if (from < 0) {
         from = start;
         lead = css.slice(start, at).toLowerCase();

@@ -1,5 +1,6 @@
 // Where an element's box is, and what clips its content.
 import { VIEWPORT } from "../css/length.ts";
+import { nameSet } from "../css/values.ts";
 import type { Element } from "../dom.ts";
 import { isClippedAway, SLIVER } from "./clip_shape.ts";
 import { alignment, type Area, areaAt, type Clip, Flow, moved } from "./flow.ts";
@@ -10,6 +11,7 @@ import { isTransformed, transformOf } from "./transform.ts";
 
 /** A box that is moved this far below its place in the flow is past where anyone scrolls. */
 const OUT_OF_REACH = 4000;
+const POSITIONED = nameSet("relative absolute fixed sticky");
 const NOWHERE: Clip = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity };
 
 /** The containing block of positioned descendants. Its height is NaN when the content decides. */
@@ -70,18 +72,25 @@ function inlineBox(element: Element, style: Style, parent: Box): Box {
   return { flow, area, shift, clip, anchor, scale, displaced: Math.hypot(x, y) > SLIVER, placement: "inline" };
 }
 
+/** The keyword of an `overflow` property, or "" when content may spill. */
+function overflowOf(style: Style, property: string): string {
+  const keyword = style.keyword(property);
+  return /^(?:visible|initial|inherit)$/.test(keyword) ? "" : keyword;
+}
+
 /** What `overflow` leaves of `outer`. What can be scrolled to counts as visible. */
 function clipInside(element: Element, style: Style, area: Area, size: Size, outer: Clip): Clip {
   const contained = style.values("contain").some(({ name }) => /^(?:paint|strict|content)$/.test(name));
-  const [x, y] = ["overflow-x", "overflow-y"].map((property) =>
-    contained ? "clip" : style.keyword(property).replace(/^(?:visible|initial|inherit)$/, "")
-  ) as [string, string];
+  const x = contained ? "clip" : overflowOf(style, "overflow-x");
+  const y = contained ? "clip" : overflowOf(style, "overflow-y");
   // The overflow of the root and of the body belongs to the window, and table rows have none.
   if ((!x && !y) || /^(?:html|body)$/.test(element.localName) || /^table-(?!cell|caption)/.test(style.display)) {
     return outer;
   }
   const height = or(size.height, size.maxHeight);
-  const [clipsX, clipsY] = [x !== "" || y !== "clip", y !== "" || x !== "clip"];
+  // Any keyword but `clip` acts on the other direction too.
+  const clipsX = x !== "" || y !== "clip";
+  const clipsY = y !== "" || x !== "clip";
   if ((clipsX && area.width <= SLIVER) || (clipsY && height <= SLIVER)) return NOWHERE;
   const cuts = (overflow: string): boolean => overflow === "hidden" || overflow === "clip";
   return {
@@ -153,9 +162,7 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
     area,
     shift: [0, 0],
     clip,
-    anchor: /^(?:relative|absolute|fixed|sticky)$/.test(style.position) || isTransformed(style)
-      ? { area, clip }
-      : parent.anchor,
+    anchor: POSITIONED.has(style.position) || isTransformed(style) ? { area, clip } : parent.anchor,
     scale: gone ? 0 : parent.scale * transform.scale * zoomOf(style),
     displaced: style.isAbsolute || Math.min(margin.top, margin.left) < -SLIVER ||
       Math.abs(shiftX + transform.x) + Math.abs(shiftY + transform.y) > SLIVER,
@@ -167,9 +174,10 @@ export function openBox(element: Element, style: Style, outer: Style, parent: Bo
 export function closeBox({ size, flow, area, placement }: Box, parent: Box, spacing: number): [number, number] {
   if (!size) return [0, 0];
   const { margin, padding, minHeight, maxHeight } = size;
-  const [least, most] = flow.extent.map((content) =>
-    or(size.height, Math.max(minHeight, Math.min(maxHeight, content + padding.top + padding.bottom)))
-  ) as [number, number];
+  const heightFor = (content: number): number =>
+    or(size.height, Math.max(minHeight, Math.min(maxHeight, content + padding.top + padding.bottom)));
+  const least = heightFor(flow.leastHeight);
+  const most = heightFor(flow.mostHeight);
   const low = least + margin.top + Math.min(0, margin.bottom);
   const high = most + margin.top + margin.bottom + spacing;
   if (placement === "block") parent.flow.addBlock(low, high);

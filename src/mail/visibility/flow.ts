@@ -92,9 +92,14 @@ export class Flow {
     return { minX, maxX, minY: minY + this.#least, maxY: maxY + this.#most };
   }
 
-  /** The least and the most height that the content so far takes. */
-  get extent(): [least: number, most: number] {
-    return [this.#least + this.#lineLeast, this.#most + this.#lineMost];
+  /** The least height that the content so far takes. */
+  get leastHeight(): number {
+    return this.#least + this.#lineLeast;
+  }
+
+  /** The most height that it takes. */
+  get mostHeight(): number {
+    return this.#most + this.#lineMost;
   }
 
   /** Ends the current line. A `<br>` gives its `lineHeight`, which an empty line takes too. */
@@ -102,11 +107,10 @@ export class Flow {
     if (this.#used > 0 || lineHeight > 0) this.#indent = 0;
     this.#least += this.#lineLeast || lineHeight;
     this.#most += this.#lineMost || lineHeight;
-    this.#lineLeast =
-      this.#lineMost =
-      this.#used =
-      this.#unbroken =
-        0;
+    this.#lineLeast = 0;
+    this.#lineMost = 0;
+    this.#used = 0;
+    this.#unbroken = 0;
   }
 
   /** Makes room for a block. */
@@ -127,7 +131,8 @@ export class Flow {
   addToLine(width: number, least: number, most: number, rigid: boolean): void {
     if (!rigid && this.#used > 0 && this.#used + width > this.width) {
       this.#most += this.#lineMost;
-      this.#lineMost = this.#used = 0;
+      this.#lineMost = 0;
+      this.#used = 0;
     }
     this.#used += width;
     this.#lineLeast = Math.max(this.#lineLeast, least);

@@ -1,6 +1,6 @@
 import type { Cascaded } from "../css/cascade.ts";
 import { BLACK, type Color, parseColor } from "../css/color.ts";
-import { evaluate, MEDIUM } from "../css/length.ts";
+import { evaluate, hasUnit, MEDIUM } from "../css/length.ts";
 import { FONT_SIZES, SIDES } from "../css/properties.ts";
 import { countValues, identOf, nameSet, type Value } from "../css/values.ts";
 
@@ -40,8 +40,8 @@ export class Style {
     this.cascaded = cascaded;
     const outerSize = parent?.fontSize ?? MEDIUM;
     const outerRootSize = parent?.rootFontSize ?? MEDIUM;
-    this.fontSize = fontSize(this.values("font-size")[0], outerSize, outerRootSize);
-    const [size] = this.values("font-size");
+    const size = this.values("font-size")[0];
+    this.fontSize = fontSize(size, outerSize, outerRootSize);
     const isRelative = !size || /^(?:em|ex|ch|%|smaller|larger|inherit)$/.test(size.name);
     this.#followsDefaultSize = isRelative ? !parent || parent.#followsDefaultSize : size.kind === "ident";
     this.rootFontSize = tag === "html" ? this.fontSize : outerRootSize;
@@ -58,12 +58,14 @@ export class Style {
     const outer = parent ? parent.#inherited : new Map<string, readonly Value[]>();
     let own: Map<string, readonly Value[]> | undefined;
     let weight = parent?.weight ?? 0;
-    let [isPlain, isSpaced] = [true, false];
+    let isPlain = true;
+    let isSpaced = false;
     for (const [property, values] of cascaded.values) {
       if (SPACING.has(property)) isSpaced = true;
       else if (SHAPING.has(property)) isPlain = false;
       else if (INHERITED.has(property) && identOf(values[0]) !== "inherit") {
-        (own ??= new Map(outer)).set(property, values);
+        own ??= new Map(outer);
+        own.set(property, values);
         weight = Math.max(weight, countValues(values));
       }
     }
@@ -126,7 +128,6 @@ export class Style {
     if (!value || identOf(value) === "inherit") return undefined;
     if (value.kind === "ident") return { factor: NORMAL_LINE_HEIGHT };
     const amount = this.pixels(value, this.fontSize);
-    const hasUnit = (each: Value): boolean => each.kind === "number" ? each.name !== "" : each.children.some(hasUnit);
     return hasUnit(value) ? amount : { factor: amount };
   }
 

@@ -1,6 +1,7 @@
 import type { Cascade } from "../css/cascade.ts";
 import { HTML, SVG } from "../css/defaults.ts";
 import type { Match } from "../css/rule_index.ts";
+import { nameSet } from "../css/values.ts";
 import { type Element, isBlank, isElement, isText, Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
@@ -11,6 +12,7 @@ import { mayOverlap, type Run, type Span, type Surface } from "./overlap.ts";
 import { inksOf } from "./paint.ts";
 import { fieldText, generatedText, isNeverShown, shownChildren } from "./rendering.ts";
 import { Style } from "./style.ts";
+import { StyleCache } from "./style_cache.ts";
 import { areaOf, surfaceOf } from "./surface.ts";
 import { collapsedLength, cutsLines, roomFor } from "./text_length.ts";
 
@@ -18,6 +20,8 @@ import { collapsedLength, cutsLines, roomFor } from "./text_length.ts";
 export const READABLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800]/u;
 /** The height that is assumed for a picture that does not state one. */
 const PICTURE_HEIGHT = 400;
+/** The blocks that a browser keeps about a line apart. */
+const SPACED_BLOCKS = nameSet("p h1 h2 h3 h4 h5 h6 ul ol blockquote pre");
 
 /** One walk through a document. Selectors must see the tree as it was sent, so all changes wait for the end. */
 export class Walk {
@@ -34,20 +38,24 @@ export class Walk {
   readonly cut: Map<Text, number> = new Map();
   readonly additions: { parent: Element; child: Node; atStart: boolean }[] = [];
   readonly #cascade: Cascade;
+  readonly #styles: StyleCache;
   readonly #allowance: Allowance;
   #lastAdrift = -1;
 
   constructor(cascade: Cascade, allowance: Allowance) {
     this.#cascade = cascade;
+    this.#styles = new StyleCache(cascade);
     this.#allowance = allowance;
   }
 
   /** Judges `element` and everything in it. */
   visit(element: Element, parent: Frame): void {
-    if (isNeverShown(element)) return void this.absent.push(element);
+    if (isNeverShown(element)) {
+      this.absent.push(element);
+      return;
+    }
     const matches = this.#cascade.enter(element);
-    const cascaded = this.#cascade.ofElement(element, matches, parent.style.cascaded);
-    const style = new Style(cascaded, parent.style, element.localName, this.#cascade.quirks);
+    const style = this.#styles.styleOf(element, matches, parent.style);
     if (style.display === "none") this.absent.push(element);
     else this.#layOut(element, style, parent, matches);
     this.#cascade.leave();
@@ -84,7 +92,7 @@ export class Walk {
     if (element.localName === "br") box.flow.endLine(style.lineHeight);
     if (isPicture) box.flow.addBlock(0, PICTURE_HEIGHT);
     if (!box.size) return;
-    const spaced = /^(?:p|h\d|ul|ol|blockquote|pre)$/.test(element.localName) &&
+    const spaced = SPACED_BLOCKS.has(element.localName) &&
       style.values("margin-top").length === 0;
     const [least, most] = closeBox(box, parent.box, spaced ? style.fontSize : 0);
     if (!isPicture && paint.background === "none") return;
@@ -104,7 +112,10 @@ export class Walk {
 
   #text(node: Text, frame: Frame, isSvg: boolean): void {
     if (isBlank(node.data)) return;
-    if (!READABLE.test(node.data)) return void this.shown.add(node);
+    if (!READABLE.test(node.data)) {
+      this.shown.add(node);
+      return;
+    }
     const { style, box, paint, level, adrift, anchored } = frame;
     this.#allowance.spend(2 * style.weight);
     const length = collapsedLength(node.data);
