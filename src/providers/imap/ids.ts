@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { quote, ToolError } from "../../support/errors.ts";
+import type { Account } from "./account.ts";
+import type { Connection } from "./session/connection.ts";
+import type { ImapFolder } from "./session/folders.ts";
+
+const TAG_LENGTH = 5;
+const MAX_UID = 2 ** 32 - 1;
+const ID = new RegExp(`^([a-z0-9]{${TAG_LENGTH}}[a-z0-9]{1,13})-([a-z0-9]{1,7})$`);
+
+/** A folder as it was when it was opened. A UID means something only together with both. */
+export interface Place {
+  path: string;
+  uidValidity: bigint;
+}
+
+/** A fixed number of letters and digits that stand for `text`. */
+export function shortHash(text: string, length: number): string {
+  const number = createHash("sha256").update(text).digest().readBigUInt64BE();
+  return number.toString(36).padStart(length, "0").slice(-length);
+}
+
+/** Covers the account too, since a client may have two servers whose INBOX has the same UIDVALIDITY. */
+function tagOf({ address }: Account, path: string): string {
+  return shortHash(`${address.toLowerCase()}\n${path}`, TAG_LENGTH);
+}
+
+/** A mail's id. It needs no memory, so it survives a restart. */
+export function idOf(account: Account, { path, uidValidity }: Place, uid: number): string {
+  return `${tagOf(account, path)}${uidValidity.toString(36)}-${uid.toString(36)}`;
+}
+
+/** The parts of an id, if it has the form of one. Ids with the same `place` are of the same folder. */
+export function parseId(id: string): { place: string; uid: number } | undefined {
+  const [, place, digits = ""] = ID.exec(id) ?? [];
+  const uid = parseInt(digits, 36);
+  return place && uid > 0 && uid <= MAX_UID ? { place, uid } : undefined;
+}
+
+/** The error for an id that leads to no mail. */
+export function noSuchMail(id: string): ToolError {
+  return new ToolError({
+    code: "not_found",
+    message: `There is no mail with the id ${quote(id)}.`,
+    why: "A mail gets a new id when it is moved.",
+    fix: "Use the newId that mark_messages gave, or find the mail again with read_mailbox.",
+  });
+}
+
+/**
+ * Opens the folder that an id points into, and throws `not_found` if that has gone or been renumbered. Whether the mail
+ * is still there shows when its UID is fetched.
+ */
+export async function openId(
+  connection: Connection,
+  account: Account,
+  id: string,
+  mode: "read" | "write" = "read",
+): Promise<{ folder: ImapFolder; place: Place; uid: number }> {
+  const uid = parseId(id)?.uid;
+  if (uid === undefined) throw noSuchMail(id);
+  const tagged = (folders: ImapFolder[]): ImapFolder[] =>
+    folders.filter(({ path }) => id.startsWith(tagOf(account, path)));
+  const known = tagged(await connection.folders());
+  const [folder, twin] = known.length > 0 ? known : tagged(await connection.folders("fresh"));
+  if (!folder || twin) throw noSuchMail(id);
+  const place = await connection.open(folder.path, mode).catch(async (error) => {
+    const isGone = connection.client.usable && tagged(await connection.folders("fresh")).length === 0;
+    throw isGone ? noSuchMail(id) : error;
+  });
+  if (idOf(account, place, uid) !== id) throw noSuchMail(id);
+  return { folder, place, uid };
+}

@@ -1,0 +1,106 @@
+import { hasCode, ToolError } from "../../../support/errors.ts";
+import type { Logger } from "../../../support/logger.ts";
+import { Turns } from "../../../support/turns.ts";
+import type { Account } from "../account.ts";
+import { tlsOptions } from "../trust.ts";
+import { Connection } from "./connection.ts";
+import { failureOf } from "./failures.ts";
+
+/** An agent that retries a refused password could get the account locked, so the refusal is repeated for a while. */
+const REFUSED_LOGIN_MS = 10_000;
+const LOGOUT_MS = 500;
+
+/** Commands that belong together. It must not call the session again, since it would wait for itself. */
+export type Work<T> = (connection: Connection) => Promise<T>;
+
+/** The account's one IMAP connection: made on first use, kept, made again after a drop, and used by one at a time. */
+export class Session {
+  readonly #turns = new Turns();
+  #connection?: Connection;
+  #refusedLogin?: { error: ToolError; until: number };
+
+  constructor(readonly account: Account, private readonly logger: Logger) {}
+
+  /** Runs work that can safely run twice, as it will if the kept connection turns out to have dropped. */
+  read<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+    return this.#turns.take("", () => this.#onLiveConnection(work, signal));
+  }
+
+  /** Runs work that changes something, once. If the connection is lost meanwhile, the change may have been made. */
+  write<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+    return this.#turns.take("", async () => {
+      const connection = await this.#onLiveConnection(async (kept) => {
+        await kept.done(kept.client.noop().then(() => kept.client.usable));
+        return kept;
+      }, signal);
+      try {
+        return await this.#timed(connection, work);
+      } catch (error) {
+        if (!hasCode(error, "network_error", "timeout")) throw error;
+        const fix = "The change may have been made. Check with read_mailbox before you try again.";
+        throw new ToolError({ ...error.details, fix, retryable: false });
+      }
+    });
+  }
+
+  /** Logs out. A later call connects again. */
+  async close(): Promise<void> {
+    const client = this.#connection?.client;
+    if (!client) return;
+    const timer = setTimeout(() => client.close(), LOGOUT_MS);
+    await client.logout().catch(() => {});
+    clearTimeout(timer);
+    client.close();
+  }
+
+  async #onLiveConnection<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+    signal?.throwIfAborted();
+    if (this.#connection?.client.usable) {
+      try {
+        return await this.#timed(this.#connection, work);
+      } catch (error) {
+        if (!hasCode(error, "network_error")) throw error;
+      }
+    }
+    return this.#timed(await this.#connect(), work);
+  }
+
+  async #connect(): Promise<Connection> {
+    if (this.#refusedLogin && Date.now() < this.#refusedLogin.until) throw this.#refusedLogin.error;
+    this.#connection?.client.close();
+    const connection = this.#connection = new Connection(this.account, await tlsOptions(this.account));
+    try {
+      await this.#timed(connection, ({ client }) => connection.done(client.connect().then(() => true)));
+    } catch (error) {
+      connection.client.close();
+      if (hasCode(error, "unauthorized")) this.#refusedLogin = { error, until: Date.now() + REFUSED_LOGIN_MS };
+      throw error;
+    }
+    this.logger.debug("imap connected", { host: this.account.imap.host });
+    return connection;
+  }
+
+  /** Gives each command of the work its own time. Closing the connection is the only way to end one. */
+  async #timed<T>(connection: Connection, work: Work<T>): Promise<T> {
+    const { client } = connection;
+    let isLate = false;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const restart = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        isLate = true;
+        client.close();
+      }, this.account.timeoutMs);
+    };
+    restart();
+    client.on("response", restart);
+    try {
+      return await work(connection);
+    } catch (error) {
+      throw isLate ? failureOf(Object.assign(new Error(), { code: "ETIMEDOUT" }), this.account) : error;
+    } finally {
+      clearTimeout(timer);
+      client.off("response", restart);
+    }
+  }
+}
