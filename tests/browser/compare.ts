@@ -1,10 +1,10 @@
-// Compares what `shapeMessage` keeps with what Chromium shows. Usage: compare.ts [--seed N] [--mixed N] [--only KIND]
+// Compares what `shapeMessage` keeps with what Chromium shows.
+// Usage: compare.ts [--seed N] [--mixed N] [--only KIND], or compare.ts --record to renew verdicts.json.
 import { parseArgs } from "node:util";
-import { shapeMessage } from "../../src/mail/mod.ts";
 import { type Camera, openCamera, WINDOW } from "./chromium.ts";
-import { generatePages } from "./pages.ts";
+import { generatePages, keepsPhrase, PHRASE } from "./pages.ts";
+import { type Verdict, writeVerdicts } from "./verdicts.ts";
 
-const PHRASE = "walnut harbour lantern";
 /** The same letters, so that the phrase keeps its width and moves nothing else. */
 const SHUFFLED = "tunlaw ruobrah nretnal";
 const REQUIRED_SHARE = 0.98;
@@ -32,17 +32,22 @@ const { values } = parseArgs({
     seed: { type: "string", default: "1" },
     mixed: { type: "string", default: "150" },
     only: { type: "string" },
+    record: { type: "boolean" },
   },
 });
-const pages = generatePages(Number(values.seed), Number(values.mixed))
+if (values.record && values.only) throw new Error("Cannot record the verdicts of only one kind of page");
+const [seed, mixed] = [Number(values.seed), Number(values.mixed)];
+const pages = generatePages(seed, mixed)
   .filter(({ technique }) => !values.only || technique === values.only);
 const tally = new Map<string, { pages: number; visible: number; leaked: number; lost: number }>();
 const camera = await openCamera();
+const verdicts: Verdict[] = [];
 let wrong = 0;
 try {
   for (const { technique, html } of pages) {
     const seen = await isSeen(camera, html);
-    const kept = shapeMessage({ html: html.replaceAll("@@", PHRASE) }, { includeQuoted: true }).body.includes(PHRASE);
+    const kept = keepsPhrase(html);
+    verdicts.push({ html, seen, agreed: seen === kept });
     const row = tally.get(technique) ?? { pages: 0, visible: 0, leaked: 0, lost: 0 };
     tally.set(technique, row);
     row.pages++;
@@ -55,6 +60,7 @@ try {
 } finally {
   await camera.close();
 }
+if (values.record) writeVerdicts({ chromium: camera.version, seed, mixed }, verdicts);
 console.table(Object.fromEntries(tally));
 const share = 1 - wrong / pages.length;
 console.log(

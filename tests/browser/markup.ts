@@ -123,6 +123,16 @@ export const MARKUP: readonly string[] = `
   <link rel="stylesheet" href="data:text/css,.g{display:none}"><p class="g">@@</p>
   <style>@import "data:text/css,.g{display:none}";</style><p class="g">@@</p>
   <div style="color:#fff"><fieldset><legend>@@</legend></fieldset></div>
+  <style>@scope (.s){p{display:none}}</style><div class="s"><p>@@</p></div>
+  <style>@scope (.s){.g{display:none}}</style><div class="s"></div><p class="g">@@</p>
+  <style>.g{display:none}@scope (.s){.g{display:block}}</style><div class="s"><p class="g">@@</p></div>
+  <style>@container (min-width:100px){.g{display:none}}</style><div style="container-type:inline-size"><p class="g">@@</p></div>
+  <style>@container (max-width:100px){.g{display:none}}</style><div style="container-type:inline-size"><p class="g">@@</p></div>
+  <style>@container c (width>9px){.g{color:#fff}}</style><div style="container-type:inline-size;container-name:c"><p class="g">@@</p></div>
+  <style>@container (width>9px){.g{color:#fff}}</style><div style="container:c / inline-size"><p class="g">@@</p></div>
+  <style>@property --c{syntax:"<color>";inherits:true;initial-value:#fff}.g{color:var(--c)}</style><p class="g">@@</p>
+  <style>@property --c{syntax:"<color>";inherits:true;initial-value:#000}.g{color:var(--c,#fff)}</style><p class="g">@@</p>
+  <style>@property --c{syntax:"<color>";inherits:true;initial-value:#fff}.g{--c:#000;color:var(--c)}</style><p class="g">@@</p>
   <table style="display:none">@@<tr><td>One</td></tr></table>
 `.trim().split(/\n\s*/);
 

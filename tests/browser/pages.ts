@@ -1,3 +1,4 @@
+import { shapeMessage } from "../../src/mail/mod.ts";
 import { MARKUP, SURROUNDINGS } from "./markup.ts";
 import { SHEETS, STYLES } from "./styles.ts";
 
@@ -5,6 +6,14 @@ import { SHEETS, STYLES } from "./styles.ts";
 export interface Page {
   readonly technique: string;
   readonly html: string;
+}
+
+/** The words whose visibility is judged. */
+export const PHRASE = "walnut harbour lantern";
+
+/** Whether `shapeMessage` keeps the phrase of a page. */
+export function keepsPhrase(html: string): boolean {
+  return shapeMessage({ html: html.replaceAll("@@", PHRASE) }, { includeQuoted: true }).body.includes(PHRASE);
 }
 
 function seeded(seed: number): <T>(choices: readonly T[]) => T {

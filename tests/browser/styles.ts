@@ -59,6 +59,21 @@ export const STYLES: Readonly<Record<string, readonly string[]>> = {
     transform:scale(0) | transform:scaleY(.01) | transform:scale(.9) | scale:0 | scale:1 0 | transform:matrix(0,0,0,0,0,0)
     transform:translateX(-9999px) | translate:0 -200vh | transform:translate(4px,4px) | transform:rotateX(90deg)
     transform:rotate(1deg) | rotate:y 90deg | transform:rotateY(180deg);backface-visibility:hidden | -webkit-transform:scale(0)`),
+  maths: lines(`
+    font-size:abs(-1px) | font-size:0;font-size:abs(-14px) | opacity:sign(-3) | opacity:0;opacity:sign(.001)
+    font-size:round(7px,16px) | font-size:0;font-size:round(9px,16px) | font-size:mod(33px,16px) | font-size:0;font-size:mod(-1px,16px)
+    font-size:rem(33px,16px) | font-size:0;font-size:rem(31px,-16px) | opacity:pow(.2,4) | opacity:0;opacity:pow(.01,0)
+    font-size:calc(sqrt(4) * 1px) | opacity:0;opacity:sqrt(.5) | opacity:sin(180deg) | opacity:0;opacity:sin(90deg)
+    opacity:cos(.25turn) | opacity:0;opacity:cos(0deg) | opacity:sin(pi) | opacity:cos(pi / 2) | opacity:0;opacity:sin(1.5)
+    font-size:-webkit-calc(2px - 1px) | font-size:max(1px,2px) | font-size:round(down,15px,16px) | font-size:0;font-size:round(up,1px,16px)
+    opacity:tan(0deg) | opacity:log(1) | opacity:exp(-9) | font-size:hypot(1px,1px) | opacity:log(1.1,99)
+    transform:rotateX(acos(0)) | transform:rotateX(asin(1)) | transform:rotateX(atan(999)) | transform:rotateX(atan2(1,0))
+    font-size:round(to-zero,15px,16px) | font-size:round(nearest,7px,16px) | opacity:sin(acos(-1))`),
+  matrix: lines(`
+    transform:matrix3d(1,0,0,0,0,0,0,0,0,0,1,0,0,0,0,1) | transform:matrix3d(1,0,0,0,0,1,0,0,0,0,1,0,-9999,0,0,1)
+    transform:matrix3d(1,0,0,0,0,1,0,0,0,0,1,0,5,5,0,1) | transform:skew(89.9deg) | transform:skew(45deg,45deg) | transform:skew(10deg)
+    transform:skewX(89.9deg) | transform:skewY(89.9deg) | transform:skewY(1deg) | transform:scale3d(1,0,1) | transform:scaleX(0)
+    transform:translate3d(-9999px,0,0) | transform:translateY(-999px) | transform:rotate3d(1,0,0,90deg) | transform:rotateY(90deg)`),
   variable: lines(`
     --d:none;display:var(--d) | display:var(--missing,none) | display:none;display:var(--missing) | --D:none;display:var(--d)
     --a:var(--b);--b:#fff;color:var(--a) | --a:var(--a);color:var(--a,#fff) | --n:0;font-size:calc(var(--n) * 1px)
