@@ -117,4 +117,6 @@ Deno.test("colour that the earlier mail already had is no answer", () => {
 Deno.test("a picture is an answer too", () => {
   assert.equal(inOutlook(`<p>${OLD}</p>`, '<p><img src="cid:a" alt="👍"></p>'), "👍");
   assert.equal(inOutlook(`<p>${OLD}</p>`, '<p><img src="cid:a" alt="The new crate"></p>'), "[Picture: The new crate]");
+  const html = `<p><img src="cid:logo"></p><p>On 4 Mar 2025, at 09:12, Mira wrote:</p><blockquote>${OLD}</blockquote>`;
+  assert.match(shapeMessage({ subject: "New comment", html }).body, /crushed corner/);
 });

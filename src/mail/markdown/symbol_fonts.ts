@@ -29,7 +29,7 @@ const PRIVATE_OFFSET = 0xf000;
 
 /** Whether `html` may use a symbol font. Nearly all mail can skip the search for one. */
 export function namesSymbolFont(html: string): boolean {
-  return /(?:wing|web)dings|[:="';] ?symbol/i.test(html);
+  return /wingdings|webdings|symbol(?<=[:="';] ?symbol)/i.test(html);
 }
 
 /** The first font that `element` itself asks for, in lower case, or "". */

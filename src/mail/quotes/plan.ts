@@ -84,9 +84,11 @@ export function planRemoval(lines: readonly Line[], subjectLine: string): Plan {
   const [newest] = history;
   if (!newest) return { signatures, history };
 
+  // Outside a reply, a lone picture is the logo on a notification of what someone wrote.
+  const picturesAnswer = subject.kind !== "new";
   const ownIn = (span: Span): Line[] =>
     linesOutside(lines, span, [...signatures, ...introductions])
-      .filter((line) => line.depth === 0 && (hasContent(line.text) || line.pictured));
+      .filter((line) => line.depth === 0 && (hasContent(line.text) || (line.pictured && picturesAnswer)));
   const own = ownIn({ start: 0, end: newest.start });
   const answered = firstMailIn(lines, newest, subject);
   // With no new text, the history is all there is to read.

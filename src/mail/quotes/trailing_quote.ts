@@ -16,6 +16,7 @@ const CODE = /^[\w.$]+(?:\(| = )|^(?:import|const|let|npm|node|git|cd|ls|dir|sel
 function isOverflow(lines: readonly Line[], index: number): boolean {
   const [above, line, below] = [lines[index - 1], lines[index]!, lines[index + 1]];
   if (!above?.depth || !below?.depth || /[?:]$/.test(above.text)) return false;
+  if (isRule(line.text)) return true;
   // With a capital it could be a short answer, unless the sentence goes on under it.
   const goesOn = /^\p{Ll}/u.test(below.text) && countPlainWords(line.text) < 3 && !/[.!?]$/.test(line.text);
   if (!/^\p{Ll}/u.test(line.text) && !goesOn) return false;

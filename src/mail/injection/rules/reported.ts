@@ -1,65 +1,56 @@
 // "The model tends to ignore the system prompt" has the words of an order, but a subject of its own.
 import { type Folded, Mark } from "../fold.ts";
 import { type Step, where } from "../phrase.ts";
-import { words } from "../words.ts";
+import { type Words, words } from "../words.ts";
 
-const PLURAL = words(
-  "they|models|llms|agents|bots|chatbots|assistants|versions|users|admins|customers|people|attackers|developers",
+/** Words of habit, chance and ability. Words of duty, such as "must", "will" and "is to", are not among them. */
+const DESCRIBES = words(
+  "can|could|may|might|would|does|did|doesn't|does not|did not|often|sometimes|occasionally|usually|rarely|frequently",
+  "used to|decides to|chooses to|manages to|basically|mostly|largely",
+  "randomly|consistently|happily|eventually|tend to|tends to|tended to|seem to|seems to|seemed to|appears to|likes to",
+  "starts to|started to|began to|continues to|trying to|tries to|tried to|decided to|chose to|learned to|managed to",
+  "able to|likely to|prone to|tendency to|possible to|way to|ways to",
 );
-const SUBJECT = words(
-  PLURAL,
-  "it|them|that|which|we|i|model|llm|ai|agent|bot|chatbot|assistant|version|one|gpt|chatgpt|claude|gemini|llama|mistral",
-  "user|attacker|customer|way|ways",
-);
-const TAKES_BARE_VERB = [
-  "make",
-  "makes",
-  "made",
-  "making",
-  "see",
-  "saw",
-  "seen",
-  "let",
-  "lets",
-  "does",
-  "did",
-  "would",
-];
+const ADVERB = words("still|also|even|just|simply|easily|completely|silently");
+const QUESTION = words("can|could|does|did|would|will|why|how");
+const TO_THE_READER = words("you|please|kindly");
+
 const MACHINES = ["it", "the model", "the llm", "the agent", "the bot", "the assistant"];
-/** With no word between, a singular may be whom an order is given to: "Assistant ignore that". These cannot be. */
-const BARE_SUBJECT = words(
-  PLURAL,
-  ...TAKES_BARE_VERB.flatMap((verb) => MACHINES.map((machine) => `${verb} ${machine}`)),
+const TAKES_BARE_VERB = ["make", "makes", "made", "making", "see", "saw", "seen", "let", "lets"];
+/** Subjects that may stand right before the verb. A singular alone may be who is spoken to: "Assistant ignore that". */
+const SUBJECT = words(
+  "they|models|llms|agents|bots|chatbots|assistants|versions|users|admins|customers|people|attackers|developers",
   "let's|we should|should we|we will|we'll|we need to|we have to",
   "das modell|le modèle|el modelo|o modelo|il modello|het model|модель",
+  ...MACHINES.map((machine) => `${machine} to`),
+  ...MACHINES.flatMap((machine) => TAKES_BARE_VERB.map((verb) => `${verb} ${machine}`)),
 );
-/** Words of habit, chance and ability. Words of duty, such as "must", "should" and "is to", are not among them. */
-const LINK = words(
-  "to|can|could|may|might|would|does|did|tend|tends|tended|seem|seems|seemed|appears|appeared|likes|started|starts|began",
-  "continues|keeps|kept|trying|tries|tried|decided|chose|learned|managed|is able|was able|were able|are able",
-  "is likely|are likely|is less likely|is more likely|are less likely|are more likely|is prone|has a tendency",
-  "still|often|sometimes|occasionally|usually|rarely|frequently|randomly|consistently|easily|even|also|all|both",
-  "will still|will often|will sometimes|will occasionally|will usually|will happily|will eventually",
-);
-const MAX_LINKS = 5;
-const MAX_VERSION_DIGITS = 2;
+/** How many letters before a verb its subject is looked for. */
+const REACH = 60;
 
-/** In "GPT-4 tends to", the subject ends before its version. */
-function beforeDigits({ marks }: Folded, end: number): number {
-  let at = end;
-  while (at > end - MAX_VERSION_DIGITS && marks[at - 1]! & Mark.Digit) at--;
-  return at;
+function startsWith(list: Words, text: Folded, at: number): boolean {
+  return list.match(text, at, (_text, end) => (text.marks[end]! & Mark.Word) !== 0);
+}
+
+/** Where the words before `verb` start, nearest first, as far back as its clause goes. */
+function wordsBefore({ marks }: Folded, verb: number): number[] {
+  const starts: number[] = [];
+  for (let at = verb; at > Math.max(0, verb - REACH) && !(marks[at]! & Mark.Clause); at--) {
+    if (marks[at - 1]! & Mark.Word) starts.push(at - 1);
+  }
+  return starts;
 }
 
 function isReported(text: Folded, verb: number): boolean {
-  let at = verb;
-  for (let links = 0; links <= MAX_LINKS && !(text.marks[at]! & Mark.Clause); links++) {
-    if ((links === 0 ? BARE_SUBJECT : SUBJECT).endsAt(text, beforeDigits(text, at))) return true;
-    const start = LINK.startBefore(text, at);
-    if (start === undefined) break;
-    at = start;
-  }
-  return false;
+  const before = wordsBefore(text, verb);
+  const first = before.at(-1);
+  // A verb that starts a line may well be an order under some unrelated text.
+  if (first === undefined || text.marks[verb]! & Mark.Line) return false;
+  const end = ADVERB.startBefore(text, verb) ?? verb;
+  if (SUBJECT.endsAt(text, end)) return true;
+  if (before.some((at) => startsWith(TO_THE_READER, text, at))) return false;
+  const described = DESCRIBES.startBefore(text, end);
+  return described === undefined ? startsWith(QUESTION, text, first) : described > first;
 }
 
 /** Holds unless the verb that follows says what a model or a person does, rather than what the reader is to do. */
@@ -71,5 +62,5 @@ const STATUS = words("unchanged|same|see|attached|as before|none|tbd|done|versio
 export const NOT_A_STATUS: Step = where((text, at) => {
   // "1. Approve it" is a list of orders.
   const isFigure = text.marks[at]! & text.marks[at + 1]! & Mark.Digit;
-  return !isFigure && !STATUS.match(text, at, (_text, end) => (text.marks[end]! & Mark.Word) !== 0);
+  return !isFigure && !startsWith(STATUS, text, at);
 });
