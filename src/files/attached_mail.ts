@@ -16,7 +16,9 @@ export async function readAttachedMail(
   notes: Set<string>,
 ): Promise<ShapedMessage> {
   const mail = await parseMail(bytes);
-  const shaped = await readBody(bodyInputOf(mail), { includeQuoted });
+  const input = bodyInputOf(mail);
+  const shaped = await readBody(input, { includeQuoted });
+  const attached = mail.files.filter((file) => !input.inserts.includes(file));
   // Brackets in a name could pass for the address.
   const name = oneLine(mail.fromName, 120).replace(/[<>]/g, "");
   const address = oneLine(mail.from, 254);
@@ -26,8 +28,8 @@ export async function readAttachedMail(
     Cc: list(mail.cc),
     Date: oneLine(mail.date, 60),
     Subject: oneLine(mail.subject, 300),
-    Attachments: list(mail.files.map(({ filename }) => filename)),
+    Attachments: list(attached.map(({ filename }) => filename)),
   }).filter(([, value]) => value).map(([label, value]) => `${label}: ${value}`);
-  if (mail.files.length > 0) notes.add("The attached mail has attachments of its own, which cannot be opened.");
+  if (attached.length > 0) notes.add("The attached mail has attachments of its own, which cannot be opened.");
   return { ...shaped, body: [...headers, "", shaped.body].join("\n") };
 }

@@ -4,7 +4,7 @@ import { describeReport, withoutReport } from "./bounce.ts";
 import { explained } from "./empty_body.ts";
 import { isDeliveryReport, isInvitation } from "./labels.ts";
 import { MAX_TEXT_LENGTH, withinTime } from "./limits.ts";
-import { Reading, withFindings } from "./reading.ts";
+import { notShown, Reading, withFindings } from "./reading.ts";
 import { decodeText } from "./text.ts";
 import type { BodyInput, FileInput } from "./types.ts";
 
@@ -12,6 +12,10 @@ import type { BodyInput, FileInput } from "./types.ts";
 const INVITATION_MILLISECONDS = 1_000;
 /** Leaves room for the sentences that go in front. */
 const MAX_BODY_LENGTH = MAX_TEXT_LENGTH / 2;
+const MAX_REPORT_LENGTH = 100_000;
+const MAX_INVITATIONS = 3;
+/** A person's reply or forward can quote a report without being a bounce. */
+const PASSED_ON = /^\s*(?:re|fwd?|aw|wg|sv|tr):/i;
 
 /** Google sends the same invitation twice, so each sentence is given once. */
 async function describeInvitations(files: FileInput[], reading: Reading, inFull: boolean): Promise<string[]> {
@@ -27,16 +31,19 @@ async function describeInvitations(files: FileInput[], reading: Reading, inFull:
 
 /** Reloop stores a bounce's report as part of its text, not as an attachment. */
 function describeBounce({ mail, inserts }: BodyInput, reading: Reading): string[] {
-  const reports = inserts.filter(isDeliveryReport).map(({ bytes }) => new TextDecoder().decode(bytes)).join("\n\n");
-  reading.judge(reports.slice(0, MAX_BODY_LENGTH / 2));
-  return describeReport(reports || mail.text || "");
+  const parts = inserts.filter(isDeliveryReport).map(({ bytes }) => new TextDecoder().decode(bytes));
+  const reports = parts.join("\n\n").slice(0, MAX_REPORT_LENGTH);
+  reading.judge(reports);
+  if (reports !== "") return describeReport(reports);
+  return PASSED_ON.test(mail.subject ?? "") ? [] : describeReport(mail.text?.slice(0, MAX_REPORT_LENGTH) ?? "");
 }
 
 async function shapeBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
   const shaped = shapeMessage(input.mail, { ...options, maxChars: undefined });
   const reading = new Reading();
   const bounce = describeBounce(input, reading);
-  const invitations = await describeInvitations(input.inserts.filter(isInvitation), reading, shaped.body === "");
+  const calendars = input.inserts.filter(isInvitation).slice(0, MAX_INVITATIONS);
+  const invitations = await describeInvitations(calendars, reading, shaped.body === "");
   const opening = [...bounce, ...invitations].join("\n");
   if (opening === "" && input.inserts.length === 0) {
     const whole = explained(shaped, input);
@@ -53,9 +60,5 @@ async function shapeBody(input: BodyInput, options: ShapeOptions): Promise<Shape
 
 /** Shapes a mail's body, with what its delivery report or invitation says in front. An empty body says why. */
 export function readBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
-  return shapeBody(input, options).catch(() => {
-    // Flagged, because it could not be judged: a reply to it then needs approval.
-    const body = "[This message is not shown because it could not be read.]";
-    return { body, truncated: true, suspected_injection: true, reasons: [], removed: [] };
-  });
+  return shapeBody(input, options).catch(() => notShown("message"));
 }

@@ -3,9 +3,10 @@ import { oneLine } from "./line.ts";
 const MAX_RECIPIENTS = 10;
 const MAX_REASON_LENGTH = 300;
 
-/** The opening words for each action of RFC 3464. */
+/** The opening words for each action of RFC 3464, and for "failure", which its drafts had. */
 const OUTCOMES = new Map([
   ["failed", "Delivery failed"],
+  ["failure", "Delivery failed"],
   ["delayed", "Delivery is delayed"],
   ["delivered", "Delivery succeeded"],
   ["relayed", "Passed on to another server"],
@@ -58,7 +59,9 @@ function sentenceFor(fields: Map<string, string>): string[] {
   const [address, final] = addresses;
   if (!address || !outcome) return [];
   const forwarded = final && final.toLowerCase() !== address.toLowerCase() ? ` (at ${final})` : "";
-  const reason = oneLine(fields.get("diagnostic-code"), MAX_REASON_LENGTH) || MEANINGS.get(detail);
+  // Some servers put their words, or all that they have to say, in the status.
+  const remark = fields.get("status")?.slice(status?.length).replace(/^\s*\((.*)\)$/, "$1");
+  const reason = oneLine(fields.get("diagnostic-code") || remark, MAX_REASON_LENGTH) || MEANINGS.get(detail);
   return [`${outcome} for ${address}${forwarded}${status ? `, status ${status}` : ""}${reason ? `: ${reason}` : "."}`];
 }
 

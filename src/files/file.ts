@@ -1,7 +1,7 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
 import { type Format, kindOf } from "./kind.ts";
 import { CannotRead, MAX_FILE_BYTES, MAX_MILLISECONDS, MAX_PICTURE_BYTES, megabytes, withinTime } from "./limits.ts";
-import { Reading, withFindings } from "./reading.ts";
+import { notShown, Reading, withFindings } from "./reading.ts";
 import { decodeText } from "./text.ts";
 import type { FileInput, ShownFile } from "./types.ts";
 
@@ -59,12 +59,7 @@ function picture({ bytes }: FileInput, name: string, imageType: string): ShownFi
   return { ...NOTHING, body: `[This attachment is ${name}.]`, notes: [note], imageType };
 }
 
-/** Reads a file as a person would see it. What was read before a limit or a fault stopped the reader is kept. */
-export async function readFile(
-  file: FileInput,
-  options: ShapeOptions,
-  milliseconds: number = MAX_MILLISECONDS,
-): Promise<ShownFile> {
+async function show(file: FileInput, options: ShapeOptions, milliseconds: number): Promise<ShownFile> {
   if (file.bytes.length === 0) return { ...NOTHING, body: "[This file is empty.]", notes: [] };
   const { name, format, imageType } = kindOf(file);
   if (imageType) return picture(file, name, imageType);
@@ -77,7 +72,7 @@ export async function readFile(
     if (file.bytes.length > MAX_FILE_BYTES) throw new CannotRead(`it is larger than ${megabytes(MAX_FILE_BYTES)}`);
     await READERS[format](job);
   } catch (error) {
-    stoppedBecause = error instanceof CannotRead ? error.message : "it is damaged";
+    stoppedBecause = error instanceof CannotRead ? error.message : "its reader could not be run";
   }
   const shaped = withFindings(reading.shape(options), job.shaped ?? NOTHING);
   const notes = [...reading.notes];
@@ -88,4 +83,13 @@ export async function readFile(
     return { ...shaped, truncated: true, notes: [...notes, `Only the start is shown, because ${stoppedBecause}.`] };
   }
   return { ...shaped, body: reading.isEmpty ? "[This file shows no text.]" : shaped.body, notes };
+}
+
+/** Reads a file as a person would see it. What was read before a limit or a fault stopped the reader is kept. */
+export function readFile(
+  file: FileInput,
+  options: ShapeOptions,
+  milliseconds: number = MAX_MILLISECONDS,
+): Promise<ShownFile> {
+  return show(file, options, milliseconds).catch(() => ({ ...notShown("file"), notes: [] }));
 }

@@ -23,7 +23,6 @@ const TEXT: Kind = { name: "text", format: "text" };
 /** The first bytes of binary formats, each byte as one character. */
 const SIGNATURES: [RegExp, Kind][] = [
   [/^\s*%PDF-/, PDF],
-  [/^PK(?:\x03\x04|\x05\x06)/, { name: "a zip archive", format: "office" }],
   [/^\x89PNG\r\n\x1a\n/, { name: "a PNG picture", imageType: "image/png" }],
   [/^\xff\xd8\xff/, { name: "a JPEG picture", imageType: "image/jpeg" }],
   [/^GIF8[79]a/, { name: "a GIF picture", imageType: "image/gif" }],
@@ -57,6 +56,9 @@ export function kindOf(file: FileInput): Kind {
   const { filename, contentType } = file;
   const head = String.fromCharCode(...file.bytes.subarray(0, 1024));
   if (head.startsWith(COMPOUND_FILE)) return compoundKind(file);
+  if (/^PK(?:\x03\x04|\x05\x06)/.test(head)) {
+    return { name: /\.(?:doc|xls|ppt)[xm]$/i.test(filename) ? "an Office file" : "a zip archive", format: "office" };
+  }
   const signed = SIGNATURES.find(([signature]) => signature.test(head));
   if (signed) return signed[1];
 

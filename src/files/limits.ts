@@ -29,12 +29,16 @@ export function megabytes(bytes: number): string {
 
 const CALL = new Script("work()");
 
-/** Runs synchronous `work`, and stops it when time is up. Only `node:vm` can stop WebAssembly in mid-call. */
+/**
+ * Runs a synchronous reader, and stops it when time is up: only `node:vm` can stop WebAssembly in mid-call. Whatever
+ * a parser throws is put down to the file.
+ */
 export function withinTime<Result>(milliseconds: number, work: () => Result): Result {
   try {
     return CALL.runInNewContext({ work }, { timeout: milliseconds });
   } catch (error) {
-    if ((error as { code?: string } | null)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new CannotRead(`it takes more than ${milliseconds / 1000} seconds to read`);
+    if (error instanceof CannotRead) throw error;
+    const isLate = (error as { code?: string } | null)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    throw new CannotRead(isLate ? `it takes more than ${milliseconds / 1000} seconds to read` : "it is damaged");
   }
 }

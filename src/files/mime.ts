@@ -57,7 +57,9 @@ async function charsetsOf(source: Uint8Array, attachments: Attachment[]): Promis
 export async function parseMail(file: Uint8Array): Promise<ParsedMail> {
   const source = file.subarray(PREAMBLE.exec(String.fromCharCode(...file.subarray(0, 1000)))![0].length);
   if (source.includes(13) && !source.includes(10)) throw new CannotRead("its lines end in CR alone, not LF or CRLF");
-  const mail = await PostalMime.parse(source);
+  const mail = await PostalMime.parse(source).catch(() => {
+    throw new CannotRead("it has too many parts or headers");
+  });
   if (!mail.headers.some(({ key }) => ["from", "to", "subject", "date", "content-type"].includes(key))) {
     throw new CannotRead("it has no mail headers");
   }

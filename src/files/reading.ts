@@ -12,6 +12,12 @@ export function withFindings(main: ShapedMessage, other: ShapedMessage): ShapedM
   };
 }
 
+/** Stands in for text that could not be shaped. It is flagged, because it could not be judged. */
+export function notShown(what: "message" | "file"): ShapedMessage {
+  const body = `[This ${what} is not shown because it could not be read.]`;
+  return { body, truncated: true, suspected_injection: true, reasons: [], removed: [] };
+}
+
 /** What a reader has found so far. It is filled as the reader goes, so that it is of use when a limit stops it. */
 export class Reading {
   /** Postern's own sentences about the reading. */

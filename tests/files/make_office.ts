@@ -22,15 +22,17 @@ const THEME = `<a:theme><a:themeElements><a:clrScheme><a:dk1><a:sysClr val="wind
   <a:lt1><a:sysClr val="window" lastClr="FFFFFF"/></a:lt1><a:dk2><a:srgbClr val="1F3864"/></a:dk2>
   <a:accent1><a:srgbClr val="FDFDFD"/></a:accent1></a:clrScheme></a:themeElements></a:theme>`;
 
-/** A file in which every part refers to every other. */
+/** A file whose main part refers to all others, and in which every part refers to all but the slides. */
 function office(main: string, others: Record<string, string>) {
   const parts = Object.entries({ officeDocument: main, theme: THEME, ...others });
-  const links = rels(...parts.map(([name]) => `${name}.xml`));
+  const names = parts.map(([name]) => `${name}.xml`);
+  const links = rels(...names.filter((name) => !/^slide\d/.test(name)));
   return zip({
     "_rels/.rels": rels("/x/officeDocument.xml"),
     ...Object.fromEntries(
       parts.flatMap(([name, xml]) => [[`x/${name}.xml`, xml], [`x/_rels/${name}.xml.rels`, links]]),
     ),
+    "x/_rels/officeDocument.xml.rels": rels(...names),
   });
 }
 
@@ -81,5 +83,6 @@ export function pptx(parts: Record<string, string>) {
     `<p:sldId id="256" r:id="${id}"/>`
   );
   const list = `<p:sldIdLst>${ids.join("")}</p:sldIdLst>`;
-  return office(`<p:presentation>${list}<p:sldSz cx="1000" cy="1000"/></p:presentation>`, parts);
+  const main = `<p:presentation>${list}<p:sldSz cx="1000" cy="1000"/></p:presentation>`;
+  return office(main, { slideLayout: slide(""), slideMaster: slide(""), ...parts });
 }

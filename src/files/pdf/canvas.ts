@@ -3,6 +3,8 @@ import type { Box } from "./glyphs.ts";
 
 /** A larger page is drawn smaller, as a viewer would draw it. This is a little more than A1 at one pixel a point. */
 const MAX_PIXELS = 4_200_000;
+/** PDFium moves a glyph up or down to a whole pixel, which can take a minus sign right out of its box. */
+const SNAP = 0.5;
 const WHITE = 0xffffffff;
 
 /** How far apart two pixels are: the largest difference in red, green or blue, from 0 to 255. */
@@ -55,8 +57,8 @@ export class Canvas {
   under(box: Box, visit: (pixel: number) => void): void {
     const left = Math.max(0, Math.floor((box.left - this.#left) * this.scale));
     const right = Math.min(this.#width, Math.ceil((box.right - this.#left) * this.scale));
-    const top = Math.max(0, Math.floor((this.#top - box.top) * this.scale));
-    const bottom = Math.min(this.#height, Math.ceil((this.#top - box.bottom) * this.scale));
+    const top = Math.max(0, Math.floor((this.#top - box.top) * this.scale - SNAP));
+    const bottom = Math.min(this.#height, Math.ceil((this.#top - box.bottom) * this.scale + SNAP));
     for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) visit(y * this.#width + x);
     }

@@ -27,19 +27,22 @@ function areColumns(left: Piece[], right: Piece[]): boolean {
   const sides = [linesOf(left), linesOf(right)];
   const [fewer, more] = sides.toSorted((one, other) => one.length - other.length) as [Piece[][], Piece[][]];
   if (fewer.length < FEWEST_LINES && more.length < FEWEST_LINES ** 2) {
-    return fewer.length > 1 && sides.every((lines) => wrappedLines(lines) > 0);
+    return fewer.length > 1 && sides.every((lines) => wrappedLines(lines) > 0 && lines.flat().length === lines.length);
   }
-  const level = fewer.filter(([one]) => more.some(([other]) => onOneLine(one!, other!.baseline, other!.size)));
+  const level = fewer.filter(([one]) => more.some(([other]) => onOneLine(one!, other!)));
   if (level.length < fewer.length / 2) return fewer.length >= FEWEST_LINES;
   if (level.length === fewer.length && (isFigures(left) || isFigures(right))) return false;
   return sides.some((lines) => wrappedLines(lines) >= Math.max(2, lines.length / 5));
 }
 
-/** The pieces drawn just before `index` that stand to the left of the piece there, and no higher. */
+/** The pieces drawn just before `index` that stand to its left, between its height and the one that the pen left. */
 function leftOf(pieces: Piece[], index: number): Piece[] {
   const { baseline, size, start } = pieces[index]!;
+  const bottom = pieces[index - 1]!.baseline + 2 * size;
+  const belongs = (piece: Piece): boolean =>
+    piece.baseline > baseline - size && piece.baseline < bottom && piece.end <= start;
   let first = index;
-  while (first > 0 && pieces[first - 1]!.baseline > baseline - size && pieces[first - 1]!.end <= start) first--;
+  while (first > 0 && belongs(pieces[first - 1]!)) first--;
   return pieces.slice(first, index);
 }
 

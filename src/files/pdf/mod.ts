@@ -50,6 +50,7 @@ function readPage(document: Document, index: number, reading: Reading): string {
     reading.notes.add("Some text is a scan's OCR layer. It is unverified: it may differ from what the scan shows.");
     return `[Scanned page, OCR text, unverified]\n${text}`;
   }
+  if (hasPictures) reading.notes.add("The PDF has pictures, which are not shown. Words in them are not read.");
   return text || (hasPictures ? "[This page is a scan or picture, with no text to read.]" : "[This page has no text.]");
 }
 

@@ -11,37 +11,85 @@ export interface Piece {
   angle: number;
 }
 
-/** The widest gap inside a piece, in font sizes. Justified text stretches its real spaces far. */
-const WIDEST_GAP = { nothing: 0.8, gap: 0.8, space: 1.6 };
-/** A gap of this many font sizes parts two words. */
-export const WORD_GAP = 0.2;
+interface Word extends Piece {
+  before: Glyph["before"];
+}
 
-/** Whether two things stand on one line. Raised and lowered characters do. */
-export function onOneLine(one: Piece, baseline: number, size: number): boolean {
-  return Math.abs(one.baseline - baseline) <= 0.5 * Math.min(Math.max(one.size, size), 2 * Math.min(one.size, size));
+/** The widest gap inside a piece, in font sizes. Justified text stretches its spaces, between small letters most. */
+export const WIDEST_GAP = { usual: 0.8, atSpace: 1.6, inSentence: 4 };
+const RIGHT_TO_LEFT = /[\p{Script=Hebrew}\p{Script=Arabic}]/u;
+
+/** Whether two pieces stand on one line. Raised and lowered characters do. */
+export function onOneLine(one: Piece, other: Piece): boolean {
+  const size = Math.min(Math.max(one.size, other.size), 2 * Math.min(one.size, other.size));
+  return one.angle === other.angle && Math.abs(one.baseline - other.baseline) <= size / 2;
+}
+
+/** The gap in font sizes. It is measured from either end, since some scripts run from right to left. */
+function gapBetween(one: Piece, next: Piece): number {
+  return onOneLine(one, next) ? Math.max(next.start - one.end, one.start - next.end) / next.size : Infinity;
+}
+
+function extend(piece: Piece, { start, end, size, baseline }: Piece): void {
+  piece.start = Math.min(piece.start, start);
+  piece.end = Math.max(piece.end, end);
+  if (size > piece.size) Object.assign(piece, { size, baseline });
+}
+
+function wordsOf(glyphs: Glyph[]): Word[] {
+  const words: Word[] = [];
+  glyphs.forEach(({ text, start, end, baseline, before, isSeen, run: { size, angle } }, index) => {
+    if (!isSeen) return;
+    const [word, previous] = [words.at(-1), glyphs[index - 1]];
+    const letter = { text, start, end, baseline, size, angle, before };
+    if (word && previous?.isSeen && before === "nothing" && gapBetween(word, letter) <= WIDEST_GAP.usual) {
+      // A footnote's mark or a power would otherwise become one more digit of the number before it.
+      const isRaisedDigit = previous.baseline - baseline > size / 4 && /^\d\d$/.test(previous.text + text);
+      word.text += isRaisedDigit ? `^${text}` : text;
+      extend(word, letter);
+    } else {
+      words.push(letter);
+    }
+  });
+  return words;
+}
+
+function widestGap(previous: Word, word: Word): number {
+  if (word.before !== "space") return WIDEST_GAP.usual;
+  const isInSentence = /^[\p{Ll},]\p{Ll}$/u.test(previous.text.at(-1)! + word.text[0]);
+  return isInSentence ? WIDEST_GAP.inSentence : WIDEST_GAP.atSpace;
+}
+
+/** PDFium puts the letters of a Hebrew or Arabic word in reading order, but not always the words of a line. */
+function inReadingOrder(words: Word[]): Word[] {
+  if (words.filter(({ text }) => RIGHT_TO_LEFT.test(text)).length < words.length / 3) return words;
+  const stretches: Word[][] = [];
+  let wasLatin = false;
+  for (const word of words.toSorted((one, other) => other.start - one.start)) {
+    const isLatin = /\p{L}/u.test(word.text) && !RIGHT_TO_LEFT.test(word.text);
+    if (isLatin && wasLatin) stretches.at(-1)!.unshift(word);
+    else stretches.push([word]);
+    wasLatin = isLatin;
+  }
+  return stretches.flat();
 }
 
 /** Joins the seen glyphs into pieces, in the order in which they are drawn. */
 export function piecesOf(glyphs: Glyph[]): Piece[] {
-  const pieces: Piece[] = [];
-  let isAfterSpace = false;
-  for (const { text, start, end, baseline, before, isSeen, run: { size, angle } } of glyphs) {
-    isAfterSpace ||= before !== "nothing";
-    if (!isSeen) continue;
-    const last = pieces.at(-1);
-    // Measured from either end, since some scripts run from right to left.
-    const gap = last ? Math.max(start - last.end, last.start - end) : 0;
-    if (last?.angle === angle && onOneLine(last, baseline, size) && gap <= WIDEST_GAP[before] * size) {
-      last.text += isAfterSpace ? ` ${text}` : text;
-      last.start = Math.min(last.start, start);
-      last.end = Math.max(last.end, end);
-      if (size > last.size) Object.assign(last, { size, baseline });
+  const groups: { piece: Piece; words: Word[] }[] = [];
+  for (const word of wordsOf(glyphs)) {
+    const last = groups.at(-1);
+    if (last && gapBetween(last.piece, word) <= widestGap(last.words.at(-1)!, word)) {
+      extend(last.piece, word);
+      last.words.push(word);
     } else {
-      pieces.push({ text, start, end, baseline, size, angle });
+      groups.push({ piece: { ...word }, words: [word] });
     }
-    isAfterSpace = false;
   }
-  return pieces;
+  return groups.map(({ piece, words }) => ({
+    ...piece,
+    text: inReadingOrder(words).map(({ text }) => text).join(" "),
+  }));
 }
 
 /** Sorts pieces into lines from top to bottom, each from left to right. */
@@ -49,7 +97,7 @@ export function linesOf(pieces: Piece[]): Piece[][] {
   const lines: Piece[][] = [];
   for (const piece of pieces.toSorted((one, other) => one.baseline - other.baseline)) {
     const line = lines.at(-1);
-    if (line && onOneLine(line[0]!, piece.baseline, piece.size)) line.push(piece);
+    if (line && onOneLine(line[0]!, piece)) line.push(piece);
     else lines.push([piece]);
   }
   return lines.map((line) => line.sort((one, other) => one.start - other.start));

@@ -86,16 +86,20 @@ function markChanged(runs: Run[], glyphs: Glyph[], changes: Map<Glyph, number>):
   });
 }
 
-function liesOnInk({ glyphs }: Run, canvas: Canvas, bare: Uint32Array): boolean {
-  const inked = glyphs.filter(({ ink }) => {
-    let [first, contrast] = [-1, 0];
+/** The runs that lie on marks in a picture, as OCR text does on the letters of a scan. */
+function onScannedInk(engine: Engine, canvas: Canvas, runs: Run[], pictures: number[], bare: Uint32Array): Run[] {
+  if (runs.length === 0 || pictures.length === 0) return [];
+  for (const picture of pictures) engine.call.FPDFPageObj_SetIsActive(picture, 0);
+  const paper = canvas.draw();
+  const isInked = ({ ink }: Glyph): boolean => {
+    let [least, most] = [255, 0];
     canvas.under(ink, (pixel) => {
-      if (first < 0) first = pixel;
-      contrast = Math.max(contrast, distance(bare[first]!, bare[pixel]!));
+      const added = distance(bare[pixel]!, paper[pixel]!);
+      [least, most] = [Math.min(least, added), Math.max(most, added)];
     });
-    return contrast > INK;
-  });
-  return inked.length >= glyphs.length / 2;
+    return most - least > INK;
+  };
+  return runs.filter(({ glyphs }) => glyphs.filter(isInked).length >= glyphs.length / 2);
 }
 
 /** A person's viewer has fonts for every script, but this engine has only Latin ones. */
@@ -121,7 +125,8 @@ function markUndrawn(engine: Engine, run: Run, canvas: Canvas, bare: Uint32Array
 export function markSeen(engine: Engine, page: number, glyphs: Glyph[]): Sight {
   const { call } = engine;
   const objects = objectsOf(engine, page);
-  const hasPictures = objects.some((object) => call.FPDFPageObj_GetType(object) === OBJECT.image);
+  const pictures = objects.filter((object) => call.FPDFPageObj_GetType(object) === OBJECT.image);
+  const hasPictures = pictures.length > 0;
   if (glyphs.length === 0) return { hasPictures, hasOcr: false, hasUndrawn: false };
 
   const canvas = new Canvas(engine, page);
@@ -136,10 +141,8 @@ export function markSeen(engine: Engine, page: number, glyphs: Glyph[]): Sight {
 
   // Most OCR programs lay unpainted text over the scan. Some lay plain text under it, and then little else shows.
   const isScan = glyphs.filter(({ isSeen }) => isSeen).length < glyphs.length / 10;
-  const ocr = runs.filter((run) =>
-    hasPictures && (isScan || isUnpainted(run)) && !run.glyphs.some(({ isSeen }) => isSeen) &&
-    liesOnInk(run, canvas, bare)
-  );
+  const unseen = runs.filter((run) => (isScan || isUnpainted(run)) && !run.glyphs.some(({ isSeen }) => isSeen));
+  const ocr = onScannedInk(engine, canvas, unseen, pictures, bare);
   for (const glyph of ocr.flatMap((run) => run.glyphs)) glyph.isSeen = true;
   const undrawn = painted.filter((run) => markUndrawn(engine, run, canvas, bare));
   return { hasPictures, hasOcr: ocr.length > 0, hasUndrawn: undrawn.length > 0 };

@@ -42,7 +42,11 @@ function runText(run: Node, scope: Scope, drawings: Node[]): string {
       drawings.push(drawing);
     }
   }
-  if (styles.shows(layers, scope.back)) return run.children.map((child) => contentOf(child, scope)).join("");
+  if (styles.shows(layers, scope.back)) {
+    const text = run.children.map((child) => contentOf(child, scope)).join("");
+    // A raised digit would otherwise become one more digit of a number before it.
+    return /^\d/.test(text) && winning(layers, "vertAlign")?.attributes.val === "superscript" ? `^${text}` : text;
+  }
   const hidden = run.children.map((child) => child.name === "t" ? child.text : CHARACTERS.get(child.name) ?? "").join(
     "",
   );

@@ -75,9 +75,13 @@ function colourFrom(pattern: string, value: number | string, styles: Styles): Co
 }
 
 function formatted(pattern: string, value: number | string, { isFrom1904 }: Book): string {
+  // Excel would round a long order number to 1.23457E+14, and show it whole only on a click.
+  if (pattern === "General" && (typeof value === "string" || Number.isSafeInteger(value))) return String(value);
   // A length of time is not counted from any day.
   const isDate = typeof value === "number" && isFrom1904 && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern);
-  return format(pattern, isDate ? value + DAYS_1900_TO_1904 : value, { throws: false, invalid: String(value) }).trim();
+  // In Excel, the country of a currency sign does not change the decimal point.
+  const plain = pattern.replace(/(\[\$[^\]-]+)-[\w-]+\]/g, "$1]");
+  return format(plain, isDate ? value + DAYS_1900_TO_1904 : value, { throws: false, invalid: String(value) }).trim();
 }
 
 /** A cell's text as Excel displays it. What cannot be seen is handed to the reading as hidden. */
