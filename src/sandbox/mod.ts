@@ -1,18 +1,24 @@
 import { RecentMap } from "../support/recent_map.ts";
+import { BOUNCING_ADDRESS } from "./deliver.ts";
 import { contactRoutes } from "./routes/contacts.ts";
 import { domainRoutes, retryVerifications } from "./routes/domains.ts";
+import { draftRoutes } from "./routes/drafts.ts";
+import { logRoutes } from "./routes/logs.ts";
 import { mailboxRoutes } from "./routes/mailboxes.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { sendDueMail, sendingRoutes } from "./routes/sending.ts";
+import { readUpload, uploadRoutes } from "./routes/uploads.ts";
 import { seededOrganization } from "./seed.ts";
 import type { Incoming } from "./inbox_state.ts";
 import type { Organization } from "./state.ts";
-import { type Behaviour, errorResponse, type Exchange, Refusal, refuse, type Routes } from "./wire.ts";
+import { type Behaviour, errorResponse, type Exchange, Refusal, refuse, type Routes, type Trouble } from "./wire.ts";
 
 /** How the sandbox starts and behaves. */
 export interface SandboxOptions extends Partial<Behaviour> {
   /** The mail in `inbox@sandbox.test`, in place of the samples. */
   mail?: Incoming[];
+  /** Chooses the fault, if any, that a request meets inside Reloop. */
+  troubleFor?(request: Request): Trouble | undefined;
 }
 
 /** An in-memory stand-in for Reloop. */
@@ -25,7 +31,8 @@ export interface Sandbox {
 
 /** What the model is told, so that it never takes the sandbox for the real thing. */
 export const SANDBOX_NOTICE =
-  "This is a sandbox: nothing real is sent, and no real DNS is checked. Only mail to its own mailboxes arrives.";
+  "This is a sandbox: nothing real is sent, and no real DNS is checked. Only mail to its own mailboxes arrives, " +
+  `and mail to ${BOUNCING_ADDRESS} bounces.`;
 
 const MAX_ORGANIZATIONS = 1000;
 
@@ -34,6 +41,10 @@ const ROUTES = Object.entries({
   ...domainRoutes,
   ...mailboxRoutes,
   ...sendingRoutes,
+  ...draftRoutes,
+  ...uploadRoutes,
+  // Before the message routes, which would take "sent" for an id.
+  ...logRoutes,
   ...messageRoutes,
 })
   .map(([name, answer]) => ({ name, answer, pattern: new RegExp(`^${name.replaceAll("*", "([^/]+)")}$`) }));
@@ -48,8 +59,9 @@ function countRequest({ org: { usage }, rateLimit = Infinity }: Exchange, route:
 
 /** Every service but the mail service keeps a success under its key, and compares the request. */
 function answerOnce(exchange: Exchange, target: string, answer: Routes[string]): unknown {
-  const { org, idempotencyKey: key, body } = exchange;
-  if (!key || !target.startsWith("POST") || target.includes("/api/mail/")) return answer(exchange);
+  const { org, idempotencyKey: key, body, trouble } = exchange;
+  const isCovered = /^POST \/api\/(?!mail\/|upload\/)/.test(target) && trouble !== "cache_down";
+  if (!key || !isCovered) return answer(exchange);
   if (key.length > 255) refuse(400, "Invalid Idempotency-Key", { code: "invalid_idempotency_key" });
   const request = target + JSON.stringify(body);
   const earlier = org.repliesByKey.get(key);
@@ -60,8 +72,10 @@ function answerOnce(exchange: Exchange, target: string, answer: Routes[string]):
   return reply;
 }
 
-function parseBody(source: string): unknown {
+async function readBody(request: Request): Promise<unknown> {
   try {
+    if (request.headers.get("content-type")?.startsWith("multipart/")) return await readUpload(request);
+    const source = await request.text();
     return source ? JSON.parse(source) : undefined;
   } catch {
     refuse(400, "Malformed request body");
@@ -69,7 +83,7 @@ function parseBody(source: string): unknown {
 }
 
 /** Makes a stand-in for the routes that Postern uses, quirks included. It accepts any key, and reserved test domains. */
-export function createSandbox({ mail, flavour = "newer", ...behaviour }: SandboxOptions = {}): Sandbox {
+export function createSandbox({ mail, flavour = "newer", troubleFor, ...behaviour }: SandboxOptions = {}): Sandbox {
   const isNewer = flavour === "newer";
   const organizations = new RecentMap<Organization>(MAX_ORGANIZATIONS);
 
@@ -79,7 +93,8 @@ export function createSandbox({ mail, flavour = "newer", ...behaviour }: Sandbox
     return org;
   }
 
-  function respond({ method, headers }: Request, url: URL, body: unknown): Response {
+  function respond(request: Request, url: URL, body: unknown): Response {
+    const { method, headers } = request;
     if (!headers.get("user-agent")) refuse(400, "User-Agent header is required");
     const target = `${method} ${url.pathname}`;
     const route = ROUTES.find(({ pattern }) => pattern.test(target)) ??
@@ -88,7 +103,8 @@ export function createSandbox({ mail, flavour = "newer", ...behaviour }: Sandbox
     const params = route.pattern.exec(target)!.slice(1).map(decodeURIComponent);
     const idempotencyKey = isNewer ? headers.get("idempotency-key") ?? undefined : undefined;
     const query = Object.fromEntries(url.searchParams);
-    const exchange = { ...behaviour, flavour, isNewer, org, params, query, body, idempotencyKey };
+    const trouble = troubleFor?.(request);
+    const exchange = { ...behaviour, flavour, isNewer, org, params, query, body, idempotencyKey, trouble };
     countRequest(exchange, route.name);
     retryVerifications(org);
     sendDueMail(org);
@@ -102,7 +118,7 @@ export function createSandbox({ mail, flavour = "newer", ...behaviour }: Sandbox
       const url = new URL(request.url);
       let body: unknown;
       try {
-        body = parseBody(await request.text());
+        body = await readBody(request);
         return respond(request, url, body);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

@@ -59,6 +59,47 @@ export interface LogRow extends Row {
   textBody: string | null;
   htmlBody: string | null;
   status: string;
+  replyTo?: string | null;
+  errorMessage?: string | null;
+  /** `automation` or `campaign` where Reloop itself sent the mail. */
+  source?: string;
+  attachments?: { id: string; filename: string; contentType: string; size: number }[];
+}
+
+/** A file as its recipient gets it. */
+export interface SentFile {
+  filename: string;
+  contentType: string;
+  bytes: Uint8Array;
+  contentId?: string;
+}
+
+/** What was handed to the mail server. No route shows it, and the log may say otherwise. */
+export interface Transmission {
+  logId: string;
+  envelope: string[];
+  headers: Record<string, string>;
+  files: SentFile[];
+}
+
+export interface DraftRow extends Row {
+  mailboxId: string;
+  to: string[];
+  cc: string[];
+  bcc: string[];
+  subject: string;
+  text: string;
+  html: string;
+  attachments: { id: string; filename: string; path: string; url: string; content_type: string; size: string }[];
+  kind?: string;
+  threadId?: string | null;
+  inReplyToMessageId?: string | null;
+}
+
+export interface ScheduledRow {
+  id: string;
+  sendAt: number;
+  send(): void;
 }
 
 /** Everything that one API key can see. Lists are oldest first. */
@@ -74,7 +115,15 @@ export class Organization {
   threads = new Map<string, ThreadRow>();
   /** Every send that got as far as a log. Those not `pending` left the building. */
   logs = new Map<string, LogRow>();
-  scheduled: { sendAt: number; send(): void }[] = [];
+  transmissions: Transmission[] = [];
+  drafts: DraftRow[] = [];
+  /** The bytes under each upload key. */
+  uploads = new Map<string, Uint8Array>();
+  scheduled: ScheduledRow[] = [];
+  /** What became of each scheduled mail that no longer waits. */
+  unscheduled = new Map<string, "sent" | "failed" | "cancelled">();
+  /** When each mail without a key was last sent, by its content. */
+  lastSent = new Map<string, number>();
   logsByKey = new Map<string, LogRow>();
   repliesByKey = new Map<string, { request: string; reply: unknown }>();
   /** Requests a route in the current minute, when rate limits are on. */
@@ -82,7 +131,7 @@ export class Organization {
 }
 
 /** A new row, with an id as long and as random as Reloop's. */
-export function newRow(prefix: string, at: string = new Date().toISOString()): Row {
+export function newRow(prefix: string, at: string = new Date(Date.now()).toISOString()): Row {
   const random = Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => (byte % 36).toString(36));
   return { id: `${prefix}_${random.join("")}`, createdAt: at, updatedAt: at };
 }

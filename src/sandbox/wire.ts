@@ -1,12 +1,19 @@
 import { z } from "zod";
 import type { Organization, Row } from "./state.ts";
 
+/** A fault inside Reloop, for the length of one request. */
+export type Trouble =
+  /** The cache is down, and with it the block on duplicates and every key but the mail service's. */
+  | "cache_down"
+  /** The mail server takes the mail, and Reloop ends the send as failed all the same. */
+  | "transmit_fails";
+
 /** Which Reloop to stand in for. */
 export interface Behaviour {
   /** `older` lacks idempotency keys, `hasMore`, uniform errors and a few routes. */
   flavour: "older" | "newer";
   /** Plan caps. None by default. */
-  caps?: { domains?: number; mailboxes?: number; sends?: number };
+  caps?: { domains?: number; mailboxes?: number; sends?: number; attachmentBytes?: number };
   /** Requests a minute to any one route. Unlimited by default. */
   rateLimit?: number;
   /** Domains and mailbox addresses that another organization holds. */
@@ -21,6 +28,7 @@ export interface Exchange extends Behaviour {
   query: Record<string, string>;
   body: unknown;
   idempotencyKey?: string;
+  trouble?: Trouble;
 }
 
 /** A method and path with `*` for an id, and what answers it: JSON, or a whole response. */
@@ -53,8 +61,10 @@ const CODES: Record<number, string> = {
   403: "forbidden",
   404: "not_found",
   409: "conflict",
+  413: "payload_too_large",
   422: "validation_error",
   429: "rate_limited",
+  500: "internal_error",
 };
 
 /** Puts a refusal in one of Reloop's five error shapes. */

@@ -44,7 +44,7 @@ export async function start(options: Options = {}) {
       route: `${init.method} ${pathname}`,
       query: Object.fromEntries(searchParams),
       headers: new Headers(init.headers),
-      body: init.body && await new Response(init.body).json(),
+      body: init.body instanceof FormData ? init.body : init.body && await new Response(init.body).json(),
       signal: init.signal!,
     };
     seen.push(request);
@@ -90,6 +90,8 @@ export async function start(options: Options = {}) {
     /** Answers matching requests in the sandbox's place. */
     on: (pattern: RegExp, override: Override, times = Infinity) => void overrides.push({ pattern, override, times }),
     receive: (mail: Partial<Incoming>) => receive(org, org.mailboxes[0]!, { fromEmail: "ana@example.com", ...mail }),
+    /** Everyone whom the mail server was told to deliver to, which the log does not show. */
+    reached: () => org.transmissions.flatMap(({ envelope }) => envelope),
     /** The mail that really left since the start. */
     delivered: () => [...org.logs.values()].filter(({ id, status }) => status === "delivered" && !sentBefore.has(id)),
   };

@@ -1,10 +1,14 @@
 import { z } from "zod";
 import { headerIdOf } from "../receive.ts";
+import { attachments, recipients } from "../send_body.ts";
 import { type MailboxRow, newRow, type Organization } from "../state.ts";
-import { recipients, transmit } from "../transmit.ts";
+import { transmit } from "../transmit.ts";
 import { byId, type Exchange, Refusal, refuse, type Routes, valid } from "../wire.ts";
 
-const replyBody = z.object({ text: z.string(), html: z.string(), cc: recipients, bcc: recipients }).partial();
+const replyBody = z.object({ text: z.string(), html: z.string(), cc: recipients, bcc: recipients, attachments })
+  .partial();
+const newerReplyBody = replyBody.extend({ to: recipients.optional() });
+const olderReplyAllBody = replyBody.omit({ cc: true });
 const composeBody = replyBody.extend({
   mailboxId: z.string(),
   to: recipients,
@@ -12,53 +16,71 @@ const composeBody = replyBody.extend({
   scheduledAt: z.string().optional(),
 });
 
-function senderFor({ org }: Exchange, mailboxId: string): MailboxRow & { from: string } {
+function activeMailbox({ org }: Exchange, mailboxId: string): MailboxRow {
   const mailbox = byId(org.mailboxes, mailboxId, "Mailbox");
-  if (mailbox.status !== "active") refuse(403, `Inbox ${mailbox.status}`);
-  return {
-    ...mailbox,
-    from: mailbox.displayName ? `${JSON.stringify(mailbox.displayName)} <${mailbox.email}>` : mailbox.email,
-  };
+  return mailbox.status === "active" ? mailbox : refuse(403, `Inbox ${mailbox.status}`);
+}
+
+/** The inbox hands a mail to the mail service without its key, and passes on only the reason of a refusal. */
+function relay(exchange: Exchange, { displayName, email }: MailboxRow, mail: object): object {
+  try {
+    return transmit(exchange, { ...mail, from: displayName ? `${JSON.stringify(displayName)} <${email}>` : email });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    refuse(error.status, String(error.extra.why ?? error.message), { fix: "See the mail service's logs" });
+  }
 }
 
 function reply(exchange: Exchange, isToAll: boolean): object {
-  const given = valid(replyBody, exchange.body);
-  const original = byId(exchange.org.messages, exchange.params[0], "Message");
-  const { from, email } = senderFor(exchange, original.mailboxId);
+  const { org, isNewer, params, body } = exchange;
+  const given = valid(isNewer ? newerReplyBody : isToAll ? olderReplyAllBody : replyBody, body);
+  const original = byId(org.messages, params[0], "Message");
+  const mailbox = activeMailbox(exchange, original.mailboxId);
   const to = original.replyTo || original.fromEmail;
-  const others = [...original.toEmails ?? [], ...original.ccEmails ?? []].filter((one) => one !== email && one !== to);
-  return transmit(exchange, {
-    cc: isToAll ? others : [],
-    ...given,
-    from,
+  const everyone = [...original.toEmails ?? [], ...original.ccEmails ?? []];
+  return relay(exchange, mailbox, {
     to,
-    subject: (original.subject ?? "").replace(/^(?!re:)/i, "Re: "),
+    cc: isToAll ? everyone.filter((one) => one !== mailbox.email && one !== to) : [],
+    ...given,
+    subject: (original.subject ?? "").replace(isNewer ? /^(?!re:)/i : /^(?!Re:)/, "Re: "),
     headers: { "In-Reply-To": headerIdOf(original) },
     thread_id: original.threadId,
   });
 }
 
+/** Only the mailbox and the time of a scheduled mail are checked before it is due. */
 function compose(exchange: Exchange): object {
   const { mailboxId, scheduledAt, ...mail } = valid(composeBody, exchange.body);
-  const { from } = senderFor(exchange, mailboxId);
-  const send = (): object => transmit(exchange, { ...mail, from });
+  const mailbox = activeMailbox(exchange, mailboxId);
+  const send = (): object => relay(exchange, mailbox, mail);
   if (!scheduledAt) return send();
   const sendAt = Date.parse(scheduledAt);
   if (Number.isNaN(sendAt)) refuse(400, "Invalid scheduledAt");
-  exchange.org.scheduled.push({ sendAt, send });
   const { id } = newRow("pend");
+  exchange.org.scheduled.push({ id, sendAt, send });
   return { success: true, pending: true, id, messageId: id, sendAt: new Date(sendAt).toISOString() };
+}
+
+function cancel({ org, params: [id = ""] }: Exchange): object {
+  const state = org.unscheduled.get(id);
+  if (state) refuse(400, "Cannot cancel email", { why: `The email is already ${state}` });
+  if (!org.scheduled.some((mail) => mail.id === id)) refuse(404, "Pending email not found");
+  org.scheduled = org.scheduled.filter((mail) => mail.id !== id);
+  org.unscheduled.set(id, "cancelled");
+  return { success: true, id };
 }
 
 /** Sends the scheduled mail that is due. As in Reloop, no one hears of a failure. */
 export function sendDueMail(org: Organization): void {
   const due = org.scheduled.filter(({ sendAt }) => sendAt <= Date.now());
   org.scheduled = org.scheduled.filter((mail) => !due.includes(mail));
-  for (const { send } of due) {
+  for (const { id, send } of due) {
     try {
       send();
+      org.unscheduled.set(id, "sent");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      org.unscheduled.set(id, "failed");
     }
   }
 }
@@ -68,5 +90,5 @@ export const sendingRoutes: Routes = {
   "POST /api/inbox/v1/messages/send": compose,
   "POST /api/inbox/v1/messages/*/reply": (exchange) => reply(exchange, false),
   "POST /api/inbox/v1/messages/*/reply-all": (exchange) => reply(exchange, true),
-  "GET /api/logs/v1/emails/*": ({ org, params }) => org.logs.get(params[0]!) ?? refuse(404, "Email log not found"),
+  "POST /api/inbox/v1/messages/pending/*/cancel": cancel,
 };
