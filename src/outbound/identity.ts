@@ -1,12 +1,20 @@
 import type { Address } from "../support/address.ts";
-import type { OutgoingMail, SendIdentity } from "../backend/sending.ts";
+import type { OutgoingFile, OutgoingMail, SendIdentity } from "../backend/sending.ts";
 
 const encoder = new TextEncoder();
 
-/** The SHA-256 of some values, in 43 characters. */
-export async function hashOf(...values: unknown[]): Promise<string> {
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", encoder.encode(JSON.stringify(values))));
+async function hashOfBytes(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return btoa(String.fromCharCode(...hash)).slice(0, 43).replaceAll("+", "-").replaceAll("/", "_");
+}
+
+/** The SHA-256 of some values, in 43 characters. */
+export function hashOf(...values: unknown[]): Promise<string> {
+  return hashOfBytes(encoder.encode(JSON.stringify(values)));
+}
+
+function hashOfFile({ filename, contentType, contentId, bytes }: OutgoingFile): Promise<string> {
+  return hashOfBytes(bytes.slice()).then((content) => hashOf(filename, contentType, contentId, content));
 }
 
 function addressSet(addresses: Address[] = []): string[] {
@@ -26,6 +34,7 @@ export async function identify(
   mail: OutgoingMail,
   idempotencyKey: string = "",
 ): Promise<SendIdentity> {
+  const files = await Promise.all((mail.attachments ?? []).map(hashOfFile));
   const content = [
     [[mail.from], mail.to, mail.cc, mail.bcc, mail.replyTo].map(addressSet),
     [mail.from.name, mail.subject, mail.text, mail.html].map((part) => part?.replaceAll("\r\n", "\n").trim() ?? ""),
@@ -33,10 +42,12 @@ export async function identify(
     pairSet((mail.tags ?? []).map(({ name, value }) => [name, value])),
     pairSet(Object.entries(mail.template?.variables ?? {}).map(([name, value]) => [name, String(value)])),
     [mail.template?.id, mail.scheduledAt, mail.channelId, mail.inReplyTo],
+    // A mail without files keeps the hash that it had before files could be sent.
+    ...files.sort(),
   ];
   const [caller, hash] = await Promise.all([
     hashOf("caller", callerId),
     hashOf("mail", callerId, idempotencyKey, content),
   ]);
-  return { caller, mail: hash };
+  return { caller, mail: hash, isKeyed: idempotencyKey !== "" };
 }

@@ -39,7 +39,7 @@ Deno.test("without a yes nothing is sent, and the fix names the settings", async
       (await t.fail("email_send", MAIL, "blocked_by_policy")).fix,
       /POSTERN_CONFIRM.*POSTERN_ALLOWED_RECIPIENTS/,
     );
-    assert.deepEqual(t.seen, []);
+    assert.deepEqual(t.requests(/^POST/), []);
   }
 });
 
@@ -84,7 +84,7 @@ Deno.test("an approval holds on any replica, but only for that mail and that cal
     await post(other, MAIL, { inputResponses, requestState: requestState.replace(".", ".A") }),
     await post(other, MAIL, { requestState }),
   ];
-  assert.deepEqual([new Set(misuses.map((result) => result.resultType)), other.seen], [
+  assert.deepEqual([new Set(misuses.map((result) => result.resultType)), other.requests(/^POST/)], [
     new Set(["input_required"]),
     [],
   ]);

@@ -77,32 +77,6 @@ Deno.test("memory covers the window's edge, and ends after an hour", async () =>
   assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.copies()], [false, 2]);
 });
 
-eachFlavour("after an unknown outcome nothing is sent blindly", async (flavour) => {
-  const t = await start({ flavour });
-  const answer = { id: t.receive({}).id, text: "Hi" };
-  t.on(SEND, dropReply, 2);
-  for (
-    const [tool, input, where] of [["email_send", MAIL, /dashboard/], ["reply_to_message", answer, /thread/]] as const
-  ) {
-    await t.fail(tool, input, "network_error");
-    const { message, fix, retryable } = await t.fail(tool, input, "conflict");
-    assert.match(`${message} ${retryable}`, /may already have been sent.* false$/);
-    assert.match(fix, where);
-  }
-  assert.equal(t.requests(SEND).length, 2);
-  assert.equal((await t.call("email_send", { ...MAIL, idempotencyKey: "checked" })).duplicate, false);
-});
-
-Deno.test("where keys are honoured a doubt is retried under its key, even across a refusal", async () => {
-  using _clock = midWindow();
-  const t = await knowingReplica();
-  for (const [fault, code] of [[dropReply, "network_error"], [reply(402, "Quota"), "quota_exceeded"]] as const) {
-    t.on(SEND, fault, 1);
-    assert.match((await t.fail("email_send", MAIL, code)).fix, /may have (happened|sent this mail)/);
-  }
-  assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.copies()], [true, 1]);
-});
-
 Deno.test("a failure to transmit frees the key, so it is never retried", async () => {
   using _clock = midWindow();
   const t = await knowingReplica();

@@ -3,7 +3,7 @@ import type { ErrorBody } from "./error_body.ts";
 import { CHECK_BASE_URL } from "./wire.ts";
 
 /** Failures that a caller treats in a way of their own. */
-export type Cause = "too_large" | "never_connected" | "nothing_sent" | "key_in_use" | "already_sent";
+export type Cause = "too_large" | "never_connected" | "nothing_sent" | "key_in_use" | "key_reused";
 
 /** A request to Reloop that failed. */
 export class ApiError extends ToolError {
@@ -38,8 +38,10 @@ export function uncertain(
   reason?: Cause,
 ): ApiError {
   const retryable = !howToCheck && details.code !== "malformed_response";
-  const fix = howToCheck ? `It may have happened anyway. Before trying again: ${howToCheck}` : "";
-  return new ApiError({ ...details, fix: [fix, advice].filter(Boolean).join(" "), retryable }, reason);
+  const ofWrite = reason === "never_connected"
+    ? "Nothing was sent or changed, so it is safe to try again."
+    : `It may have happened anyway. Before trying again: ${howToCheck}`;
+  return new ApiError({ ...details, fix: howToCheck ? `${ofWrite} ${advice}`.trim() : advice, retryable }, reason);
 }
 
 function secondsToWait(headers: Headers, body: ErrorBody): number | undefined {
@@ -54,8 +56,9 @@ function secondsToWait(headers: Headers, body: ErrorBody): number | undefined {
 function tooManyRequests(said: Omit<ErrorDetails, "code" | "fix">, headers: Headers, body: ErrorBody): ApiError {
   // The inbox service may pass on the mail service's `why` in place of its message.
   if (/duplicate|identical/i.test(body.verbatim ?? "")) {
-    const fix = "Do not send it again: Reloop took the same mail in the last ten minutes, so it most likely went out.";
-    return new ApiError({ ...said, code: "conflict", fix }, "already_sent");
+    const fix = "Do not send it again now: Reloop was given the same mail in the last ten minutes. read_mailbox " +
+      "(folder sent) shows whether that went out. If it failed, or a second copy is meant, wait or reword the mail.";
+    return new ApiError({ ...said, code: "conflict", fix });
   }
   const retryAfterSeconds = secondsToWait(headers, body);
   const wait = retryAfterSeconds === undefined ? "a minute" : `${retryAfterSeconds} seconds`;
@@ -85,11 +88,12 @@ export function refusal(response: Response, body: ErrorBody, purpose: Purpose): 
     return new ApiError({ ...said, code: "conflict", fix }, "key_in_use");
   }
 
-  const [code, usualFix] = BY_STATUS[status] ?? OTHER_REFUSAL;
   if (body.code === "idempotency_key_reused") {
     const fix = `Reloop already took a request like this one. ${purpose.howToCheck ?? ""}`.trim();
-    return new ApiError({ ...said, code, fix }, "already_sent");
+    return new ApiError({ ...said, code: "conflict", fix }, "key_reused");
   }
+
+  const [code, usualFix] = BY_STATUS[status] ?? OTHER_REFUSAL;
   const isAboutTheThing = status === 409 || (status === 404 && body.detail && !UNKNOWN_ROUTE.test(body.detail));
   const exact = isAboutTheThing ? purpose.on?.[status as 404 | 409] : undefined;
   const fix = exact?.fix ?? (status === 401 ? usualFix : body.fix ?? usualFix);

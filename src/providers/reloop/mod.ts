@@ -18,7 +18,9 @@ function localCaller(key: string | undefined): Caller {
   const caller = callerOf(key);
   if (caller) return caller;
   const problem = key ? "is not a Reloop API key, which is rl_ and then letters, digits, _ or -" : "is not set";
-  throw new SettingError(`RELOOP_API_KEY ${problem}. Create one in Reloop's dashboard, or try Postern with --sandbox.`);
+  throw new SettingError(
+    `RELOOP_API_KEY ${problem}. Create one in Reloop's dashboard, set POSTERN_ACCOUNT to use your own mailbox, or try Postern with --sandbox.`,
+  );
 }
 
 function variablesOf({ baseUrl, timeoutMs, nativeScheduling }: Config): Record<string, string> {

@@ -1,5 +1,5 @@
 import { readCapped } from "../../support/capped_body.ts";
-import { hasCode } from "../../support/errors.ts";
+import { hasCode, ToolError } from "../../support/errors.ts";
 import type { Logger } from "../../support/logger.ts";
 import { VERSION } from "../../support/version.ts";
 import { readErrorBody } from "./error_body.ts";
@@ -20,6 +20,8 @@ interface Target extends Purpose {
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
   body?: Wire;
+  /** A multipart body, in the place of `body`. */
+  form?: FormData;
   /** Fresh when absent. */
   idempotencyKey?: string;
   /** Run to the end even when the call is cancelled, so that the outcome is known. */
@@ -92,7 +94,7 @@ export function createRequester(upstream: Upstream, apiKey: string, signal: Abor
   return async (operation) => {
     const cancellation = operation.uninterruptible ? undefined : signal;
     cancellation?.throwIfAborted();
-    const { method = "GET", body } = operation;
+    const { method = "GET", body, form } = operation;
     const timeoutMs = Math.min(upstream.timeoutMs, operation.timeoutMs ?? Infinity);
     const controller = new AbortController();
     const abort = (): void => controller.abort();
@@ -105,7 +107,7 @@ export function createRequester(upstream: Upstream, apiKey: string, signal: Abor
         method,
         headers: headersOf(operation, apiKey),
         // Deno silently sends a string body again when a reused connection drops, but never a Blob.
-        body: body && new Blob([JSON.stringify(body)]),
+        body: form ?? (body && new Blob([JSON.stringify(body)])),
         redirect: "manual",
         signal: controller.signal,
       });
@@ -113,6 +115,8 @@ export function createRequester(upstream: Upstream, apiKey: string, signal: Abor
       if (!bytes) response.body?.cancel().catch(() => {});
     } catch (error) {
       cancellation?.throwIfAborted();
+      // Postern's own HTTP server refuses to hold more reply bytes in this way.
+      if (error instanceof ToolError) throw error;
       if (!controller.signal.aborted) throw unreachable(error, upstream.baseUrl, operation);
       const message = `Reloop did not answer within ${timeoutMs} ms.`;
       throw uncertain({ code: "timeout", message }, operation, "If it keeps failing, raise RELOOP_TIMEOUT_MS.");

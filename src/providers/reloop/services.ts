@@ -6,25 +6,28 @@ import { ReloopContacts } from "./contacts.ts";
 import { ReloopDomains } from "./domains.ts";
 import { ReloopInbox } from "./inbox.ts";
 import { ReloopMailboxes } from "./mailboxes.ts";
+import { withRecall } from "./recall.ts";
 import { createRequester, type Upstream } from "./request.ts";
-import { SendKeys } from "./send_keys.ts";
-import { ReloopSender } from "./sender.ts";
+import { Ledger } from "./sending/ledger.ts";
+import { createSender } from "./sending/sender.ts";
 
 /** Reloop has every service. */
 export type ReloopServices = Services & { sender: Sender };
 
-/** Makes the function that opens Reloop for one call. What is known of idempotency keys outlives the call. */
+/** Makes the function that opens Reloop for one call. The ledger of sends outlives the call. */
 export function createOpener(upstream: Upstream, config: Config): (caller: Caller, call: Call) => ReloopServices {
-  const keys = new SendKeys();
+  const ledger = new Ledger();
   return (caller, call) => {
-    const request = createRequester(upstream, caller.id, call.signal);
-    const mailboxes = new ReloopMailboxes(request);
+    const { request, recall } = withRecall(createRequester(upstream, caller.id, call.signal));
+    const domains = new ReloopDomains(request);
+    const inbox = new ReloopInbox(request, call);
+    const sending = { request: recall, call, mailboxes: new ReloopMailboxes(recall), domains, inbox };
     return {
       contacts: new ReloopContacts(request, call),
-      domains: new ReloopDomains(request),
-      mailboxes,
-      inbox: new ReloopInbox(request, call),
-      sender: new ReloopSender(request, call, mailboxes, keys, config.nativeScheduling),
+      domains,
+      mailboxes: new ReloopMailboxes(request),
+      inbox,
+      sender: createSender(sending, ledger, config.nativeScheduling),
     };
   };
 }

@@ -1,0 +1,28 @@
+import type { OutgoingMail, Route, Sender } from "../../../backend/sending.ts";
+import { saveDraft } from "./drafts.ts";
+import type { Ledger } from "./ledger.ts";
+import { requireSendable } from "./limits.ts";
+import { SentLog } from "./log.ts";
+import { mailedBefore } from "./mailed_before.ts";
+import { type Context, type Plan, planScheduled, planTransactional } from "./plan.ts";
+import { planReply } from "./reply.ts";
+import { ReloopRoute } from "./route.ts";
+
+/** Reloop's sending side, for one call. */
+export function createSender(context: Context, ledger: Ledger, nativeScheduling: boolean): Sender {
+  function planFor(mail: OutgoingMail): Plan | Promise<Plan> {
+    if (mail.inReplyTo) return planReply(mail, mail.inReplyTo, context);
+    return mail.scheduledAt ? planScheduled(mail, context, nativeScheduling) : planTransactional(mail);
+  }
+
+  return {
+    own: [],
+    async route(mail): Promise<Route> {
+      const plan = await planFor(mail);
+      requireSendable(plan.mail);
+      return new ReloopRoute(plan, context, ledger);
+    },
+    saveDraft: (mail) => saveDraft(mail, context),
+    mailedBefore: (from, addresses) => mailedBefore(new SentLog(context.request), from, addresses),
+  };
+}
