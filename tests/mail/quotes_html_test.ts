@@ -30,7 +30,6 @@ const HISTORY_BY_CLIENT: Record<string, string> = {
   "Yahoo": `<div class="ydp1yahoo_quoted"><div><div>${WROTE}</div><div><br></div><div>${OLD}</div></div></div>`,
   "Proton": `<div class="protonmail_quote">${WROTE}<br><blockquote class="protonmail_quote">${OLD}</blockquote></div>`,
   "Zoho": `<div class="zmail_extra">---- ${WROTE.slice(0, -1)} ---<blockquote id="blockquote_zmail">${OLD}`,
-  "Spark": `<div name="messageReplySection"><p>${OLD}</p></div>`,
   "Samsung": `<div>-------- Original message --------</div><div>From: Mira</div><div>Date: 3/4/25</div>${OLD}`,
   "a table of headers":
     `<table><tr><th>From:<td>mira@example.com<tr><th>Date:<td>4 Mar 2025 09:12<tr><th>To:<td>Jon</table>${OLD}`,

@@ -12,10 +12,10 @@ export interface Context extends Omit<Line, "text"> {
 /** The context of text directly in the body. */
 export const TOP_CONTEXT: Context = { depth: 0, cited: false, literal: false, preformatted: false, inCell: false };
 
-// Matched anywhere in a class, id or name, because web clients add prefixes such as "x_" and "ydp1a2b" to them.
+// Matched anywhere in a class or id, because web clients add prefixes such as "x_" and "ydp1a2b" to them.
 const CITATION = /gmail_quote|protonmail_quote|blockquote_zmail|iosymail|tutanota_quote|front-blockquote|^qt$/i;
 /** Containers that hold the earlier mail with no `<blockquote>` around it. */
-const QUOTE_CONTAINER = /yahoo_quoted|zendesk_quote|freshdesk_quote|messageReplySection/i;
+const QUOTE_CONTAINER = /yahoo_quoted|zendesk_quote|freshdesk_quote/i;
 const REPLY_HEADER = /divRplyFwdMsg/i;
 const SIGNATURE =
   /gmail_signature|moz-signature|protonmail_signature_block|zmail_signature|(?:^| |x_)signature(?: |$)/i;
@@ -30,7 +30,7 @@ export function contextInside(element: Element, outer: Context, opensBody: boole
   if (tag === "code") return { ...outer, literal: true };
   if (tag !== "div" && tag !== "blockquote" && tag !== "pre") return outer;
 
-  const names = ["class", "id", "name"].map((name) => element.getAttribute(name) ?? "").join(" ").trim();
+  const names = `${element.getAttribute("class") ?? ""} ${element.getAttribute("id") ?? ""}`.trim();
   if (tag === "blockquote") {
     const cited = outer.cited || element.getAttribute("type") === "cite" || CITATION.test(names);
     return { ...outer, depth: outer.depth + 1, cited };
