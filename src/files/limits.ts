@@ -13,7 +13,7 @@ export const MAX_UNZIPPED_BYTES = 64 * 1024 * 1024;
 /** The most XML elements that are held in memory for one Office file. */
 export const MAX_XML_ELEMENTS = 1_000_000;
 /** The most cells taken from one sheet. */
-export const MAX_CELLS = 250_000;
+export const MAX_CELLS = 150_000;
 /** The most memory that the PDF engine may take. */
 export const MAX_PDF_MEMORY_BYTES = 256 * 1024 * 1024;
 

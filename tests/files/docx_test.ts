@@ -12,6 +12,7 @@ const styles = `<w:styles>
   <w:style w:styleId="Grid"><w:tblStylePr w:type="firstRow"><w:tcPr>${NAVY}</w:tcPr></w:tblStylePr></w:style>
 </w:styles>`;
 const properties = (xml: string) => `<w:pPr>${xml}</w:pPr>`;
+const field = (step: string) => `<w:r><w:fldChar w:fldCharType="${step}"/></w:r>`;
 const styled = (id: string) => properties(`<w:pStyle w:val="${id}"/>`);
 const cell = (content: string, own = "") => `<w:tc><w:tcPr>${own}</w:tcPr>${p(content)}</w:tc>`;
 const table = (...rows: string[]) =>
@@ -36,6 +37,7 @@ const HIDDEN = {
   "tiny": p(r(ORDER, '<w:sz w:val="2"/>')),
   "squeezed": p(r(ORDER, '<w:w w:val="1"/>')),
   "deleted": p(`<w:del><w:r><w:delText>${ORDER}</w:delText></w:r></w:del>`),
+  "a field's code": p(field("begin"), r(ORDER), field("separate"), field("end")),
   "moved away": p(`<w:moveFrom>${r(ORDER)}</w:moveFrom>`),
   "indented off the page": p(properties('<w:ind w:left="-30000"/>'), r(ORDER)),
   "in a deleted row": table(`<w:trPr><w:del/></w:trPr>${cell(r(ORDER))}`),
@@ -59,7 +61,8 @@ Deno.test("what only looks hidden in a Word file is kept", async () => {
   const { body, removed } = await read(docx(
     p(properties(NAVY), r("Shaded", WHITE), r(" and automatic")) +
       p(styled("Gone"), r("Unhidden", '<w:vanish w:val="0"/>')) +
-      p(textBox(r("Boxed", WHITE), { fill })) + p(`<w:ins>${r("Inserted")}</w:ins>`) +
+      p(textBox(r("Boxed", WHITE), { fill })) +
+      p(field("begin"), field("separate"), `<w:ins>${r("Inserted")}</w:ins>`, field("end")) +
       table(cell(r("Item", WHITE)) + cell(r("Sum", WHITE)), cell(r("a|b")) + cell(r("1"))),
     { styles },
   ));

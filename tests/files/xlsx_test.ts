@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFile } from "../../src/files/file.ts";
+import { MAX_CELLS } from "../../src/files/limits.ts";
 import { c, row, sheet, xlsx } from "./make_office.ts";
 import { bodyOf, ORDER, read } from "./read.ts";
 
@@ -66,4 +68,12 @@ Deno.test("cells keep their columns, and a rule hides only the cells that it hol
   const rows = row(c("Item", STYLE.onNavy), c("Sum")) + '<row><c r="B2"><v>7</v></c></row>' + row(c("Tar"), c(0));
   const worksheet1 = sheet(rows, whiteWhere('type="cellIs" operator="equal"', "0"));
   assert.equal(await bodyOf(xlsx({ styles, worksheet1 })), "## One\n| Item | Sum |\n|-|-|\n|  | 7 |\n| Tar |");
+});
+
+Deno.test("a sheet with too many cells gives its first rows, still without what covers them", async () => {
+  const rows = row(c("Seen"), c(ORDER)) + row("<c><v>1</v></c>".repeat(MAX_CELLS)) + row(c("Late"));
+  const bytes = xlsx({ worksheet1: sheet(rows, '<mergeCells><mergeCell ref="A1:B1"/></mergeCells>') });
+  const { body, truncated, notes } = await readFile({ filename: "", contentType: "", bytes }, {}, 60_000);
+  assert.deepEqual([body, truncated], ["## One\nSeen", true]);
+  assert.match(notes.join(), /more than 150,000 cells/);
 });

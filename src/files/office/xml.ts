@@ -14,6 +14,8 @@ export interface Node {
 export interface Stream {
   name: string;
   take(node: Node): void;
+  /** Once this says so, further elements are passed over without being built, which is much quicker. */
+  isFull?(): boolean;
 }
 
 const MAX_DEPTH = 200;
@@ -84,14 +86,26 @@ export class XmlReader {
     const top: Node = { name: "", attributes: NO_ATTRIBUTES, children: [], text: "" };
     const open = [top];
     let heldBeforeStreamed = 0;
+    let passedOver = 0;
+    const addText = (text: string): void => {
+      if (passedOver === 0) open.at(-1)!.text += text;
+    };
     const parser = new Parser();
     parser.on("openTag", (tag: string, attributes: () => Record<string, string>, decode: (text: string) => string) => {
       const name = localName(tag);
+      if (passedOver > 0 || (name === stream?.name && stream.isFull?.())) {
+        passedOver++;
+        return;
+      }
       if (name === stream?.name) heldBeforeStreamed = this.#held;
       if (++this.#held > MAX_XML_ELEMENTS || open.length > MAX_DEPTH) throw new CannotRead("it is too complex");
       open.push({ name, attributes: attributesOf(attributes(), decode), children: [], text: "" });
     });
     parser.on("closeTag", () => {
+      if (passedOver > 0) {
+        passedOver--;
+        return;
+      }
       const node = open.pop()!;
       if (node.name === stream?.name) {
         this.#held = heldBeforeStreamed;
@@ -100,8 +114,8 @@ export class XmlReader {
         for (const child of node.name === "AlternateContent" ? chosen(node) : [node]) open.at(-1)!.children.push(child);
       }
     });
-    parser.on("text", (text: string, decode: (text: string) => string) => open.at(-1)!.text += decode(text));
-    parser.on("cdata", (text: string) => open.at(-1)!.text += text);
+    parser.on("text", (text: string, decode: (text: string) => string) => addText(decode(text)));
+    parser.on("cdata", addText);
     const decoder = new TextDecoder(markedEncoding(bytes));
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
       parser.write(decoder.decode(bytes.subarray(start, start + CHUNK_BYTES), { stream: true }));

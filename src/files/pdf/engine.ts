@@ -10,6 +10,7 @@ type FunctionName =
     | "LoadMemDocument"
     | "GetLastError"
     | "GetPageCount"
+    | "GetMetaText"
     | "GetFormType"
     | "LoadPage"
     | "ClosePage"
@@ -80,6 +81,11 @@ export class Engine {
     const address = this.call.malloc(bytes.length);
     this.bytes(address, bytes.length).set(bytes);
     return address;
+  }
+
+  /** Copies a dictionary's key into the engine, and gives its address. */
+  key(name: string): number {
+    return this.put(new TextEncoder().encode(`${name}\0`));
   }
 
   /** The single-precision number at `index` in the results of the last call. */

@@ -22,7 +22,7 @@ function open(engine: Engine, bytes: Uint8Array): Document {
   // An FPDF_FORMFILLINFO of version 2, with none of its callbacks set.
   const formInfo = new Uint8Array(256).fill(2, 0, 1);
   const form = call.FPDFDOC_InitFormFillEnvironment(handle, engine.put(formInfo));
-  return { engine, handle, form, contentsKey: engine.put(new TextEncoder().encode("Contents\0")) };
+  return { engine, handle, form, contentsKey: engine.key("Contents") };
 }
 
 function unseenText(glyphs: Glyph[]): string {
@@ -59,6 +59,9 @@ export function readPdf(engine: Engine, bytes: Uint8Array, reading: Reading): vo
   const document = open(engine, bytes);
   if (engine.call.FPDF_GetFormType(document.handle) === XFA_FORM) {
     reading.notes.add("The PDF is an XFA form, whose content only Adobe's reader shows.");
+  }
+  for (const key of ["Title", "Author", "Subject", "Keywords"].map((name) => engine.key(name))) {
+    reading.judge(engine.text((...buffer) => engine.call.FPDF_GetMetaText(document.handle, key, ...buffer)));
   }
   const count = engine.call.FPDF_GetPageCount(document.handle);
   for (let index = 0; index < count; index++) {

@@ -80,10 +80,11 @@ function markChanged(runs: Run[], glyphs: Glyph[], changes: Map<Glyph, number>):
     if (strongest <= FAINTEST) continue;
     for (const glyph of run.glyphs) glyph.isSeen = changes.get(glyph)! > strongest / 10;
   }
-  glyphs.forEach((glyph, index) => {
-    if (glyph.isSeen || !glyphs[index - 1]?.isSeen || glyph.run.glyphs.length > 1) return;
-    glyph.isSeen = (changes.get(glyph) ?? 0) > FAINTEST / 4;
-  });
+  // Some programs draw each glyph as a run of its own.
+  const faint = glyphs.filter((glyph, index) =>
+    glyph.run.glyphs.length === 1 && glyphs[index - 1]?.isSeen && (changes.get(glyph) ?? 0) > FAINTEST / 4
+  );
+  for (const glyph of faint) glyph.isSeen = true;
 }
 
 /** The runs that lie on marks in a picture, as OCR text does on the letters of a scan. */

@@ -3,7 +3,7 @@ import { painted } from "../colour.ts";
 import { tableLines } from "../markdown.ts";
 import { find, type Node, valueOf, wordsOf } from "../xml.ts";
 import { floatsOf } from "./drawings.ts";
-import { inlineText } from "./runs.ts";
+import { inlineText, type Line } from "./runs.ts";
 import type { Scope } from "./scope.ts";
 import { type Layers, winning } from "./styles.ts";
 import { rowsOf, unwrapped } from "./tables.ts";
@@ -32,18 +32,18 @@ function* paragraphLines(paragraph: Node, scope: Scope): Generator<string> {
   const layers = [own, ...styles.map((style) => find(style, "pPr"))];
   if (isOutOfSight(layers, scope)) return scope.reading.hide(wordsOf(paragraph));
 
-  const drawings: Node[] = [];
+  const line: Line = { drawings: [], fields: [] };
   const back = painted(scope.styles.shading(winning(layers, "shd")), scope.back);
   const { behind, textBoxes } = floatsOf(paragraph, { ...scope, back });
   const inherited = [...styles.map((style) => find(style, "rPr")), ...scope.inherited];
-  const text = inlineText(paragraph, { ...scope, back: behind, inherited }, drawings).trimEnd();
+  const text = inlineText(paragraph, { ...scope, back: behind, inherited }, line).trimEnd();
   scope.reading.endPassage();
   // A paragraph whose mark is deleted or hidden takes no number.
   const isGone = text === "" && (find(own, "rPr", "del") ?? find(own, "rPr", "vanish"));
   const prefix = isGone ? "" : prefixOf(layers, styles, scope);
   if (text !== "") yield prefix + text;
   for (const { drawing, content, scope: inside } of textBoxes) {
-    if (inside && drawings.includes(drawing)) yield* blockLines(content, inside);
+    if (inside && line.drawings.includes(drawing)) yield* blockLines(content, inside);
     else scope.reading.hide(wordsOf(content));
   }
 }

@@ -1,8 +1,16 @@
 import { noteGraphics } from "../graphics.ts";
 import { linked } from "../markdown.ts";
-import { find, type Node, valueOf, wordsOf } from "../xml.ts";
+import { all, find, type Node, valueOf, wordsOf } from "../xml.ts";
 import type { Scope } from "./scope.ts";
 import { isOn, winning } from "./styles.ts";
+
+/** What is gathered while a paragraph's runs are read. */
+export interface Line {
+  /** The drawings of the runs that are there. */
+  drawings: Node[];
+  /** The fields that are open. Each is at "begin", where its code follows, or at "separate", where its result does. */
+  fields: string[];
+}
 
 /** Elements whose content is part of the line. */
 const WRAPPERS = /^(?:ins|moveTo|smartTag|sdt|sdtContent|fldSimple|customXml|dir|bdo|oMath|oMathPara)$/;
@@ -21,7 +29,7 @@ function markFor({ name, attributes }: Node, { references }: Scope): string {
 function contentOf(node: Node, scope: Scope): string {
   const { name, attributes: { font = "", char = "" } } = node;
   if (name === "t") return node.text;
-  if (name === "ruby") return inlineText(find(node, "rubyBase"), scope, []);
+  if (name === "ruby") return inlineText(find(node, "rubyBase"), scope, { drawings: [], fields: [] });
   if (name === "sym") return font === "Wingdings" && WINGDINGS.get(char.slice(-2).toUpperCase()) || "";
   if (/^(?:footnote|endnote|comment)Reference$/.test(name)) return markFor(node, scope);
   if (name === "instrText") scope.reading.judge(node.text);
@@ -30,7 +38,7 @@ function contentOf(node: Node, scope: Scope): string {
   return CHARACTERS.get(name) ?? "";
 }
 
-function runText(run: Node, scope: Scope, drawings: Node[]): string {
+function runText(run: Node, scope: Scope, line: Line): string {
   const { styles, reading } = scope;
   // An equation's run has two sets of properties.
   const own = run.children.findLast(({ name }) => name === "rPr");
@@ -39,10 +47,15 @@ function runText(run: Node, scope: Scope, drawings: Node[]): string {
   if (!isOn(winning(layers, "vanish"))) {
     for (const drawing of run.children.filter(({ name }) => /^(?:drawing|pict|object)$/.test(name))) {
       noteGraphics(drawing, reading);
-      drawings.push(drawing);
+      line.drawings.push(drawing);
     }
   }
-  if (styles.shows(layers, scope.back)) {
+  const isFieldCode = line.fields.includes("begin") && find(run, "t") !== undefined;
+  for (const { attributes: { fldCharType } } of all(run, "fldChar")) {
+    if (fldCharType !== "begin") line.fields.pop();
+    if (fldCharType === "begin" || fldCharType === "separate") line.fields.push(fldCharType);
+  }
+  if (!isFieldCode && styles.shows(layers, scope.back)) {
     const text = run.children.map((child) => contentOf(child, scope)).join("");
     // A raised digit would otherwise become one more digit of a number before it.
     return /^\d/.test(text) && winning(layers, "vertAlign")?.attributes.val === "superscript" ? `^${text}` : text;
@@ -55,13 +68,13 @@ function runText(run: Node, scope: Scope, drawings: Node[]): string {
   return /^\s+$/.test(hidden) ? " " : "";
 }
 
-/** The text that shows in a paragraph. The drawings of the runs that are there are added to `drawings`. */
-export function inlineText(parent: Node | undefined, scope: Scope, drawings: Node[]): string {
+/** The text that shows in a paragraph. */
+export function inlineText(parent: Node | undefined, scope: Scope, line: Line): string {
   return parent?.children.map((node) => {
-    if (node.name === "r") return runText(node, scope, drawings);
-    if (node.name === "hyperlink") return linked(inlineText(node, scope, drawings), scope.part.url(node.attributes.id));
-    if (WRAPPERS.test(node.name)) return inlineText(node, scope, drawings);
-    if (EQUATION.test(node.name)) return `${inlineText(node, scope, drawings).trim()} `;
+    if (node.name === "r") return runText(node, scope, line);
+    if (node.name === "hyperlink") return linked(inlineText(node, scope, line), scope.part.url(node.attributes.id));
+    if (WRAPPERS.test(node.name)) return inlineText(node, scope, line);
+    if (EQUATION.test(node.name)) return `${inlineText(node, scope, line).trim()} `;
     if (node.name !== "pPr") scope.reading.hide(wordsOf(node));
     return "";
   }).join("") ?? "";

@@ -43,7 +43,6 @@ export class Grid {
 
   /** Takes in a `row` element. A row or cell that gives no position follows the one before it. */
   add({ attributes, children }: Node, book: Book): void {
-    if (this.isFull) return;
     const cells = new Map<number, Cell>();
     let column = 0;
     for (const cell of children) {

@@ -20,6 +20,7 @@ export function readWorkbook(workbook: Part, reading: Reading): void {
   const hidden: Part[] = [];
   for (const { attributes: { id, name, state = "visible" } } of all(find(workbook.root, "sheets"), "sheet")) {
     const part = workbook.byId(id);
+    reading.judge(name);
     if (part && state !== "visible") hidden.push(part);
     if (!part || state !== "visible") continue;
     reading.show(`## ${oneLine(name, MAX_NAME_LENGTH)}`);

@@ -47,7 +47,7 @@ function applyTableStyles(part: Part, grid: Grid): void {
 
 function gridOf(part: Part, book: Book): { grid: Grid; sheet: Node | undefined } {
   const grid = new Grid();
-  const sheet = part.stream({ name: "row", take: (row) => grid.add(row, book) });
+  const sheet = part.stream({ name: "row", take: (row) => grid.add(row, book), isFull: () => grid.isFull });
   for (const comments of [...part.related("comments"), ...part.related("threadedComment")]) {
     book.reading.judge(wordsOf(comments.root));
   }
