@@ -1,6 +1,7 @@
 import type { Provider } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
 import { createLogger, type Logger } from "../support/logger.ts";
+import { createImap } from "./imap/mod.ts";
 import { createReloop } from "./reloop/mod.ts";
 
 /** What a provider is made from. */
@@ -14,5 +15,5 @@ export interface ProviderOptions {
 /** The mail service that the settings choose. */
 export function createProvider(options: ProviderOptions): Provider {
   const { config, logger = createLogger({ level: "silent" }) } = options;
-  return createReloop(config, logger, options.fetch);
+  return config.account ? createImap(config.account, logger) : createReloop(config, logger, options.fetch);
 }

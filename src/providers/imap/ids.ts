@@ -2,17 +2,11 @@ import { createHash } from "node:crypto";
 import { quote, ToolError } from "../../support/errors.ts";
 import type { Account } from "./account.ts";
 import type { Connection } from "./session/connection.ts";
-import type { ImapFolder } from "./session/folders.ts";
+import type { ImapFolder, Place } from "./session/folders.ts";
 
 const TAG_LENGTH = 5;
 const MAX_UID = 2 ** 32 - 1;
 const ID = new RegExp(`^([a-z0-9]{${TAG_LENGTH}}[a-z0-9]{1,13})-([a-z0-9]{1,7})$`);
-
-/** A folder as it was when it was opened. A UID means something only together with both. */
-export interface Place {
-  path: string;
-  uidValidity: bigint;
-}
 
 /** A fixed number of letters and digits that stand for `text`. */
 export function shortHash(text: string, length: number): string {

@@ -1,9 +1,10 @@
 import type { ConnectionOptions } from "node:tls";
 import type { FetchMessageObject, FetchQueryObject, ImapFlowError, MailboxObject, SearchObject } from "imapflow";
+import { ToolError } from "../../../support/errors.ts";
 import { VERSION } from "../../../support/version.ts";
 import type { Account } from "../account.ts";
 import { failureOf, isAnswer } from "./failures.ts";
-import { foldersOf, type ImapFolder, type Role } from "./folders.ts";
+import { foldersOf, type ImapFolder, type Place, type Role } from "./folders.ts";
 import { ImapFlow } from "./library.ts";
 
 /** The largest part that is taken from the server. No big provider accepts a mail of this size. */
@@ -12,7 +13,7 @@ export const MAX_PART_BYTES = 64 * 1024 * 1024;
 const UNUSED_MS = 15 * 60 * 1000;
 const FOLDER_LIST_MS = 60 * 1000;
 /** Keeps a command line under the 8 kB that servers are asked to accept. */
-const UIDS_PER_COMMAND = 500;
+export const UIDS_PER_COMMAND = 500;
 
 /** One logged-in IMAP connection, whose commands throw where imapflow's would answer `false` or nothing. */
 export class Connection {
@@ -93,7 +94,8 @@ export class Connection {
     const found = await this.folder(role) ?? (await this.folders("fresh")).find((folder) => folder.role === role);
     if (found) return found;
     const { path } = await this.done(this.client.mailboxCreate(name));
-    return (await this.folders("fresh")).find((folder) => folder.path === path) ?? { path, mayHoldOwnMail: false };
+    const made = (await this.folders("fresh")).find((folder) => folder.path === path);
+    return made ?? { path, slashedPath: path, mayHoldOwnMail: false };
   }
 
   /**
@@ -102,6 +104,15 @@ export class Connection {
    */
   open(path: string, mode: "read" | "write" = "read"): Promise<MailboxObject> {
     return this.done(this.client.mailboxOpen(path, { readOnly: mode === "read" }));
+  }
+
+  /** Goes back to a folder that was opened earlier in the same call, at no cost if it is still the open one. */
+  async resume({ path, uidValidity }: Place): Promise<void> {
+    const { mailbox } = this.client;
+    const now = mailbox && mailbox.path === path ? mailbox : await this.open(path);
+    if (now.uidValidity === uidValidity) return;
+    const message = "The mail server renumbered the folder while it was being read.";
+    throw new ToolError({ code: "upstream_error", message, fix: "Read it again, without cursor.", retryable: true });
   }
 
   /** The matching UIDs in the open folder, lowest first. */

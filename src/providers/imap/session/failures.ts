@@ -1,9 +1,10 @@
 import type { ImapFlowError } from "imapflow";
 import { cutEnd } from "../../../support/cut.ts";
 import { type ErrorDetails, ToolError } from "../../../support/errors.ts";
-import { bracketed } from "../../../support/hostname.ts";
 import { redactSecrets } from "../../../support/redaction.ts";
 import type { Account } from "../account.ts";
+import { loginAdvice } from "../big_providers.ts";
+import { hostAndPort } from "../endpoint.ts";
 
 const MAX_REPLY_LENGTH = 300;
 const CHECK_SERVER = "Try again shortly. If it goes on, tell the user to check POSTERN_IMAP_URL with Postern's doctor.";
@@ -40,32 +41,28 @@ export function isAnswer(error: ImapFlowError): boolean {
   return error.responseStatus === "NO" || error.responseStatus === "BAD";
 }
 
-/** A server may echo a command that it did not understand, and the login is one. */
-function safely(reply: string, { login, password }: Account): string {
+/** A server's reply as one short line without the password, since a server may echo a login that it did not understand. */
+export function safely(reply: string, { login, password }: Account): string {
   const plain = password?.();
   const encoded = [plain, `\0${login}\0${plain}`].map((text = "") => new TextEncoder().encode(text).toBase64());
   const hidden = plain ? redactSecrets(reply, [...encoded, JSON.stringify(plain).slice(1, -1), plain]) : reply;
   return cutEnd(hidden.replace(/[\s\p{C}]+/gu, " ").trim(), MAX_REPLY_LENGTH);
 }
 
-function refusedLogin(account: Account): Advice {
-  const fix = `Tell the user to check POSTERN_PASSWORD, and that the login name is ${account.login} (POSTERN_LOGIN).`;
-  return { code: "unauthorized", fix };
-}
-
-function isUntrusted({ code = "", message, tlsFailed }: ImapFlowError): boolean {
+/** Whether an error means that TLS could not be started, or that the certificate was refused. */
+export function isUntrusted({ code = "", message, tlsFailed }: ImapFlowError): boolean {
   return tlsFailed === true || /CERT|TLS_|SSL|UNABLE_TO_VERIFY/.test(code) ||
     /certificate|corrupt message/i.test(message);
 }
 
 /** What the model is told about an error from imapflow or its socket. */
 export function failureOf(error: ImapFlowError, account: Account): ToolError {
-  const server = `${bracketed(account.imap.host)}:${account.imap.port}`;
+  const server = hostAndPort(account.imap);
   const said = typeof error.response === "string" ? error.response : undefined;
   const reply = safely(error.responseText ?? said ?? error.reason ?? error.message, account);
   if (isAnswer(error) || error.authenticationFailed) {
-    const advice = BY_CODE[error.serverResponseCode ?? error.code ?? ""] ??
-      (error.authenticationFailed ? refusedLogin(account) : REFUSED);
+    const advice: Advice = BY_CODE[error.serverResponseCode ?? error.code ?? ""] ??
+      (error.authenticationFailed ? { code: "unauthorized", fix: loginAdvice(account) } : REFUSED);
     return new Refusal({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
   }
   if (/TIMEOUT|TIMEDOUT/.test(error.code ?? "")) {

@@ -1,0 +1,24 @@
+import type { Call } from "../../backend/provider.ts";
+import type { RecentMap } from "../../support/recent_map.ts";
+import type { Account } from "./account.ts";
+import type { Session } from "./session/session.ts";
+
+/** Where a thread was last seen. */
+export interface Sighting {
+  /** The Message-ID of its first mail. */
+  root: string;
+  path: string;
+}
+
+/** What the reading and filing code works with during one tool call. */
+export interface Context {
+  account: Account;
+  session: Session;
+  call: Call;
+  /** By thread id, for the life of the process. It saves a search, and nothing is lost with it. */
+  sightings: RecentMap<Sighting>;
+  /** The small attachments that came with a mail's text, by `message id/attachment id`. */
+  fetchedFiles: Map<string, { bytes: Uint8Array; charset?: string }>;
+  /** The next UID of each folder when this call last listed it, by path. */
+  listedUpTo: Map<string, number>;
+}

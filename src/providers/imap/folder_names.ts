@@ -1,0 +1,46 @@
+import { quote, ToolError } from "../../support/errors.ts";
+import type { Connection } from "./session/connection.ts";
+import type { ImapFolder, Role } from "./session/folders.ts";
+
+const ROLE_WORDS = ["inbox", "sent", "drafts", "archive", "trash", "spam"] as const;
+
+/** A role that the tools have a word for. */
+export type RoleWord = typeof ROLE_WORDS[number];
+
+/** Text as it is compared when letter case and the form of accents should not matter. */
+export function folded(text: string): string {
+  return text.normalize("NFC").toLowerCase();
+}
+
+/** The role that a name stands for, if it is one of the tools' words. */
+export function roleWord(name: string): RoleWord | undefined {
+  return ROLE_WORDS.find((word) => word === folded(name));
+}
+
+/** The folder with a role. Where mail has labels, to be archived is to be in All Mail and not in the inbox. */
+export async function folderWithRole(connection: Connection, role: Role): Promise<ImapFolder | undefined> {
+  const all = role === "archive" && connection.hasLabels ? await connection.folder("all") : undefined;
+  return all ?? await connection.folder(role);
+}
+
+/** The folders that fit a name best: exactly, else in any letter case, else by its last levels alone. */
+function bestFits(folders: ImapFolder[], name: string): ImapFolder[] {
+  const wanted = folded(name);
+  const tests: ((folder: ImapFolder) => boolean)[] = [
+    ({ path }) => path === name,
+    ({ path, slashedPath }) => folded(path) === wanted || folded(slashedPath) === wanted,
+    ({ slashedPath }) => folded(slashedPath).endsWith(`/${wanted}`),
+  ];
+  return tests.map((test) => folders.filter(test)).find((fits) => fits.length > 0) ?? [];
+}
+
+/** The one folder that a person would mean by a name. */
+export async function folderNamed(connection: Connection, name: string): Promise<ImapFolder> {
+  const [folder, another] = bestFits(await connection.folders("fresh"), name);
+  if (folder && !another) return folder;
+  throw new ToolError({
+    code: folder ? "validation_error" : "not_found",
+    message: folder ? `More than one folder is called ${quote(name)}.` : `There is no folder ${quote(name)}.`,
+    fix: "Give a folder's whole name, as list_mailboxes shows it. Only the user can make a new folder.",
+  });
+}

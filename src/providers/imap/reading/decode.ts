@@ -1,0 +1,66 @@
+import { Buffer } from "node:buffer";
+import type { MessageStructureObject as Node } from "imapflow";
+import PostalMime from "postal-mime";
+import { isMultipart, sectionOf } from "./parts.ts";
+
+type Pieces = (string | Uint8Array)[];
+
+/** A sender's word, with nothing in it that could start another header or parameter. */
+function token(word: string | undefined): string {
+  return word?.replace(/[^\w.:+/-]/g, "") ?? "";
+}
+
+function multipart(type: string, children: Pieces[]): Pieces {
+  const boundary = crypto.randomUUID();
+  return [
+    `Content-Type: ${type}; boundary=${boundary}\r\n\r\n`,
+    ...children.flatMap((child) => [`--${boundary}\r\n`, ...child, "\r\n"]),
+    `--${boundary}--`,
+  ];
+}
+
+function leaf(type: string, { encoding }: Node, content: Uint8Array): Pieces {
+  return [`Content-Type: ${type}\r\nContent-Transfer-Encoding: ${token(encoding)}\r\n\r\n`, content];
+}
+
+/** The mail again as MIME, with only the parts whose content is given. */
+function rebuilt(node: Node, contents: Map<string, Uint8Array>): Pieces {
+  if (isMultipart(node)) {
+    const children = (node.childNodes ?? []).map((child) => rebuilt(child, contents)).filter(({ length }) =>
+      length > 0
+    );
+    const type = node.type === "multipart/alternative" ? node.type : "multipart/mixed";
+    return children.length > 0 ? multipart(type, children) : [];
+  }
+  const content = contents.get(sectionOf(node));
+  if (!content) return [];
+  const given = ["charset", "format", "delsp"].filter((name) => node.parameters?.[name]);
+  return leaf(
+    [node.type, ...given.map((name) => `${name}=${token(node.parameters?.[name])}`)].join("; "),
+    node,
+    content,
+  );
+}
+
+function parse(pieces: Pieces): ReturnType<typeof PostalMime.parse> {
+  return PostalMime.parse(Buffer.concat(pieces.map((piece) => typeof piece === "string" ? Buffer.from(piece) : piece)));
+}
+
+/** A mail's text and HTML from its text parts, which come by section and still encoded. */
+export async function decodeBody(
+  root: Node,
+  contents: Map<string, Uint8Array>,
+): Promise<{ text?: string; html?: string }> {
+  const { text, html } = await parse(rebuilt(root, contents));
+  return { text, html };
+}
+
+/** The bytes of a file, without their transfer encoding. */
+export async function decodeFile(node: Node, content: Uint8Array): Promise<Uint8Array> {
+  if (node.encoding !== "base64" && node.encoding !== "quoted-printable") return new Uint8Array(content);
+  // Inside a multipart, since the parser adds a line break to a part that no boundary ends.
+  const { attachments: [file] } = await parse(
+    multipart("multipart/mixed", [leaf("application/octet-stream", node, content)]),
+  );
+  return new Uint8Array(file?.content as ArrayBuffer);
+}

@@ -1,0 +1,132 @@
+import type { FetchBodyPartQuery, FetchMessageObject as Row } from "imapflow";
+import type { Email } from "postal-mime";
+import type { Message } from "../../../backend/inbox.ts";
+import { isInsert } from "../../../files/labels.ts";
+import type { Context } from "../context.ts";
+import { idOf } from "../ids.ts";
+import type { Connection } from "../session/connection.ts";
+import type { ImapFolder, Place } from "../session/folders.ts";
+import { decodeBody, decodeFile } from "./decode.ts";
+import { describe, headerOf, HEADERS, linksOf, parseHeaders } from "./headers.ts";
+import { attachmentOf, type Layout, layoutOf, sectionOf } from "./parts.ts";
+import { serverThreadIdOf, threadIdOf } from "./thread_ids.ts";
+
+const MEGABYTE = 1024 * 1024;
+/** How much encoded text is fetched for a mail in a list, and for a mail by itself. */
+export const TEXT_BYTES = { listed: MEGABYTE, whole: 32 * MEGABYTE };
+/** Clients put an invitation in twice. Any further ones are fetched when they are asked for. */
+const MAX_INSERTS = 3;
+
+/** A folder that has been opened. */
+export interface Source {
+  folder: ImapFolder;
+  place: Place;
+}
+
+/** A mail as it has come from the server. */
+export interface Fetched extends Source {
+  row: Row;
+  layout: Layout;
+  /** By section, and still encoded. */
+  contents: Map<string, Uint8Array>;
+  isCut: boolean;
+  hasLabels: boolean;
+}
+
+function partsToFetch({ texts, files }: Layout, textBytes: number): FetchBodyPartQuery[] {
+  const share = Math.floor(textBytes / texts.length);
+  const inserts = files.filter((file) => isInsert(attachmentOf(file))).slice(0, MAX_INSERTS);
+  return [
+    ...texts.map((text) => ({ key: sectionOf(text), maxLength: (text.size ?? 0) > share ? share : undefined })),
+    ...inserts.map((file) => ({ key: sectionOf(file) })),
+  ];
+}
+
+/** Fetches mails of the open folder: one command for their outlines, and one for each arrangement of text parts. */
+export async function fetchMails(
+  connection: Connection,
+  source: Source,
+  uids: number[],
+  textBytes: number,
+): Promise<Fetched[]> {
+  const { hasLabels } = connection;
+  const outline = { flags: true, internalDate: true, bodyStructure: true, headers: HEADERS };
+  const rows = await connection.fetch(uids, { ...outline, labels: hasLabels, threadId: hasLabels });
+  const plans = rows.map((row) => {
+    const layout = layoutOf(row.bodyStructure);
+    return { row, layout, parts: partsToFetch(layout, textBytes) };
+  });
+  const contents = new Map<number, Fetched["contents"]>();
+  for (const alike of Map.groupBy(plans, ({ parts }) => JSON.stringify(parts)).values()) {
+    const bodyParts = alike[0]!.parts;
+    const uids = alike.map(({ row }) => row.uid);
+    const bodies = bodyParts.length > 0 ? await connection.fetch(uids, { bodyParts }) : alike.map(({ row }) => row);
+    for (const { uid, bodyParts } of bodies) contents.set(uid, bodyParts ?? new Map());
+  }
+  // A mail that has no contents was removed between the two commands.
+  return plans.filter(({ row }) => contents.has(row.uid)).map(({ row, layout, parts }) => {
+    const isCut = parts.some(({ maxLength }) => maxLength !== undefined);
+    return { ...source, row, layout, contents: contents.get(row.uid)!, isCut, hasLabels };
+  });
+}
+
+/** Whether a mail is the account's own. Its From proves nothing, and neither does a flag that any mail can carry. */
+function ownStatus({ folder, row, hasLabels }: Fetched, mail: Email): "sent" | "draft" | undefined {
+  if (folder.role === "drafts" || row.labels?.has("\\Draft")) return "draft";
+  // Gmail labels a received mail as sent when its From is the account's. Only received mail has been authenticated.
+  if (hasLabels && headerOf(mail, "authentication-results") !== undefined) return undefined;
+  return folder.role === "sent" || row.labels?.has("\\Sent") ? "sent" : undefined;
+}
+
+function threadOf({ row, place }: Fetched, mail: Email, { sightings }: Context): string | undefined {
+  if (row.threadId && /^\d+$/.test(row.threadId)) return serverThreadIdOf(row.threadId);
+  const { root } = linksOf(mail);
+  if (root === undefined) return undefined;
+  const id = threadIdOf(root);
+  sightings.set(id, { root, path: place.path });
+  return id;
+}
+
+async function bodyOf(id: string, fetched: Fetched, { call }: Context): Promise<Pick<Message, "text" | "html">> {
+  const { row: { bodyStructure }, layout, contents, isCut } = fetched;
+  const sections = layout.texts.map(sectionOf);
+  const texts = new Map([...contents].filter(([section]) => sections.includes(section)));
+  if (isCut) call.warn(`The text of ${id} is very long, and only its start was fetched.`);
+  if (!bodyStructure || layout.texts.some((text) => text.size && !texts.get(sectionOf(text)))) {
+    call.warn(`The mail server did not give all of the text of ${id}.`);
+  }
+  return bodyStructure ? await decodeBody(bodyStructure, texts) : {};
+}
+
+/** Decodes a fetched mail. It needs no connection, so other calls can use that meanwhile. */
+export async function messageOf(fetched: Fetched, context: Context): Promise<Message> {
+  const { folder, place, row, layout, contents } = fetched;
+  const { account, fetchedFiles } = context;
+  const id = idOf(account, place, row.uid);
+  const mail = await parseHeaders(row.headers);
+  const status = ownStatus(fetched, mail);
+  const flags = new Set([...row.flags ?? []].map((flag) => flag.toLowerCase()));
+  const attachments = layout.files.map(attachmentOf);
+  for (const [index, node] of layout.files.entries()) {
+    const content = contents.get(sectionOf(node));
+    if (!content) continue;
+    const bytes = await decodeFile(node, content);
+    fetchedFiles.set(`${id}/${sectionOf(node)}`, { bytes, charset: node.parameters?.charset });
+    attachments[index]!.size = bytes.length;
+  }
+  return {
+    id,
+    mailboxId: account.address,
+    threadId: threadOf(fetched, mail, context),
+    sent: status !== undefined,
+    status,
+    ...describe(mail, status ? undefined : account.authservId),
+    ...await bodyOf(id, fetched, context),
+    at: row.internalDate instanceof Date ? row.internalDate.toISOString() : undefined,
+    unread: !status && !flags.has("\\seen"),
+    starred: flags.has("\\flagged"),
+    answered: flags.has("\\answered"),
+    spam: folder.role === "spam",
+    attachments,
+  };
+}

@@ -1,0 +1,26 @@
+import { shortHash } from "../ids.ts";
+
+const HASH_LENGTH = 9;
+const BY_ROOT = new RegExp(`^t[a-z0-9]{${HASH_LENGTH}}([a-z0-9]{0,4})$`);
+const BY_SERVER = /^g([0-9a-f]{1,16})$/;
+
+/**
+ * The id of the thread that begins with a Message-ID. It is a hash, since a Message-ID is long and its sender's own
+ * text, and then a few characters of the Message-ID, for which a restarted process can ask the server.
+ */
+export function threadIdOf(root: string): string {
+  const runs = root.toLowerCase().split("@")[0]!.match(/[a-z0-9]+/g) ?? [];
+  const longest = runs.reduce((best, run) => run.length > best.length ? run : best, "");
+  return `t${shortHash(root, HASH_LENGTH)}${longest.slice(-4)}`;
+}
+
+/** The id of a thread that Gmail has numbered. */
+export function serverThreadIdOf(number: string): string {
+  return `g${BigInt(number).toString(16)}`;
+}
+
+/** What a thread id holds: a piece of the first Message-ID, or Gmail's number. Neither, if it is no thread id. */
+export function parseThreadId(id: string): { piece?: string; number?: string } {
+  const hex = BY_SERVER.exec(id)?.[1];
+  return { piece: BY_ROOT.exec(id)?.[1], number: hex && BigInt(`0x${hex}`).toString() };
+}

@@ -1,0 +1,40 @@
+import type { Call, Finding, Opened } from "../../backend/provider.ts";
+import type { Sender } from "../../backend/sending.ts";
+import { invalid } from "../../support/errors.ts";
+import type { Logger } from "../../support/logger.ts";
+import { RecentMap } from "../../support/recent_map.ts";
+import type { Account } from "./account.ts";
+import type { Context, Sighting } from "./context.ts";
+import { createInbox, createMailboxes } from "./inbox.ts";
+import { probeImap } from "./probes.ts";
+import { Session } from "./session/session.ts";
+
+const REMEMBERED_THREADS = 10_000;
+
+/** The part of the provider that loads on first use, and lives as long as the process. */
+export interface Services {
+  open(call: Call): Opened;
+  probe(): AsyncIterable<Finding>;
+  close(): Promise<void>;
+}
+
+function createSender({ account }: Session, _call: Call): Sender {
+  const refuse = (): Promise<never> => Promise.reject(invalid("This mailbox cannot send.", "Tell the user."));
+  return { own: [{ address: account.address }], route: refuse, saveDraft: refuse, mailedBefore: refuse };
+}
+
+/** The account's services over one session. */
+export function createServices(account: Account, logger: Logger): Services {
+  const session = new Session(account, logger);
+  const sightings = new RecentMap<Sighting>(REMEMBERED_THREADS);
+  return {
+    open(call): Opened {
+      const context: Context = { account, session, call, sightings, fetchedFiles: new Map(), listedUpTo: new Map() };
+      return { mailboxes: createMailboxes(context), inbox: createInbox(context), sender: createSender(session, call) };
+    },
+    async *probe(): AsyncGenerator<Finding> {
+      yield* probeImap(session);
+    },
+    close: () => session.close(),
+  };
+}
