@@ -17,11 +17,14 @@ export interface Incoming {
   isRead?: boolean;
   createdAt?: string;
   files?: { filename: string; contentType: string; bytes: Uint8Array }[];
+  /** Further headers, by lower-case name. They are not read when `raw` is given. */
+  headers?: Record<string, string>;
   raw?: string;
 }
 
 export interface MessageRow extends Row, Omit<Incoming, "createdAt" | "files"> {
   mailboxId: string;
+  /** A mail whose thread is not among the organization's has none, as when Reloop failed to make one. */
   threadId: string;
   isStarred: boolean;
   files: (NonNullable<Incoming["files"]>[number] & { id: string })[];
@@ -30,6 +33,7 @@ export interface MessageRow extends Row, Omit<Incoming, "createdAt" | "files"> {
 export interface ThreadRow extends Row {
   mailboxId: string;
   isRead: boolean;
+  status: "active" | "archived" | "trash";
   /** Oldest first. */
   entries: (MessageRow | LogRow)[];
 }

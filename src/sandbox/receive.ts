@@ -6,17 +6,31 @@ export function headerIdOf(mail: MessageRow | LogRow): string {
   return ("mailboxId" in mail && mail.messageId) || `<${mail.id}@sandbox.test>`;
 }
 
-function threadFor(org: Organization, mailbox: MailboxRow, { inReplyTo, references = [] }: Incoming): ThreadRow {
+/** The one mailbox that gets a mail: the first that matches, where `name+tag@` falls back to `name@`. */
+export function mailboxFor(org: Organization, recipients: string[]): MailboxRow | undefined {
+  return recipients.map((address) => address.toLowerCase())
+    .flatMap((address) => [address, address.replace(/\+[^@]*@/, "@")])
+    .flatMap((address) => org.mailboxes.filter(({ email, status }) => email === address && status === "active"))[0];
+}
+
+function threadFor(org: Organization, mailbox: MailboxRow, incoming: Incoming): ThreadRow {
+  const { inReplyTo, references = [], createdAt } = incoming;
   const parents = new Set(inReplyTo ? [inReplyTo, ...references] : references);
   for (const thread of parents.size > 0 ? org.threads.values() : []) {
     if (thread.mailboxId === mailbox.id && thread.entries.some((mail) => parents.has(headerIdOf(mail)))) return thread;
   }
-  const thread: ThreadRow = { ...newRow("thr"), mailboxId: mailbox.id, isRead: false, entries: [] };
+  const thread: ThreadRow = {
+    ...newRow("thr", createdAt),
+    mailboxId: mailbox.id,
+    isRead: false,
+    status: "active",
+    entries: [],
+  };
   org.threads.set(thread.id, thread);
   return thread;
 }
 
-/** Files a mail in a mailbox as its newest, in the thread that its headers name. */
+/** Files a mail in a mailbox as its newest, in the thread that its headers name, which leaves the archive or trash. */
 export function receive(org: Organization, mailbox: MailboxRow, incoming: Incoming): MessageRow {
   const thread = threadFor(org, mailbox, incoming);
   const message: MessageRow = {
@@ -33,5 +47,6 @@ export function receive(org: Organization, mailbox: MailboxRow, incoming: Incomi
   org.messages.push(message);
   thread.entries.push(message);
   thread.isRead = message.isRead === true;
+  thread.status = "active";
   return message;
 }

@@ -1,7 +1,7 @@
 import { receive } from "./receive.ts";
 import { addContact } from "./routes/contacts.ts";
 import { addDomain, checkDns } from "./routes/domains.ts";
-import { LATER_MAIL, OUR_ANSWER, QUESTION } from "./seed_mail.ts";
+import { INVOICE, LATER_MAIL, OUR_ANSWER, QUESTION } from "./seed_mail.ts";
 import type { Incoming } from "./inbox_state.ts";
 import { type LogRow, type MailboxRow, newRow, Organization } from "./state.ts";
 
@@ -44,9 +44,8 @@ function addSampleMail(org: Organization, mailbox: MailboxRow): void {
   };
   org.logs.set(answer.id, answer);
   org.threads.get(question.threadId)!.entries.push(answer);
-  LATER_MAIL.forEach((mail, index) =>
-    receive(org, mailbox, { ...mail, createdAt: hoursAgo(LATER_MAIL.length - index) })
-  );
+  const later = LATER_MAIL.toSpliced(-1, 0, INVOICE);
+  later.forEach((mail, index) => receive(org, mailbox, { ...mail, createdAt: hoursAgo(later.length - index) }));
 }
 
 /** An organization with a verified domain, a mailbox and contacts. `mail` takes the place of the sample mail. */

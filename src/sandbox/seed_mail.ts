@@ -1,4 +1,5 @@
 import type { Incoming } from "./inbox_state.ts";
+import { onePagePdf } from "./seed_pdf.ts";
 
 const NEWSLETTER = `<!doctype html><html><head><title>Field Notes</title><style>
 .preheader{display:none;max-height:0;overflow:hidden}
@@ -40,6 +41,19 @@ export const QUESTION: Incoming = {
 
 export const OUR_ANSWER = "Thursday works. Is 7:00 too early?";
 
+/** A mail with a binary file, to read and to forward. */
+export const INVOICE: Incoming = {
+  fromEmail: "accounts@mill.example",
+  fromName: "Riverside Mill",
+  subject: "Your invoice F-310",
+  textBody: "Hello,\n\nThe invoice for last month's flour is attached.\n",
+  files: [{
+    filename: "invoice-F-310.pdf",
+    contentType: "application/pdf",
+    bytes: onePagePdf(["Riverside Mill", "Invoice F-310", "32 sacks of flour: 736.00 EUR", "Due within 14 days."]),
+  }],
+};
+
 /** The rest of the sandbox's mail, oldest first. */
 export const LATER_MAIL: Incoming[] = [
   {
@@ -47,6 +61,7 @@ export const LATER_MAIL: Incoming[] = [
     fromName: "Field Notes",
     subject: "Bulbs, frost and the seed swap",
     htmlBody: NEWSLETTER,
+    headers: { "list-id": "<notes.fieldnotes.example>", "list-unsubscribe": "<https://fieldnotes.example/leave/8841>" },
   },
   {
     fromEmail: "billing@supplies.example",
