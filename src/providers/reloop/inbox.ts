@@ -1,113 +1,133 @@
-import type { Attachment, Inbox, Listed, Message, MessageFlags, MessageQuery, Thread } from "../../backend/inbox.ts";
+import type {
+  Attachment,
+  Changed,
+  Inbox,
+  Listed,
+  Message,
+  MessageChange,
+  MessageFlags,
+  MessageQuery,
+  Thread,
+} from "../../backend/inbox.ts";
 import type { Call } from "../../backend/provider.ts";
-import { attempt, ToolError, unless } from "../../support/errors.ts";
-import { fetchAttachment } from "./attachments.ts";
+import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
 import { isTooLarge } from "./failures.ts";
-import { scanMessages } from "./message_list.ts";
-import { readMessage, readThread } from "./message_wire.ts";
+import { changeMails } from "./filing/change.ts";
+import { changeThread, setFlags } from "./filing/writes.ts";
+import { Answers, hasLeft } from "./reading/answers.ts";
+import { fetchAttachment } from "./reading/attachments.ts";
+import { fetchDraft, scanDrafts } from "./reading/drafts.ts";
+import { describeScope, noSuchFolder, THREAD_FOLDERS } from "./reading/folders.ts";
+import { fetchFlags, fetchMessage, fetchThread, findThreadId } from "./reading/lookups.ts";
+import { MessageList } from "./reading/message_list.ts";
+import { type Content, headersFromRaw, weightOf } from "./reading/raw_mail.ts";
+import { scanReceived } from "./reading/received.ts";
+import { scanSent } from "./reading/sent.ts";
+import { Threads } from "./reading/threads.ts";
 import type { Requester } from "./request.ts";
-import { isWire, list, malformed, objects, path, type Wire } from "./wire.ts";
 
-const ON_MESSAGE = { 404: { fix: "Use a message id from read_mailbox. A scheduled mail has none until it leaves." } };
-const ON_THREAD = { 404: { fix: "Use a threadId from read_mailbox." } };
-const MAX_BATCH_IDS = 100;
-/** How far down the message list to look for what no route gives directly. */
+/** How far down the message list to look for the mail of a thread that is too large to fetch. */
 const MAX_SCANNED = 200;
+/** A heavier mail is not fetched a second time only for its headers. */
+const MAX_WEIGHT_FOR_HEADERS = 1_000_000;
 
-/** The message and thread routes of Reloop's inbox service. */
+/** Reloop's received mail, sent mail and drafts. */
 export class ReloopInbox implements Inbox {
   constructor(private readonly request: Requester, private readonly call: Call) {}
 
-  scan(query: MessageQuery): AsyncIterable<Listed> {
-    return scanMessages(this.request, this.call, query);
+  async *scan(query: MessageQuery): AsyncGenerator<Listed> {
+    const { request, call } = this;
+    const { folder } = query;
+    if (folder === "sent") yield* scanSent(request, call, query);
+    else if (folder === "drafts") yield* scanDrafts(request, query);
+    else if (!folder || folder === "spam" || THREAD_FOLDERS.has(folder)) yield* scanReceived(request, call, query);
+    else throw noSuchFolder(folder, "inbox, sent, drafts, archive, trash or spam");
   }
 
-  get(id: string): Promise<Message> {
-    const sent = id.startsWith("eml_");
-    return this.request({
-      path: sent ? path`/api/logs/v1/emails/${id}` : path`/api/inbox/v1/messages/${id}`,
-      on: ON_MESSAGE,
-      read: (body) => readMessage(body, sent),
-    });
+  describeScope(query: MessageQuery): string {
+    return describeScope(query);
+  }
+
+  async get(id: string): Promise<Message> {
+    const message = await attempt(fetchMessage(this.request, id));
+    if (!(message instanceof ToolError)) return message;
+    // Reloop does not say what the id of a draft looks like.
+    const mayBeDraft = hasCode(message, "not_found") && !/^(?:inb|eml|thr)_/.test(id);
+    const draft = mayBeDraft ? await unless(fetchDraft(this.request, id), "not_found") : undefined;
+    if (!draft) throw message;
+    return draft;
+  }
+
+  /** Each part is left out when it cannot be had, since the mail is worth reading without it. */
+  async details(message: Message): Promise<Pick<Message, "threadId" | "answered" | "headers">> {
+    if (message.sent) return { threadId: message.threadId };
+    const isLight = weightOf(message) <= MAX_WEIGHT_FOR_HEADERS;
+    const [place, headers] = await Promise.all([
+      attempt(this.placeInThread(message)),
+      isLight ? attempt(headersFromRaw(this.request, message)) : {},
+    ]);
+    return {
+      ...place instanceof ToolError ? {} : place,
+      headers: { ...message.headers, ...headers instanceof ToolError ? {} : headers },
+    };
   }
 
   async thread(id: string, { includeSpam }: { includeSpam: boolean }): Promise<Thread> {
-    const thread = await attempt(this.fetchThread(id));
-    if (isTooLarge(thread)) {
-      this.call.warn(`This thread is over 16 MB: only its received mail among the newest ${MAX_SCANNED} is shown.`);
-      const recent = await Array.fromAsync(this.recent({ includeSpam }, (message) => message.threadId === id));
-      return { id, messages: recent.reverse() };
-    }
-    if (thread instanceof ToolError) throw thread;
-    const spam = await this.spamAmong(thread.messages);
-    const messages = thread.messages.map((message) => ({ ...message, spam: spam.has(message.id) }));
-    return { ...thread, messages: messages.filter((message) => includeSpam || !message.spam) };
+    const found = await attempt(fetchThread(this.request, id));
+    if (isTooLarge(found)) return this.recentOfThread(id, includeSpam);
+    if (found instanceof ToolError) throw found;
+    const { messages } = found.thread;
+    // Anyone can join a thread by its headers, and thread entries do not say which mail is spam.
+    const received = messages.filter(({ sent }) => !sent).map(({ id }) => id);
+    const flags = await fetchFlags(this.request, received);
+    if (received.some((id) => !flags.has(id))) this.call.warn("Could not check which mail in this thread is spam.");
+    const lastReply = messages.findLastIndex(hasLeft);
+    const known = messages.map((message, index) =>
+      message.sent ? message : { ...message, ...flags.get(message.id), answered: index < lastReply }
+    );
+    return { ...found.thread, messages: known.filter(({ spam }) => includeSpam || !spam) };
   }
 
   async threadOf(known: Message | string): Promise<Thread | undefined> {
     const id = typeof known === "string" ? known : known.id;
-    // Only newer installs find a thread by a message's id.
-    const direct = await unless(this.fetchThread(id), "not_found");
-    if (direct?.messages.some((message) => message.id === id)) return direct;
-
-    const { mailboxId, from } = typeof known === "string" ? await this.get(id) : known;
-    for await (const { threadId } of this.recent({ mailboxId, search: from, includeSpam: true }, (m) => m.id === id)) {
-      return threadId === undefined ? undefined : this.fetchThread(threadId);
-    }
-    return undefined;
+    // Only newer installs find a thread by a mail's id, and they make one up under that id for a mail that has none.
+    const direct = (await unless(fetchThread(this.request, id), "not_found"))?.thread;
+    if (direct?.messages.some((message) => message.id === id)) return direct.id === id ? undefined : direct;
+    const threadId = await findThreadId(this.request, typeof known === "string" ? await this.get(id) : known);
+    return threadId === undefined ? undefined : (await fetchThread(this.request, threadId)).thread;
   }
 
-  attachment(message: Message, attachment: Attachment): Promise<{ bytes: Uint8Array; charset?: string }> {
+  attachment(message: Message, attachment: Attachment): Promise<Content> {
     return fetchAttachment(this.request, message, attachment);
   }
 
-  mark(id: string, { read, starred, spam }: MessageFlags): Promise<void> {
-    return this.patch(path`/api/inbox/v1/messages/${id}`, { isRead: read, isStarred: starred, isSpam: spam });
+  change(ids: string[], change: MessageChange): Promise<Changed[]> {
+    return changeMails(this.request, this.call, ids, change);
+  }
+
+  mark(id: string, flags: MessageFlags): Promise<void> {
+    return setFlags(this.request, id, flags);
   }
 
   markThread(id: string, read: boolean): Promise<void> {
-    return this.patch(path`/api/inbox/v1/threads/${id}/read`, { isRead: read });
+    return changeThread(this.request, id, read ? "read" : "unread");
   }
 
-  private async patch(path: string, body: Wire): Promise<void> {
-    await this.request({
-      method: "PATCH",
-      path,
-      body,
-      howToCheck: "see its flags with read_message. Marking it again does no harm.",
-      on: ON_MESSAGE,
-      read: (reply) => (isWire(reply) && reply.success !== false) || malformed("a confirmed change"),
-    });
+  private async placeInThread(message: Message): Promise<Pick<Message, "threadId" | "answered">> {
+    const { request, call } = this;
+    const threadId = message.threadId ?? await findThreadId(request, message);
+    const answers = new Answers(request, call, new Threads(request, message.mailboxId), message.mailboxId);
+    return { threadId, answered: await answers.isAnswered({ ...message, threadId }) };
   }
 
-  private fetchThread(id: string): Promise<Thread> {
-    return this.request({ path: path`/api/inbox/v1/threads/${id}`, on: ON_THREAD, read: readThread });
-  }
-
-  private async *recent(
-    filter: Omit<MessageQuery, "offset" | "batch">,
-    isWanted: (message: Message) => boolean,
-  ): AsyncGenerator<Message> {
-    for await (const { position, message } of this.scan({ ...filter, offset: 0, batch: MAX_SCANNED })) {
-      if (message && isWanted(message)) yield message;
-      if (position + 1 >= MAX_SCANNED) return;
+  private async recentOfThread(id: string, includeSpam: boolean): Promise<Thread> {
+    this.call.warn(`This thread is over 16 MB: only its received mail among the newest ${MAX_SCANNED} is shown.`);
+    const messages: Message[] = [];
+    const list = new MessageList(this.request, { isSpam: includeSpam ? undefined : false }, 25);
+    for await (const { position, message } of list.from(0)) {
+      if (message?.threadId === id) messages.unshift(message);
+      if (position + 1 >= MAX_SCANNED) break;
     }
-  }
-
-  /** Anyone can join a thread by its headers, and thread entries do not say which mail is spam. */
-  private async spamAmong(messages: Message[]): Promise<Set<unknown>> {
-    const ids = messages.filter((message) => !message.sent).map((message) => message.id);
-    const spam = new Set<unknown>();
-    for (let start = 0; start < ids.length; start += MAX_BATCH_IDS) {
-      const batch = await attempt(this.request({
-        method: "POST",
-        path: "/api/inbox/v1/messages/batch",
-        body: { ids: ids.slice(start, start + MAX_BATCH_IDS) },
-        read: (body) => objects(list(body, "a list of messages")),
-      }));
-      if (batch instanceof ToolError) this.call.warn("Could not check which mail in this thread is spam.");
-      else for (const item of batch) if (item.isSpam === true) spam.add(item.id);
-    }
-    return spam;
+    return { id, messages };
   }
 }

@@ -24,7 +24,7 @@ export function setThreadRead({ isNewer }: Exchange, thread: ThreadRow, isRead: 
   for (const mail of isNewer ? thread.entries : []) if ("mailboxId" in mail) mail.isRead = isRead;
 }
 
-function summaryOf({ entries, ...thread }: ThreadRow): object & { lastMessageAt: string } {
+function summaryOf({ entries, ...thread }: ThreadRow): { messageCount: number; lastMessageAt: string } {
   const lastMessageAt = entries.map(({ createdAt }) => createdAt).sort().at(-1) ?? thread.createdAt;
   return { ...thread, messageCount: entries.length, lastMessageAt };
 }

@@ -1,0 +1,110 @@
+import type { Changed, MessageChange, MessageFlags } from "../../../backend/inbox.ts";
+import type { Call } from "../../../backend/provider.ts";
+import { Skipped } from "../../../support/batch.ts";
+import { attempt, invalid, ToolError } from "../../../support/errors.ts";
+import { noSuchFolder, THREAD_FOLDERS } from "../reading/folders.ts";
+import { fetchFlags, type Flags } from "../reading/lookups.ts";
+import type { Requester } from "../request.ts";
+import { warnOfFiled, warnOfMarked, warnOfUnchecked } from "./side_effects.ts";
+import { Survey } from "./survey.ts";
+import { changeThreads, discard, type Failures, failuresOf, setFlags } from "./writes.ts";
+
+/** Up to this many mails are flagged one by one, without asking first which of them need it. */
+const FEW = 10;
+
+function isReceived(id: string): boolean {
+  return id.startsWith("inb_");
+}
+
+function hasFlags({ unread, starred, spam }: Flags, wanted: MessageFlags): boolean {
+  return (wanted.read ?? !unread) === !unread && (wanted.starred ?? starred) === starred &&
+    (wanted.spam ?? spam) === spam;
+}
+
+function outcomeOf(id: string, failure: ToolError | Skipped | undefined): Changed {
+  if (failure instanceof Skipped) return { id, outcome: "skipped", error: failure.because.details };
+  return failure ? { id, outcome: "failed", error: failure.details } : { id, outcome: "marked" };
+}
+
+/** One change to received mail. Reloop files whole threads and spreads the read flag, so other mail is touched too. */
+class Change {
+  readonly #survey: Survey;
+
+  constructor(private readonly request: Requester, private readonly call: Call, private readonly ids: string[]) {
+    this.#survey = new Survey(request, ids.filter(isReceived));
+  }
+
+  async apply(flags: MessageFlags, folder: string | undefined): Promise<Failures> {
+    const { read } = flags;
+    if (read === undefined && !folder) return this.#flag(flags, false);
+    await this.#survey.explore();
+    if (read !== undefined) await this.#flagThreads(read);
+    const failures = await this.#flag(flags, folder === "inbox");
+    await attempt(this.#survey.catchUp());
+    if (read !== undefined) await warnOfMarked(this.request, this.call, this.#survey, this.ids, read);
+    if (folder) await this.#file(folder, failures);
+    warnOfUnchecked(this.call, this.#survey, this.ids.filter((id) => !failures.has(id)));
+    return failures;
+  }
+
+  #threadsOf(ids: string[]): string[] {
+    return [...new Set(ids.flatMap((id) => this.#survey.mails.get(id)?.threadId ?? []))];
+  }
+
+  /** Older installs keep a thread's own flag apart from its mails'. It is read once all its received mail is. */
+  async #flagThreads(read: boolean): Promise<void> {
+    const unread = this.#survey.othersSharing(this.ids, "threadId").filter((mail) => mail.unread);
+    const threadIds = this.#threadsOf(this.ids.filter((id) => !read || this.#survey.isSure(id)))
+      .filter((threadId) => !read || !unread.some((mail) => mail.threadId === threadId));
+    const { size } = await changeThreads(this.request, this.call, threadIds, read ? "read" : "unread");
+    if (size > 0) this.call.warn(`For ${size} of these threads the thread's own read flag could not be updated.`);
+  }
+
+  async #flag(asked: MessageFlags, leavesSpam: boolean): Promise<Failures> {
+    const { read, starred } = asked;
+    const flags = { read, starred, spam: asked.spam ?? (leavesSpam ? false : undefined) };
+    if (Object.values(flags).every((flag) => flag === undefined)) return new Map();
+    // Most mail is no spam, and on newer installs it has just got its thread's read flag. One request shows that.
+    const mayBeDone = starred === undefined && asked.spam === undefined && this.ids.length > FEW;
+    const current = await fetchFlags(this.request, mayBeDone ? this.ids : []);
+    const left = this.ids.filter((id) => !current.has(id) || !hasFlags(current.get(id)!, flags));
+    return failuresOf(left, (id) => setFlags(this.request, id, flags), this.call, "Marking mail");
+  }
+
+  async #file(folder: string, failures: Failures): Promise<void> {
+    const ids = this.ids.filter((id) => !failures.has(id));
+    const { action } = THREAD_FOLDERS.get(folder)!;
+    const unfiled = await changeThreads(this.request, this.call, this.#threadsOf(ids), action);
+    const threadless = invalid("Reloop files only threads, and has none for this mail.", "Mark it as read instead.");
+    for (const id of ids) {
+      const threadId = this.#survey.mails.get(id)?.threadId;
+      const failure = threadId
+        ? unfiled.get(threadId)
+        : this.#survey.failures.get(id) ?? (folder === "inbox" ? undefined : threadless);
+      if (failure) failures.set(id, failure);
+    }
+    warnOfFiled(this.call, this.#survey, ids.filter((id) => !failures.has(id)), folder);
+  }
+}
+
+/** Flags and files mails, with an outcome for each. Spam is a flag on Reloop, so moving mail there sets it. */
+export async function changeMails(
+  request: Requester,
+  call: Call,
+  ids: string[],
+  { moveTo, ...flags }: MessageChange,
+): Promise<Changed[]> {
+  if (moveTo === "spam") return changeMails(request, call, ids, { ...flags, spam: true });
+  if (moveTo !== undefined && !THREAD_FOLDERS.has(moveTo)) throw noSuchFolder(moveTo, "inbox, archive, trash or spam");
+  const distinct = [...new Set(ids)];
+  const ours = moveTo ? distinct.filter((id) => !isReceived(id)) : [];
+  const moveOurs = async (id: string): Promise<void> => {
+    if (moveTo === "trash") return await discard(request, call, id);
+    throw invalid("Only received mail can be filed on Reloop.", "Give the id of a received mail of that thread.");
+  };
+  const failures = new Map([
+    ...await failuresOf(ours, moveOurs, call),
+    ...await new Change(request, call, distinct.filter((id) => !ours.includes(id))).apply(flags, moveTo),
+  ]);
+  return ids.map((id) => outcomeOf(id, failures.get(id)));
+}
