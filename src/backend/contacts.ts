@@ -60,6 +60,18 @@ export interface NewContact extends ContactFields {
   channels?: { channelId: string; subscription: string }[];
 }
 
+/** What to change about a contact. */
+export interface ContactChanges extends ContactFields {
+  /** Custom values to set, leaving the others. When it is given, `properties` is merged too. */
+  mergeProperties?: Record<string, string | number>;
+  /** Groups to join. */
+  addGroupIds?: string[];
+  /** Groups to leave. */
+  removeGroupIds?: string[];
+  /** Channels to opt in to or out of, leaving the others. */
+  channels?: { channelId: string; subscription: string }[];
+}
+
 /** Which contacts to list. */
 export interface ContactQuery extends PageQuery {
   /** Part of the address. */
@@ -68,6 +80,8 @@ export interface ContactQuery extends PageQuery {
   status?: string;
   /** Only contacts that opted in to this channel. */
   channelId?: string;
+  /** Only members of this group. */
+  groupId?: string;
 }
 
 /** One page of contacts, without their groups and properties. */
@@ -93,7 +107,7 @@ export interface Contacts {
   /** Creates a contact, unless one has the address in any letter case. */
   create(contact: NewContact): Promise<Contact>;
   /** Changes the given fields. */
-  update(id: string, fields: ContactFields): Promise<Contact>;
+  update(id: string, fields: ContactChanges): Promise<Contact>;
   /** Deletes a contact for good. */
   delete(id: string): Promise<void>;
 }

@@ -124,3 +124,54 @@ Deno.test("a twin that exists already does not stop an update that repeats the a
   const { contact } = await t.call("contacts_update", { id, email, firstName: "Ada" });
   assert.deepEqual([contact.email, contact.firstName], [email, "Ada"]);
 });
+
+eachFlavour("mergeProperties changes some values, keeps the rest and revives none", async (flavour) => {
+  const t = await start({ flavour });
+  const { id } = addContact(t.org, { email: "a@example.com", properties: { plan: "a", seats: 5, old: "x" } });
+  await t.call("contacts_update", { id, properties: { plan: "a", seats: 5 } });
+  const after = async (change: object) => (await t.call("contacts_update", { id, ...change })).contact.properties;
+  assert.deepEqual(await after({ mergeProperties: { plan: "b" } }), { plan: "b", seats: 5 });
+  assert.deepEqual(await after({ mergeProperties: true, properties: { zip: "01" } }), {
+    plan: "b",
+    seats: 5,
+    zip: "01",
+  });
+  assert.deepEqual(await after({ mergeProperties: false, properties: { zip: "02" } }), { zip: "02" });
+
+  t.on(/retrieve/, reply(500, "down"));
+  await t.fail("contacts_update", { id, mergeProperties: { plan: "c" } }, "upstream_error");
+  assert.deepEqual(t.org.contacts.at(-1)!.properties, { zip: "02" });
+});
+
+eachFlavour("groups and channels change in one call, which is safe to repeat", async (flavour) => {
+  const t = await start({ flavour });
+  const [groupId, channelId] = [t.org.groups[0]!.id, t.org.channels[0]!.id];
+  const { id } = addContact(t.org, { email: "a@example.com" });
+  const members = async (filter = {}) =>
+    (await t.call("contacts_list", { groupId, ...filter })).contacts.map(({ email }: { email: string }) => email);
+  for (const subscription of ["opt_in", "opt_in", "opt_out"]) {
+    const { contact } = await t.call("contacts_update", {
+      id,
+      addGroupIds: groupId,
+      channels: [{ channelId, subscription }],
+    });
+    assert.deepEqual([contact.groups.length, contact.channels[0].subscription], [1, subscription]);
+  }
+  assert.deepEqual(await members(), ["a@example.com", "orders@bakery.example"]);
+  assert.deepEqual(await members({ search: "A@ex" }), ["a@example.com"]);
+  assert.equal((await t.call("contacts_update", { id, removeGroupIds: [groupId] })).contact.groups, undefined);
+  assert.deepEqual(await members(), ["orders@bakery.example"]);
+});
+
+Deno.test("an unknown group is named, with what was saved before it", async () => {
+  const t = await start();
+  const contact = addContact(t.org, { email: "a@example.com" });
+  const { id } = contact;
+  const error = await t.fail("contacts_update", { id, firstName: "Ada", addGroupIds: ["grp_gone"] }, "not_found");
+  assert.match(error.why + error.fix, /group "grp_gone".*saved.*includeCatalog/);
+  assert.equal(contact.firstName, "Ada");
+  await t.fail("contacts_update", { id: "con_gone", addGroupIds: [t.org.groups[0]!.id] }, "contact_not_found");
+  await t.fail("contacts_update", { id, addGroupIds: ["g"], removeGroupIds: ["g"] }, "validation_error");
+  await t.fail("contacts_list", { groupId: "grp_gone" }, "not_found");
+  await t.fail("contacts_list", { groupId: "g", channelId: "c" }, "validation_error");
+});

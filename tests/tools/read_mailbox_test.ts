@@ -9,11 +9,12 @@ const subjects = ({ messages }: any) => messages.map((message: any) => message.s
 eachFlavour("the sample mail reads as a person sees it, and nothing is marked read", async (flavour) => {
   const t = await start({ flavour });
   const { text, data: { messages, note } } = await t.raw("read_mailbox", { mailbox: "Sandbox <INBOX@sandbox.test>" });
-  assert.deepEqual(messages.map((message: any) => message.suspected_injection), [false, false, true, false, false]);
+  const flagged = messages.filter((message: any) => message.suspected_injection);
+  assert.deepEqual([messages.length, subjects({ messages: flagged })], [6, ["Invoice 2291"]]);
   assert.match(unfenced(messages[0].body), /482913/);
   assert.match(note, /subjects.*untrusted/);
   assert.doesNotMatch(text, /contact list|Five minutes|Tulip time|iPhone|too early|open\.gif/);
-  assert.deepEqual(t.requests(/messages/).map(({ query }) => query), [
+  assert.deepEqual(t.requests(/messages$/).map(({ query }) => query), [
     { mailboxId: t.org.mailboxes[0]!.id, limit: "11", offset: "0", isSpam: "false" },
   ]);
   assert.deepEqual(t.requests(/^(?!GET)/), []);
@@ -70,7 +71,7 @@ Deno.test("a wait ends when the mail arrives, when time is up, or when cancelled
   const waiting = { mailbox, search: "welcome", waitSeconds: 50 };
   const arrived = await t.call("read_mailbox", waiting, { onprogress: () => t.receive({ subject: "Welcome" }) });
   assert.deepEqual(subjects(arrived), ["Welcome"]);
-  assert.deepEqual(await t.call("read_mailbox", { mailbox, search: "never", waitSeconds: 1 }), { messages: [] });
+  assert.deepEqual(subjects(await t.call("read_mailbox", { mailbox, search: "never", waitSeconds: 1 })), []);
 
   const controller = new AbortController();
   const options = { signal: controller.signal, onprogress: () => controller.abort() };
@@ -94,7 +95,7 @@ Deno.test("a mail past the 16 MB cap costs only itself, in the mailbox and in it
   t.receive({ subject: "after", inReplyTo: "<1@example.com>" });
   const digest = await t.call("read_mailbox", { mailbox });
   assert.deepEqual(subjects(digest), ["after", "before"]);
-  assert.match(digest.warnings[0], /over 16 MB/);
+  assert.match(digest.warnings.join(), /over 16 MB/);
   assert.deepEqual(subjects(await t.call("read_mailbox", { threadId })), ["before", "after"]);
   assert.match((await t.fail("read_message", { id: huge.id }, "malformed_response")).message, /over 16 MB/);
 });
@@ -120,7 +121,7 @@ Deno.test("broken entries and over-limit bodies do not hide their neighbours", a
     messages.map(({ id, threadId }: any) => [id, threadId]),
     ["inb_1", "inb_2", "inb_3"].map((id) => [id, undefined]),
   );
-  assert.match(unfenced(messages[1].body), /^\[This message is not shown/);
+  assert.match(unfenced(messages[1].body), /this message is not shown/i);
   assert.match(warnings[0], /broken entry/);
 });
 

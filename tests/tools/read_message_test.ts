@@ -41,7 +41,7 @@ eachFlavour("threadId is the real one or absent, never the sender's header", asy
   const t = await start({ flavour });
   const { id, threadId } = t.receive({ inReplyTo: t.org.messages[0]!.threadId });
   assert.equal((await t.call("read_message", { id })).message.threadId, threadId);
-  t.on(/threads/, reply(500, "down"));
+  t.on(/messages$/, reply(500, "down"));
   assert.equal((await t.call("read_message", { id })).message.threadId, undefined);
 });
 

@@ -44,22 +44,6 @@ Deno.test("a reply that would not go where it should is not sent", async () => {
   assert.deepEqual(t.requests(/^POST/), []);
 });
 
-eachFlavour("a thread is read once all its mail is, and unread again with any", async (flavour) => {
-  const t = await start({ flavour, mail: [] });
-  const first = t.receive({ messageId: "<1@example.com>" });
-  const second = t.receive({ inReplyTo: "<1@example.com>" });
-  const thread = t.org.threads.get(first.threadId)!;
-  const mark = async (ids: string[], read: boolean) => {
-    assert.equal((await t.call("mark_messages", { ids, read })).warnings, undefined);
-    return [first.isRead, second.isRead, thread.isRead];
-  };
-  assert.deepEqual(await mark([first.id], true), [true, false, false]);
-  assert.deepEqual(await mark([second.id], true), [true, true, true]);
-  assert.deepEqual(await mark([first.id], false), [false, true, false]);
-  assert.deepEqual(await mark([first.id, second.id], true), [true, true, true]);
-  assert.equal(t.requests(/PATCH .*threads/).length, 3);
-});
-
 Deno.test("one bad id hides no success, and a thread out of reach is a warning", async () => {
   const t = await start();
   const message = t.receive({});

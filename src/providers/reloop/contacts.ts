@@ -2,6 +2,7 @@ import { domainToUnicode } from "node:url";
 import { bareAddress, sameAddress } from "../../support/address.ts";
 import type {
   Contact,
+  ContactChanges,
   ContactFields,
   ContactPage,
   ContactQuery,
@@ -12,13 +13,14 @@ import type {
 import type { Call } from "../../backend/provider.ts";
 import { attempt, quote, ToolError, unless } from "../../support/errors.ts";
 import { domainOf } from "../../support/hostname.ts";
+import { LIST, listContacts } from "./contact_list.ts";
+import { changeMemberships } from "./contact_memberships.ts";
 import { withDefinedTypes } from "./contact_properties.ts";
 import { readContact, readNamed } from "./contact_wire.ts";
 import { allItems } from "./pages.ts";
 import type { Requester } from "./request.ts";
-import { count, envelope, isWire, malformed, path, text, type Wire } from "./wire.ts";
+import { isWire, malformed, path, text, type Wire } from "./wire.ts";
 
-const LIST = "/api/contacts/list";
 const NOT_FOUND = { code: "contact_not_found", fix: "Find the id with contacts_get or contacts_list." } as const;
 const TAKEN = { code: "contact_already_exists", fix: "Get it with contacts_get, then use contacts_update." } as const;
 const HOW_TO_CHECK = "look the contact up with contacts_get.";
@@ -28,26 +30,7 @@ export class ReloopContacts implements Contacts {
   constructor(private readonly request: Requester, private readonly call: Call) {}
 
   list(query: ContactQuery): Promise<ContactPage> {
-    const { page, limit, search, status, channelId } = query;
-    return this.request({
-      path: LIST,
-      query: { page, limit, search, status, channelId },
-      read: (body) => {
-        const { items, pagination } = envelope(body, "contacts", query);
-        const wire = body as Wire;
-        // The list revives removed properties and never has groups.
-        const listed = items.map((item) => ({ ...readContact(item), properties: undefined, groups: undefined }));
-        if (channelId && wire.hasMore === undefined) {
-          this.call.warn("This Reloop install may ignore channelId: check each contact's channels.");
-        }
-        const counts = {
-          total: count(wire.totalContacts),
-          subscribed: count(wire.subscribedContacts),
-          unsubscribed: count(wire.unsubscribedContacts),
-        };
-        return { contacts: this.withoutWildcardMatches(listed, search), pagination, counts };
-      },
-    });
+    return listContacts(this.request, this.call, query);
   }
 
   async catalog(): Promise<{ groups: Named[]; channels: Named[] }> {
@@ -89,22 +72,31 @@ export class ReloopContacts implements Contacts {
     return whole;
   }
 
-  async update(id: string, fields: ContactFields): Promise<Contact> {
-    const updated = await this.request({
-      method: "PATCH",
-      path: path`/api/contacts/${id}`,
-      body: await this.writable(fields, id),
-      howToCheck: HOW_TO_CHECK,
-      on: { 404: NOT_FOUND, 409: TAKEN },
-      read: readContact,
-    });
+  async update(id: string, changes: ContactChanges): Promise<Contact> {
+    const { mergeProperties } = changes;
+    // Reloop can only replace the whole set, and only a retrieve leaves out the values that were removed.
+    const properties = mergeProperties
+      ? { ...(await this.get(id)).properties, ...changes.properties, ...mergeProperties }
+      : changes.properties;
+    const body = await this.writable({ ...changes, properties }, id);
+    const updated = Object.values(body).every((value) => value === undefined)
+      ? await this.get(id)
+      : await this.request({
+        method: "PATCH",
+        path: path`/api/contacts/${id}`,
+        body,
+        howToCheck: HOW_TO_CHECK,
+        on: { 404: NOT_FOUND, 409: TAKEN },
+        read: readContact,
+      });
+    await changeMemberships(this.request, updated.id, changes);
     const matchable = bareAddress(updated.email)?.toLowerCase();
     if (updated.status === "blocked" && matchable && matchable !== updated.email) {
       this.call.warn(
         `Mail is not stopped yet: Reloop matches only ${matchable}. Set email to that, or block that contact.`,
       );
     }
-    return await this.withMemberships(updated) ?? updated;
+    return await this.withMemberships(updated) ?? { ...updated, groups: undefined, channels: undefined };
   }
 
   async delete(id: string): Promise<void> {
@@ -152,16 +144,5 @@ export class ReloopContacts implements Contacts {
     for (const id of wanted.filter((id) => !joined.some((named) => named.id === id))) {
       this.call.warn(`Reloop skipped the unknown ${kind} ${quote(id)}. contacts_list with includeCatalog has the ids.`);
     }
-  }
-
-  private withoutWildcardMatches(contacts: Contact[], search: string = ""): Contact[] {
-    if (!/[%_]/.test(search)) return contacts;
-    const matches = contacts.filter((contact) => contact.email.toLowerCase().includes(search.toLowerCase()));
-    if (matches.length < contacts.length) {
-      this.call.warn(
-        "This Reloop install reads % and _ as wildcards. Such matches are left out, but counted in total.",
-      );
-    }
-    return matches;
   }
 }

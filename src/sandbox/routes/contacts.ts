@@ -9,9 +9,10 @@ const fields = z.object({
   status: z.enum(["subscribed", "unsubscribed", "blocked"]).optional(),
   properties: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
 });
+const enrolment = z.object({ channelId: z.string(), subscription: z.enum(["opt_in", "opt_out"]) });
 const newContact = fields.extend({
   groupIds: z.array(z.string()).optional(),
-  channels: z.array(z.object({ channelId: z.string(), subscription: z.enum(["opt_in", "opt_out"]) })).optional(),
+  channels: z.array(enrolment).optional(),
 });
 
 function defineProperties(org: Organization, properties: ContactRow["properties"]): void {
@@ -72,22 +73,57 @@ function show(
   };
 }
 
-function list(exchange: Exchange): object {
-  const { org, isNewer, query: { search = "", status, channelId } } = exchange;
-  const counted = org.contacts.filter(({ enrolments }) =>
-    !isNewer || !channelId || enrolments.some((one) => one.channelId === channelId && one.subscription === "opt_in")
-  );
+/** A page of some contacts, with counts that ignore `search` and `status`. */
+function pageOf(exchange: Exchange, counted: ContactRow[]): Record<string, unknown> {
+  const { isNewer, query: { search = "", status } } = exchange;
   const matches = counted.filter((contact) =>
     (!status || contact.status === status) &&
     (isNewer ? contact.email.toLowerCase().includes(search.toLowerCase()) : like(contact.email, search))
   );
   return {
-    object: "contact",
     ...paged(exchange, "contacts", matches, 100, (contact) => show(contact, "list", exchange)),
     totalContacts: counted.length,
     subscribedContacts: counted.filter((contact) => contact.status === "subscribed").length,
     unsubscribedContacts: counted.filter((contact) => contact.status === "unsubscribed").length,
   };
+}
+
+function list(exchange: Exchange): object {
+  const { org, isNewer, query: { channelId } } = exchange;
+  const counted = org.contacts.filter(({ enrolments }) =>
+    !isNewer || !channelId || enrolments.some((one) => one.channelId === channelId && one.subscription === "opt_in")
+  );
+  return { object: "contact", ...pageOf(exchange, counted) };
+}
+
+function listGroup(exchange: Exchange): object {
+  const { org, params } = exchange;
+  const group = byId(org.groups, params[0], "Group");
+  const { contacts, ...page } = pageOf(exchange, org.contacts.filter(({ groupIds }) => groupIds.includes(group.id)));
+  return { object: "contact_group", group: { ...group, contacts }, ...page };
+}
+
+function memberOf({ org, body }: Exchange): ContactRow {
+  const { contact_id } = valid(z.object({ contact_id: z.string().optional() }), body);
+  return byId(org.contacts, contact_id ?? refuse(400, "Invalid email"), "Contact");
+}
+
+function setGroup(exchange: Exchange, isMember: boolean): object {
+  const contact = memberOf(exchange);
+  const { id } = byId(exchange.org.groups, exchange.params[0], "Group");
+  contact.groupIds = [...contact.groupIds.filter((groupId) => groupId !== id), ...isMember ? [id] : []];
+  return { success: true, object: "contact", id: contact.id, groupId: id };
+}
+
+function setChannel(exchange: Exchange): object {
+  const { subscription } = valid(enrolment.omit({ channelId: true }), exchange.body);
+  const contact = memberOf(exchange);
+  const channelId = byId(exchange.org.channels, exchange.params[0], "Channel").id;
+  contact.enrolments = [...contact.enrolments.filter((one) => one.channelId !== channelId), {
+    channelId,
+    subscription,
+  }];
+  return { success: true, status: subscription === "opt_in" ? "enrolled" : "unenrolled", channelId, subscription };
 }
 
 function update(exchange: Exchange): object {
@@ -118,6 +154,10 @@ export const contactRoutes: Routes = {
     org.contacts.splice(org.contacts.indexOf(byId(org.contacts, id, "Contact")), 1);
     return { success: true, object: "contact", id, event: "contact.delete" };
   },
+  "POST /api/contacts/group/*": (exchange) => setGroup(exchange, true),
+  "DELETE /api/contacts/group/*": (exchange) => setGroup(exchange, false),
+  "PATCH /api/contacts/channel/*": setChannel,
+  "GET /api/contacts/v1/groups/*/contacts": listGroup,
   "GET /api/contacts/v1/groups/list": (exchange) => paged(exchange, "groups", exchange.org.groups, 100),
   "GET /api/contacts/v1/channels/list": (exchange) => paged(exchange, "channels", exchange.org.channels, 100),
   "GET /api/contacts/v1/properties/list": (exchange) => paged(exchange, "properties", exchange.org.properties, 10),

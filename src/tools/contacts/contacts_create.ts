@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
-import { addressIn, contactEmail, contactInputs, oneContact } from "./schemas.ts";
+import { addressIn, contactEmail, contactInputs, oneContact, subscription } from "./schemas.ts";
 
 export const contactsCreate = defineTool({
   name: "contacts_create",
@@ -16,8 +16,7 @@ export const contactsCreate = defineTool({
     email: contactEmail,
     ...contactInputs,
     groupIds: z.array(reference).max(100).optional(),
-    channels: z.array(z.strictObject({ channelId: reference, subscription: z.enum(["opt_in", "opt_out"]) })).max(100)
-      .optional(),
+    channels: z.array(subscription).max(100).optional(),
   }),
   output: oneContact,
   async run({ email, ...fields }, { contacts }) {

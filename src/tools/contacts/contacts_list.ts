@@ -16,6 +16,7 @@ export const contactsList = defineTool({
     search: search.optional().describe("Part of the address. Names are not searched."),
     status: contactStatus.optional(),
     channelId: reference.optional().describe("Only contacts that opted in to this channel."),
+    groupId: reference.optional(),
     includeCatalog: z.boolean().optional().describe("Also give the ids and names of all groups and channels."),
   }),
   output: z.object({

@@ -1,7 +1,26 @@
 import { z } from "zod";
 import { invalid } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
-import { addressIn, contactEmail, contactId, contactInputs, oneContact } from "./schemas.ts";
+import { reference } from "../fields.ts";
+import {
+  addressIn,
+  contactEmail,
+  contactId,
+  contactInputs,
+  contactProperties,
+  oneContact,
+  subscription,
+} from "./schemas.ts";
+
+/** Each group and channel takes a request, and Reloop allows this many of each kind a minute. */
+const MAX_MEMBERSHIPS = 30;
+const groupIds = z.array(reference).max(MAX_MEMBERSHIPS).optional();
+
+/** The name also reads as a switch for `properties`, and an empty object is just that. */
+function fromSwitch(value: unknown): unknown {
+  if (value === true || value === "true") return {};
+  return value === false || value === "false" ? undefined : value;
+}
 
 export const contactsUpdate = defineTool({
   name: "contacts_update",
@@ -9,16 +28,27 @@ export const contactsUpdate = defineTool({
   toolset: "contacts",
   needs: "contacts",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
-  description:
-    "Changes the given fields of a contact. properties replaces the whole set: call contacts_get first and " +
-    "merge. Only blocked stops transactional mail; unsubscribed does not. Setting subscribed lifts a bounce or " +
-    "complaint suppression.",
-  input: z.strictObject({ id: contactId, email: contactEmail.optional(), ...contactInputs }),
+  description: "Changes the given fields of a contact. properties replaces the whole set; mergeProperties sets some " +
+    "and keeps the rest. Only blocked stops transactional mail; unsubscribed does not. Setting subscribed lifts a " +
+    "bounce or complaint suppression.",
+  input: z.strictObject({
+    id: contactId,
+    email: contactEmail.optional(),
+    ...contactInputs,
+    mergeProperties: z.preprocess(fromSwitch, contactProperties.optional()).optional(),
+    addGroupIds: groupIds,
+    removeGroupIds: groupIds,
+    channels: z.array(subscription).max(MAX_MEMBERSHIPS).optional(),
+  }),
   output: oneContact,
-  async run({ id, ...fields }, { contacts }) {
-    if (Object.keys(fields).length === 0) {
-      throw invalid("There is nothing to change.", "Give email, firstName, lastName, status or properties.");
+  async run({ id, ...changes }, { contacts }) {
+    if (Object.values(changes).every((value) => value === undefined)) {
+      throw invalid("There is nothing to change.", "Give a field to set, or groups or channels to change.");
     }
-    return { contact: await contacts.update(id, { ...fields, email: fields.email && await addressIn(fields.email) }) };
+    if (changes.addGroupIds?.some((groupId) => changes.removeGroupIds?.includes(groupId))) {
+      throw invalid("A group is in both addGroupIds and removeGroupIds.", "Give each group in one of them.");
+    }
+    const email = changes.email && await addressIn(changes.email);
+    return { contact: await contacts.update(id, { ...changes, email }) };
   },
 });

@@ -8,13 +8,19 @@ export const contactEmail = z.string().trim().min(1).max(255);
 
 export const contactStatus = z.enum(["subscribed", "unsubscribed", "blocked"]);
 
+export const contactProperties = recordOf(
+  z.string().regex(/^[a-z0-9_]{1,255}$/, "keys use only a-z, 0-9 and _"),
+  textOrNumber,
+);
+
+export const subscription = z.strictObject({ channelId: reference, subscription: z.enum(["opt_in", "opt_out"]) });
+
 /** What both create and update can set. */
 export const contactInputs = {
   firstName: z.string().max(255).optional(),
   lastName: z.string().max(255).optional(),
   status: contactStatus.optional(),
-  properties: recordOf(z.string().regex(/^[a-z0-9_]{1,255}$/, "keys use only a-z, 0-9 and _"), textOrNumber).optional()
-    .describe("Strings or numbers. Keys use a-z, 0-9 and _."),
+  properties: contactProperties.optional().describe("Strings or numbers. Keys use a-z, 0-9 and _."),
 };
 
 /** The bare address in what was typed, such as `Ada <ada@example.com>`. */

@@ -1,7 +1,7 @@
 import type { Changed, MessageChange, MessageFlags } from "../../../backend/inbox.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { Skipped } from "../../../support/batch.ts";
-import { attempt, invalid, ToolError } from "../../../support/errors.ts";
+import { attempt, invalid, type ToolError } from "../../../support/errors.ts";
 import { noSuchFolder, THREAD_FOLDERS } from "../reading/folders.ts";
 import { fetchFlags, type Flags } from "../reading/lookups.ts";
 import type { Requester } from "../request.ts";
