@@ -98,6 +98,8 @@ export interface SendIdentity {
   caller: string;
   /** Covers the caller and any `idempotencyKey` too. */
   mail: string;
+  /** The same for the mail without its Bcc, so that a recipient who sees it cannot test guesses of that list. */
+  withoutBcc?: string;
   /** Whether the caller gave an `idempotencyKey`, and so may mean to send the same words again. */
   isKeyed?: boolean;
 }
