@@ -1,5 +1,6 @@
 // Times `shapeMessage` against plain turndown, and against itself at ten times the size.
 // Usage: mail.ts [CORPUS_FOLDER]. Without a folder, generated newsletters stand in for its `templates.jsonl`.
+import { threadCpuUsage } from "node:process";
 // @ts-types="@types/turndown"
 import TurndownService from "turndown";
 import { shapeMessage } from "../../src/mail/mod.ts";
@@ -30,24 +31,41 @@ const SHAPES: Record<string, (size: number) => MailInput> = {
   "nesting, 200 deep": (size) => ({
     html: fill(size, () => `${"<div>".repeat(200)}${SENTENCE}${"</div>".repeat(200)}`),
   }),
-  "nesting, past the limit": (size) => ({ html: fill(size, () => "<div>") }),
+  "nesting, past the limit": (size) => ({ html: fill(size, () => `<div>${SENTENCE}`) }),
   "data table": (size) => ({
     html: `<table><tr><th>No<th>Item${fill(size, (index) => `<tr><td>${index}<td>Lamp`)}</table>`,
+  }),
+  "positioned boxes": (size) => ({
+    html: fill(
+      size,
+      (index) =>
+        `<div style="position:relative;height:40px"><div style="position:absolute;inset:0;background:#036"></div>` +
+        `<b style="position:absolute;left:9px;top:9px;color:#fff">Card ${index}</b></div>`,
+    ),
   }),
   "plain text": (size) => ({ text: fill(size, (index) => `${index}. ${SENTENCE}\n`) }),
 };
 
-/** The median time of each task in milliseconds. The tasks take turns, so that a busy machine slows all alike. */
+/** The CPU time of this thread in milliseconds, which leaves out the time that other programs take. */
+function cpuTime(): number {
+  const { user, system } = threadCpuUsage();
+  return (user + system) / 1000;
+}
+
+/**
+ * The mean CPU time of each task: the clock may tick only every 10 ms, which a mean evens out and a median does not.
+ * The tasks take turns, so that a busy machine slows all alike.
+ */
 function race(rounds: number, ...tasks: (() => void)[]): number[] {
-  const times = tasks.map((): number[] => []);
+  const totals = tasks.map(() => 0);
   for (let round = 0; round < rounds; round++) {
     tasks.forEach((task, index) => {
-      const start = performance.now();
+      const start = cpuTime();
       task();
-      times[index]!.push(performance.now() - start);
+      totals[index]! += cpuTime() - start;
     });
   }
-  return times.map((each) => each.sort((a, b) => a - b)[rounds >> 1]!);
+  return totals.map((total) => total / rounds);
 }
 
 const [folder] = Deno.args;
