@@ -4,6 +4,7 @@ import { html as standard, parse } from "parse5";
 import { findTooDeep, flatten, unwrapRepeatedFonts } from "./depth.ts";
 import type { Document, Element, Node } from "./dom.ts";
 import { markupAllowance } from "./limits.ts";
+import { restoreSheets, takeSheets } from "./sheet_bypass.ts";
 import { type Nodes, TreeBuilder } from "./tree_builder.ts";
 
 /** The part of a standard DOM element that it takes to build turndown's input. */
@@ -19,6 +20,12 @@ export interface DomElement {
 export interface DomDocument {
   createElement(name: string): DomElement;
   createTextNode(data: string): unknown;
+}
+
+function buildTree(html: string, length: number): TreeBuilder {
+  const treeAdapter = new TreeBuilder(markupAllowance(length));
+  parse<Nodes>(html, { treeAdapter });
+  return treeAdapter;
 }
 
 /** Bounds the depth of the tree under `root`, and returns the elements whose content lay past the limit. */
@@ -37,13 +44,15 @@ function limitDepth(root: Node, html: string): Element[] {
  * Throws an `OverLimitError` as soon as the markup passes a limit on its size.
  */
 export function parseHtml(html: string): Document {
-  const builder = new TreeBuilder(markupAllowance(html.length));
-  const root = parse<Nodes>(html, { treeAdapter: builder });
+  const { rest, sheets } = takeSheets(html);
+  let tree = buildTree(rest, html.length);
+  if (!restoreSheets(tree.styles, sheets)) tree = buildTree(html, html.length);
+  const { root } = tree;
   const tooDeep = limitDepth(root, html);
-  const classes = new Set([...builder.classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
+  const classes = new Set([...tree.classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
   let body = root.firstElementChild?.firstElementChild ?? null;
   while (body && body.localName !== "body") body = body.nextElementSibling;
-  return { root, body, classes, tooDeep, quirks: builder.mode === standard.DOCUMENT_MODE.QUIRKS };
+  return { root, body, classes, tooDeep, quirks: tree.mode === standard.DOCUMENT_MODE.QUIRKS };
 }
 
 /** An empty standard document. */

@@ -11,9 +11,12 @@ const NODE_COST = 4;
 
 /** Builds the tree of one document. Doctypes and places in the source are not kept. */
 export class TreeBuilder implements TreeAdapter<Nodes> {
+  readonly root: Node = new Node("#document");
   mode: html.DOCUMENT_MODE = html.DOCUMENT_MODE.NO_QUIRKS;
   /** The value of every `class` attribute. */
   readonly classLists: Set<string> = new Set();
+  /** The `<style>` elements, in the order of the source. */
+  readonly styles: Element[] = [];
   readonly #allowance: Allowance;
   #elements = 0;
   /** The names of the attributes of each element that has adopted any. */
@@ -35,7 +38,9 @@ export class TreeBuilder implements TreeAdapter<Nodes> {
       if (attribute.prefix) attribute.name = `${attribute.prefix}:${attribute.name}`;
     }
     this.#allowance.spend(cost);
-    return new Node(name, "", namespace, attributes);
+    const element = new Node(name, "", namespace, attributes);
+    if (name === "style") this.styles.push(element);
+    return element;
   }
 
   /** A second `<html>` or `<body>` tag adds to the first the attributes that it lacks. */
@@ -72,7 +77,7 @@ export class TreeBuilder implements TreeAdapter<Nodes> {
     return children;
   }
 
-  createDocument = (): Node => new Node("#document");
+  createDocument = (): Node => this.root;
   createDocumentFragment = (): Node => new Node("#fragment");
   createCommentNode = (data: string): Node => new Node("#comment", data);
   createTextNode = (data: string): Node => new Node("#text", data);

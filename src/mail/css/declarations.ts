@@ -1,7 +1,7 @@
 import { memoize } from "./memo.ts";
 import { ALIASES, LONGHANDS } from "./properties.ts";
 import { SHORTHANDS } from "./shorthands.ts";
-import { parseStatements, type Statement } from "./statements.ts";
+import { mayMatter, parseStatements, type Statement } from "./statements.ts";
 import { countValues, identOf, isDelim, nameSet, parseValues, type Value } from "./values.ts";
 
 /** A valid declaration of one longhand or custom property. */
@@ -78,8 +78,8 @@ export interface DeclarationReader {
 
 /** A reader that remembers what it has read, since a mail repeats most of its declarations. */
 export function createReader(quirks: boolean): DeclarationReader {
-  const read = memoize((css) => readDeclaration(parseValues(css), quirks));
-  const statement = (each: Statement): readonly Declaration[] => each.mayMatter ? read(each.source) : NONE;
+  const read = memoize((source) => mayMatter({ source }) ? readDeclaration(parseValues(source), quirks) : NONE);
+  const statement = ({ source, block }: Statement): readonly Declaration[] => block ? NONE : read(source);
   const attribute = memoize((css: string): Declaration[] => {
     // A loop, because `flatMap` is several times slower.
     const declarations: Declaration[] = [];

@@ -25,7 +25,7 @@ function matchesText(actual: string, operator: string, wanted: string): boolean 
 export class Matcher {
   readonly #quirks: boolean;
   readonly #allowance: Allowance;
-  readonly #classes = new Map<Element, ReadonlySet<string>>();
+  readonly #classes = new Map<string, ReadonlySet<string>>();
   /** For " " and "~": whether the element, or any further one in that direction, matches the selector's left part. */
   readonly #reached = new Map<Selector, Map<Element, boolean>>();
   readonly #places = new Map<Among, Map<Element, [fromStart: number, group: { size: number }]>>();
@@ -44,7 +44,7 @@ export class Matcher {
   /** The element's classes, folded. */
   classesOf(element: Element): ReadonlySet<string> {
     const names = element.getAttribute("class");
-    return names ? cached(this.#classes, element, () => new Set(this.fold(names).split(/[ \t\n\f\r]+/))) : NO_CLASSES;
+    return names ? cached(this.#classes, names, () => new Set(this.fold(names).split(/[ \t\n\f\r]+/))) : NO_CLASSES;
   }
 
   /** Whether `element` matches. `anchor` is the subject of the `:has()` that the selector stands in. */

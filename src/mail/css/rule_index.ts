@@ -23,6 +23,8 @@ export class RuleIndex {
   readonly #demand = new Map<string, number>();
   /** How many open elements have each name. */
   readonly #above = new Map<string, number>([[ANY, 1]]);
+  /** For each value of a `class` attribute, the names in it that any selector asks for. */
+  readonly #classNames = new Map<string, string[]>();
   readonly #open: string[][] = [];
   readonly #matcher: Matcher;
   readonly #allowance: Allowance;
@@ -106,19 +108,29 @@ export class RuleIndex {
     return names;
   }
 
+  /** The names of `element` that any selector asks for. */
   #namesOf(element: Element): string[] {
     const names: string[] = [];
-    const add = (name: string): void => {
-      if (this.#demand.has(name)) names.push(name);
-    };
-    add(element.localName.toLowerCase());
+    this.#addIfAsked(element.localName.toLowerCase(), names);
     for (const { name, value } of element.attributes) {
-      if (name === "id") add(`#${this.#matcher.fold(value)}`);
-      else if (name === "class") this.#matcher.classesOf(element).forEach((each) => add(`.${each}`));
+      if (name === "id") this.#addIfAsked(`#${this.#matcher.fold(value)}`, names);
+      if (name === "class") {
+        for (const each of cached(this.#classNames, value, () => this.#classNamesOf(element))) names.push(each);
+      }
       if (!this.#attributes.has(name)) continue;
-      add(`[${name}`);
-      add(`[${name}=${value.toLowerCase()}`);
+      this.#addIfAsked(`[${name}`, names);
+      this.#addIfAsked(`[${name}=${value.toLowerCase()}`, names);
     }
     return names;
+  }
+
+  #classNamesOf(element: Element): string[] {
+    const names: string[] = [];
+    for (const each of this.#matcher.classesOf(element)) this.#addIfAsked(`.${each}`, names);
+    return names;
+  }
+
+  #addIfAsked(name: string, names: string[]): void {
+    if (this.#demand.has(name)) names.push(name);
   }
 }

@@ -2,7 +2,7 @@ import type { Allowance } from "../limits.ts";
 import { isSupported, matchesMedia } from "./conditions.ts";
 import { addressOf, embeddedSheet } from "./data_url.ts";
 import { parseSelectors, type Selector } from "./selector.ts";
-import { nameEnd, parseStatements, type Statement } from "./statements.ts";
+import { leadOf, mayMatter, nameEnd, parseStatements, type Statement } from "./statements.ts";
 import { parseValues, split, type Value } from "./values.ts";
 
 /** A cascade layer. Its rank is known only once every sheet is read. */
@@ -75,9 +75,9 @@ export class Sheets {
   #readBlock(statements: readonly Statement[], scope: Scope): void {
     let rule: Rule | undefined;
     for (const statement of statements) {
-      if (statement.lead.startsWith("@")) this.#readAtRule(parseValues(statement.source), statement.block, scope);
+      if (statement.source.startsWith("@")) this.#readAtRule(parseValues(statement.source), statement.block, scope);
       else if (statement.block) this.#readStyleRule(statement.source, statement.block, scope);
-      else if (scope.selectors && statement.mayMatter) {
+      else if (scope.selectors && mayMatter(statement)) {
         rule ??= this.#ruleFor(scope.selectors, scope);
         rule.block.push({ statement, order: ++this.#count });
       }
@@ -94,8 +94,8 @@ export class Sheets {
   }
 
   #readStyleRule(prelude: string, block: readonly Statement[], scope: Scope): void {
-    if (!block.some((statement) => statement.block || statement.mayMatter)) return;
-    if (this.#lacksFirstClass(prelude) && !block.some((statement) => statement.block)) return;
+    const hasNestedRules = block.some((statement) => statement.block);
+    if (!hasNestedRules && (this.#lacksFirstClass(prelude) || !block.some(mayMatter))) return;
     const written = `${scope.key} ${prelude}`;
     let parsed = this.#selectors.get(written);
     if (!parsed) {
@@ -157,7 +157,7 @@ export class Sheets {
         if (subject) this.lastFrames.set(subject.text, block.findLast(isLastFrame)?.block ?? []);
         break;
       case "property": {
-        const initial = block.findLast(({ lead }) => lead === "initial-value");
+        const initial = block.findLast((statement) => leadOf(statement) === "initial-value");
         if (subject && initial) this.registered.set(subject.text, parseValues(initial.source).slice(2));
         break;
       }

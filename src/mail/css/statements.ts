@@ -9,11 +9,7 @@ import { unescapeCss } from "./values.ts";
 export interface Statement {
   /** The declaration, or the prelude of the rule. */
   readonly source: string;
-  /** The name that it starts with in lower case, such as "color" or "@media", with any escapes still in it. */
-  readonly lead: string;
   readonly block?: Statement[];
-  /** Whether it may be a declaration that bears on visibility. */
-  readonly mayMatter: boolean;
 }
 
 const PROPERTIES = new Set([...LONGHANDS.keys(), ...SHORTHANDS.keys(), ...ALIASES.keys()]);
@@ -23,6 +19,18 @@ const CLOSERS = new Map([["(", ")"], ["[", "]"], ["{", "}"]]);
 const IN_NAME = new Uint8Array(128);
 for (const character of "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") {
   IN_NAME[character.charCodeAt(0)] = 1;
+}
+
+/** The signs that can end a statement, or open or close something within it. */
+const IS_SIGNIFICANT = new Uint8Array(128);
+for (const character of ";{}()[]\"'\\/<") IS_SIGNIFICANT[character.charCodeAt(0)] = 1;
+
+function isInName(code: number): boolean {
+  return code >= 128 || IN_NAME[code] === 1;
+}
+
+function isSignificant(code: number): boolean {
+  return code < 128 && IS_SIGNIFICANT[code] === 1;
 }
 
 function isNewline(code: number): boolean {
@@ -46,7 +54,7 @@ export function nameEnd(css: string, start: number): number {
   let at = start;
   while (at < css.length) {
     const code = css.charCodeAt(at);
-    if (code >= 128 || IN_NAME[code]) at++;
+    if (isInName(code)) at++;
     else if (code === BACKSLASH && !isNewline(css.charCodeAt(at + 1))) at = escapeEnd(css, at);
     else break;
   }
@@ -80,21 +88,36 @@ function pieceEnd(css: string, start: number): number {
   return css[inside] === '"' || css[inside] === "'" ? end : quotedEnd(css, inside, ")");
 }
 
+/** The end of the stretch from `start` that can be skipped. A name is left whole if it may be a `url(`. */
+function plainEnd(css: string, start: number): number {
+  let at = start;
+  while (at < css.length && !isSignificant(css.charCodeAt(at))) at++;
+  if (css[at] !== "(" && css[at] !== "\\") return at;
+  while (at > start && isInName(css.charCodeAt(at - 1))) at--;
+  return at > start && (css[at - 1] === "@" || css[at - 1] === "#") ? at - 1 : at;
+}
+
+/** The name that `statement` starts with in lower case, such as "color", with any escapes still in it. */
+export function leadOf({ source }: Statement): string {
+  return source.slice(0, nameEnd(source, 0)).toLowerCase();
+}
+
+/** Whether `statement` may be a declaration that bears on visibility. */
+export function mayMatter(statement: Statement): boolean {
+  if (statement.block) return false;
+  const lead = leadOf(statement);
+  return PROPERTIES.has(lead) || lead.startsWith("--") || lead.includes("\\");
+}
+
 /** Splits a style sheet, or the content of a `style` attribute, into statements. */
 export function parseStatements(css: string, kind: "sheet" | "attribute"): Statement[] {
   const blocks: Statement[][] = [[]];
   /** What closes each bracket that is open within the current statement. */
   const brackets: string[] = [];
   let from = -1;
-  let to = 0;
-  let lead = "";
-  const finish = (block?: Statement[]): void => {
-    if (from >= 0 || block) {
-      const mayMatter = !block && (PROPERTIES.has(lead) || lead.startsWith("--") || lead.includes("\\"));
-      blocks.at(-1)!.push({ source: from < 0 ? "" : css.slice(from, to), lead, block, mayMatter });
-    }
+  const finish = (to: number, block?: Statement[]): void => {
+    if (from >= 0 || block) blocks.at(-1)!.push({ source: from < 0 ? "" : css.slice(from, to), block });
     from = -1;
-    lead = "";
   };
   for (let at = 0; at < css.length;) {
     const start = at++;
@@ -106,25 +129,21 @@ export function parseStatements(css: string, kind: "sheet" | "attribute"): State
     else if (atTop && from < 0 && css.startsWith("<!--", start)) at += 3;
     else if (atTop && from < 0 && css.startsWith("-->", start)) at += 2;
     // At the top of a sheet a stray semicolon becomes part of the next selector, and voids it.
-    else if (sign === ";" && isOutside && (!atTop || lead.startsWith("@"))) finish();
-    else if (sign === "{" && isOutside && !lead.startsWith("--")) {
+    else if (sign === ";" && isOutside && (!atTop || css[from] === "@")) finish(start);
+    else if (sign === "{" && isOutside && !(from >= 0 && css.startsWith("--", from))) {
       const block: Statement[] = [];
-      finish(block);
+      finish(start, block);
       checkCssDepth(blocks.push(block));
     } else if (sign === "}" && isOutside && blocks.length > 1) {
-      finish();
+      finish(start);
       blocks.pop();
     } else {
-      at = pieceEnd(css, start);
-      to = at;
-      if (from < 0) {
-        from = start;
-        lead = css.slice(start, at).toLowerCase();
-      }
+      at = plainEnd(css, pieceEnd(css, start));
+      if (from < 0) from = start;
       if (sign === "(" || sign === "[" || sign === "{") checkCssDepth(brackets.push(CLOSERS.get(sign)!));
       else if (!isOutside && sign === brackets.at(-1)) brackets.pop();
     }
   }
-  finish();
+  finish(css.length);
   return blocks[0]!;
 }

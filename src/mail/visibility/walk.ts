@@ -1,5 +1,6 @@
 import type { Cascade } from "../css/cascade.ts";
 import { HTML, SVG } from "../css/defaults.ts";
+import { cached } from "../css/memo.ts";
 import type { Match } from "../css/rule_index.ts";
 import { nameSet } from "../css/values.ts";
 import { type Element, isBlank, isElement, isText, Node, type Text } from "../dom.ts";
@@ -39,6 +40,7 @@ export class Walk {
   readonly additions: { parent: Element; child: Node; atStart: boolean }[] = [];
   readonly #cascade: Cascade;
   readonly #styles: StyleCache;
+  readonly #appearanceByStyle = new Map<Style, Appearance>();
   readonly #allowance: Allowance;
   #lastAdrift = -1;
 
@@ -65,7 +67,7 @@ export class Walk {
     const own: Span = { first: this.runs.length, end: Infinity };
     this.#allowance.spend(style.weight);
     const frame = openFrame(element, style, parent, own);
-    this.appearances.set(element, appearanceOf(element, style));
+    this.appearances.set(element, cached(this.#appearanceByStyle, style, () => appearanceOf(element, style)));
     const hasPseudoElements = matches.some(({ selector }) => selector.pseudoElement);
     if (hasPseudoElements) this.#generate("before", element, frame, matches);
     const field = fieldText(element);
