@@ -62,7 +62,6 @@ const BIG_PROVIDERS: BigProvider[] = [{
   domains: /^zoho(?:mail)?\.com$/,
   ...servers("imap.zoho.com", "smtp.zoho.com"),
   password: "IMAP switched on in its settings, and an application-specific password where two-factor sign-in is on",
-  authservId: "mx.zohomail.com",
 }, {
   name: "GMX",
   domains: /^gmx\.(?:net|de|at|ch)$/,

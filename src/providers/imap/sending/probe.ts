@@ -1,0 +1,22 @@
+import type { Finding } from "../../../backend/provider.ts";
+import { attempt, ToolError } from "../../../support/errors.ts";
+import type { Account } from "../account.ts";
+import { hostAndPort } from "../endpoint.ts";
+import { Submission } from "./smtp.ts";
+
+/** Logs in to the SMTP server for `doctor`, and leaves again without naming a sender or a recipient. */
+export async function probeSmtp(account: Account): Promise<Finding> {
+  const { smtp } = account;
+  if (!smtp) return { verdict: "ok", subject: "SMTP", text: "Not used: these settings let nothing be sent." };
+  using submission = new Submission({ ...account, smtp });
+  const outcome = await attempt(submission.logIn());
+  if (outcome instanceof ToolError) {
+    return { verdict: "FAIL", subject: "SMTP", text: `${outcome.message} ${outcome.details.fix}` };
+  }
+  const limit = submission.maxSize ? ` It takes mail of up to ${(submission.maxSize / 1e6).toFixed(1)} MB.` : "";
+  return {
+    verdict: "ok",
+    subject: "SMTP",
+    text: `Logged in to ${hostAndPort(smtp)} over TLS, and sent nothing.${limit}`,
+  };
+}

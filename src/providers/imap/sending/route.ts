@@ -1,0 +1,97 @@
+import type { Buffer } from "node:buffer";
+import type { Call } from "../../../backend/provider.ts";
+import type { Delivery, Doubt, OutgoingMail, Route, SendIdentity, Standing } from "../../../backend/sending.ts";
+import { recipientsOf } from "../../../backend/sending.ts";
+import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import type { Session } from "../session/session.ts";
+import { compose } from "./compose.ts";
+import { type Copy, FILED_HEADER, REFUSED_HEADER } from "./copies.ts";
+import { messageIdsOf } from "./message_id.ts";
+import { fileSent, findSent } from "./sent_folder.ts";
+import { type SendingAccount, Submission } from "./smtp.ts";
+import type { Refused } from "./smtp_failures.ts";
+import { markAnswered, type ThreadHeaders } from "./thread.ts";
+
+const BCC_UNKNOWN = "Sent holds the same mail from this hour, and its copy does not show who was in Bcc.";
+
+function sentAt(date: Date, id: string | undefined): Delivery["receipt"] {
+  return { id, messageId: id, status: "sent", timestamp: date.toJSON() ?? undefined };
+}
+
+function earlierDelivery({ id, values }: Copy): Delivery {
+  const refused = (values(REFUSED_HEADER)[0]?.match(/\S+/g) ?? [])
+    .map((encoded) => ({ address: decodeURI(encoded), reason: "the mail server refused it." }));
+  return { receipt: sentAt(new Date(values("date")[0] ?? NaN), id), replayed: true, refused };
+}
+
+/** One mail's way out: over SMTP, with Sent as the record of what has gone. */
+export class SmtpRoute implements Route {
+  readonly howToCheck = "ask the user to find out whether the recipient has it, since Sent may not show it.";
+
+  constructor(
+    readonly mail: OutgoingMail,
+    private readonly thread: ThreadHeaders,
+    private readonly account: SendingAccount,
+    private readonly session: Session,
+    private readonly call: Call,
+  ) {}
+
+  /** SMTP cannot be asked about a mail, so one that is in doubt stays so unless Sent shows it. */
+  async look(identity: SendIdentity, doubt?: Doubt): Promise<Standing> {
+    const messageIds = messageIdsOf("sent", this.mail, identity);
+    const copies = await attempt(findSent(this.session, this.mail, messageIds, this.call.signal));
+    if (copies instanceof ToolError) {
+      if (doubt) return { is: "unsure" };
+      // Offering a refused password to SMTP as well would only bring a lockout nearer.
+      if (hasCode(copies, "unauthorized")) throw copies;
+      this.call.warn("Sent could not be read, so a copy sent before Postern last started would have gone unnoticed.");
+      return { is: "safe" };
+    }
+    const copy = copies.find(({ bcc }) => bcc === "same");
+    if (copy) {
+      await this.#markAnswered();
+      return { is: "out", delivery: earlierDelivery(copy) };
+    }
+    if (copies.length > 0) return { is: "unsure", why: BCC_UNKNOWN };
+    return doubt ? { is: "unsure" } : { is: "safe" };
+  }
+
+  async send(identity: SendIdentity): Promise<Delivery> {
+    const { mail, session, call } = this;
+    const date = new Date();
+    const [messageId] = messageIdsOf("sent", mail, identity, date.getTime());
+    const { outgoing, ownCopy } = await compose(mail, { messageId, date, ...this.thread });
+    const refused = await this.#submit(outgoing);
+    const marks = {
+      [FILED_HEADER]: "yes",
+      [REFUSED_HEADER]: refused.map(({ address }) => encodeURI(address)).join(" "),
+    };
+    const filing = fileSent(session, mail, messageId, () => ownCopy(marks), call.warn);
+    const id = await this.#afterSending(filing, "its copy may be missing from Sent");
+    await this.#markAnswered();
+    return { receipt: sentAt(date, id), replayed: false, refused };
+  }
+
+  async #submit(raw: Buffer): Promise<Refused[]> {
+    const byLowerCase = new Map(recipientsOf(this.mail).map((address) => [address.toLowerCase(), address]));
+    using submission = new Submission(this.account);
+    await submission.logIn();
+    return await submission.send({ from: this.mail.from.address, to: [...byLowerCase.values()] }, raw);
+  }
+
+  async #markAnswered(): Promise<void> {
+    const { inReplyTo } = this.mail;
+    if (!inReplyTo) return;
+    await this.#afterSending(markAnswered(this.session, inReplyTo), "the original could not be marked as answered");
+  }
+
+  /** The mail is out, so whatever goes wrong now is a warning. An error would invite the agent to send it again. */
+  async #afterSending<T>(work: Promise<T>, loss: string): Promise<T | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      this.call.warn(`The mail was sent, but ${loss}.${error instanceof ToolError ? ` ${error.message}` : ""}`);
+      return undefined;
+    }
+  }
+}

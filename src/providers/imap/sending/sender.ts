@@ -1,0 +1,45 @@
+import type { Call } from "../../../backend/provider.ts";
+import type { OutgoingMail, Sender } from "../../../backend/sending.ts";
+import { ToolError } from "../../../support/errors.ts";
+import type { Session } from "../session/session.ts";
+import { requireSendable } from "./checks.ts";
+import { mailedBefore } from "./correspondents.ts";
+import { threadHeaders } from "./thread.ts";
+
+function cannotSend(): ToolError {
+  return new ToolError({
+    code: "blocked_by_policy",
+    message: "These settings name no SMTP server, so nothing can be sent.",
+    fix: "Save it with draft: true, and tell the user that it waits in Drafts.",
+  });
+}
+
+/** Sends and saves the account's mail for one call. nodemailer loads only when a mail is written. */
+export function createSender(session: Session, call: Call): Sender {
+  const { account } = session;
+  const { address, name, aliases, smtp } = account;
+
+  /** The mail as it will leave: under the account's name, unless it has another. */
+  function prepared(mail: OutgoingMail): OutgoingMail {
+    requireSendable(mail, account);
+    return { ...mail, from: { ...mail.from, name: mail.from.name ?? name } };
+  }
+
+  return {
+    own: [name ? { address, name } : { address }, ...aliases.map((alias) => ({ address: alias }))],
+    async route(asked) {
+      if (!smtp) throw cannotSend();
+      const mail = prepared(asked);
+      const thread = await threadHeaders(session, mail.inReplyTo, call.signal);
+      const { SmtpRoute } = await import("./route.ts");
+      return new SmtpRoute(mail, thread, { ...account, smtp }, session, call);
+    },
+    async saveDraft(asked, identity) {
+      const mail = prepared(asked);
+      const { saveDraft } = await import("./drafts.ts");
+      return await saveDraft(session, mail, identity, call.signal);
+    },
+    mailedBefore: (_from, addresses) =>
+      session.read((connection) => mailedBefore(connection, account, addresses), call.signal),
+  };
+}
