@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
 import { makeCertificates } from "./mail_server/certificates.ts";
+import { startCyrus } from "./mail_server/cyrus.ts";
 import { startDovecot } from "./mail_server/dovecot.ts";
 import { startMock } from "./mail_server/mock.ts";
 import { connectOtherClient, fetchedMail, folderName, imapDate } from "./mail_server/other_client.ts";
@@ -13,7 +14,11 @@ export type MailServer = Awaited<ReturnType<typeof startMailServer>>;
 
 export const SERVER_KIND = Deno.env.get("POSTERN_TEST_SERVER") || "mock";
 
-const STARTERS: Record<string, (setup: Setup) => Promise<Running>> = { mock: startMock, dovecot: startDovecot };
+const STARTERS: Record<string, (setup: Setup) => Promise<Running>> = {
+  mock: startMock,
+  dovecot: startDovecot,
+  cyrus: startCyrus,
+};
 
 const SUBMISSION_TRACE = `Return-Path: <${ACCOUNT}>\r\n` +
   "Received: from [127.0.0.1] by mail.example.test with ESMTPSA id 1; Thu, 1 Jan 2026 00:00:00 +0000\r\n";

@@ -1,12 +1,11 @@
 import type { Call, Finding, Opened } from "../../backend/provider.ts";
-import type { Sender } from "../../backend/sending.ts";
-import { invalid } from "../../support/errors.ts";
 import type { Logger } from "../../support/logger.ts";
 import { RecentMap } from "../../support/recent_map.ts";
 import type { Account } from "./account.ts";
 import type { Context, Sighting } from "./context.ts";
 import { createInbox, createMailboxes } from "./inbox.ts";
 import { probeImap } from "./probes.ts";
+import { createSender } from "./sending/sender.ts";
 import { Session } from "./session/session.ts";
 
 const REMEMBERED_THREADS = 10_000;
@@ -16,11 +15,6 @@ export interface Services {
   open(call: Call): Opened;
   probe(): AsyncIterable<Finding>;
   close(): Promise<void>;
-}
-
-function createSender({ account }: Session, _call: Call): Sender {
-  const refuse = (): Promise<never> => Promise.reject(invalid("This mailbox cannot send.", "Tell the user."));
-  return { own: [{ address: account.address }], route: refuse, saveDraft: refuse, mailedBefore: refuse };
 }
 
 /** The account's services over one session. */
@@ -34,6 +28,8 @@ export function createServices(account: Account, logger: Logger): Services {
     },
     async *probe(): AsyncGenerator<Finding> {
       yield* probeImap(session);
+      const { probeSmtp } = await import("./sending/probe.ts");
+      yield await probeSmtp(account);
     },
     close: () => session.close(),
   };

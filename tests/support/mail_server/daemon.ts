@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-async function output(command: string, ...args: string[]) {
+export async function output(command: string, ...args: string[]) {
   const { success, stdout, stderr } = await new Deno.Command(command, { args }).output();
   if (!success) throw new Error(`${command} failed: ${new TextDecoder().decode(stderr)}`);
   return new TextDecoder().decode(stdout).trim();

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { domainToASCII } from "node:url";
 import { SMTPServer } from "smtp-server";
 import { ACCOUNT, PASSWORD } from "./setup.ts";
 
@@ -18,6 +19,11 @@ export interface SmtpHooks {
   accept(mail: Accepted): Promise<void>;
 }
 
+/** smtp-server decodes an `xn--` domain, and tests want it as it was sent. */
+function asSent({ address }: { address: string }) {
+  return address.replace(/[^@]*$/, domainToASCII);
+}
+
 function smtpError(reply: string) {
   return Object.assign(new Error(reply.slice(4)), { responseCode: Number(reply.slice(0, 3)) });
 }
@@ -32,16 +38,15 @@ export async function startSmtp({ refusals, accept }: SmtpHooks, options: object
       if (username === ACCOUNT && password === PASSWORD) done(null, { user: username });
       else done(smtpError("535 Authentication failed"));
     },
-    onRcptTo({ address }: any, _session: any, done: any) {
-      const reply = refusals.get(address);
+    onRcptTo(recipient: any, _session: any, done: any) {
+      const reply = refusals.get(asSent(recipient));
       done(reply ? smtpError(reply) : undefined);
     },
     async onData(stream: any, { envelope }: any, done: any) {
       const raw = await buffer(stream).catch(() => undefined);
       if (!raw) return;
       if (stream.sizeExceeded) return done(smtpError("552 Message too large"));
-      const to = envelope.rcptTo.map(({ address }: any) => address);
-      await accept({ from: envelope.mailFrom.address, to, raw: raw.toString() });
+      await accept({ from: asSent(envelope.mailFrom), to: envelope.rcptTo.map(asSent), raw: raw.toString() });
       done();
     },
   });

@@ -11,7 +11,11 @@ export async function probeSmtp(account: Account): Promise<Finding> {
   using submission = new Submission({ ...account, smtp });
   const outcome = await attempt(submission.logIn());
   if (outcome instanceof ToolError) {
-    return { verdict: "FAIL", subject: "SMTP", text: `${outcome.message} ${outcome.details.fix}` };
+    return {
+      verdict: "FAIL",
+      subject: "SMTP",
+      text: `${outcome.message.replace(/\.$/, "")}. Fix: ${outcome.details.fix}`,
+    };
   }
   const limit = submission.maxSize ? ` It takes mail of up to ${(submission.maxSize / 1e6).toFixed(1)} MB.` : "";
   return {
