@@ -1,4 +1,4 @@
-import * as fc from "fast-check";
+import { createHash } from "node:crypto";
 import { startMailServer } from "../support/mail_server.ts";
 import { type Fault, FAULTS, startFaultProxy } from "./fault_proxy.ts";
 import { MAIL, startPostern } from "./postern.ts";
@@ -17,11 +17,16 @@ interface Trial {
 
 /** Sends mails through a proxy that breaks half of all connections, as an agent that repeats every call. */
 export async function sendThroughFaults({ mails, seed, filesSent, restarts }: Trial) {
-  const faults = fc.sample(fc.constantFrom(...Object.keys(FAULTS) as Fault[]), { seed, numRuns: mails * TRIES });
-  const strikes = fc.sample(fc.noBias(fc.boolean()), { seed: seed + 1, numRuns: mails * TRIES });
-  let connections = 0;
+  const kinds = Object.keys(FAULTS) as Fault[];
+  const drawn: (Fault | undefined)[] = [];
+  function drawFault() {
+    const number = createHash("sha256").update(`${seed} ${drawn.length}`).digest().readUInt32BE();
+    drawn.push(kinds[number % (2 * kinds.length)]);
+    return drawn.at(-1);
+  }
+
   await using server = await startMailServer({ filesSent });
-  await using proxy = await startFaultProxy(server, () => strikes[connections++] ? faults[connections - 1] : undefined);
+  await using proxy = await startFaultProxy(server, drawFault);
   await using running = new AsyncDisposableStack();
   const env = { ...proxy.env, POSTERN_TIMEOUT_MS: "3000", POSTERN_MAX_SENDS_PER_HOUR: "1000000" };
   const processes = await Promise.all(
@@ -50,7 +55,7 @@ export async function sendThroughFaults({ mails, seed, filesSent, restarts }: Tr
   const unknown = outcomes.filter(({ toldSent, toldUnsent }) => !toldSent && !toldUnsent);
   return {
     mails,
-    faults: strikes.slice(0, connections).filter(Boolean).length,
+    faults: drawn.filter(Boolean).length,
     arrived: arrived.size,
     duplicates: server.outbox().length - arrived.size,
     falseSent: outcomes.filter(({ subject, toldSent }) => toldSent && !arrived.has(subject)).length,

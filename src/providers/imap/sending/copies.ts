@@ -1,8 +1,9 @@
 import type { Buffer } from "node:buffer";
 import type { OutgoingMail } from "../../../backend/sending.ts";
 import type { Account } from "../account.ts";
-import { idOf, type Place } from "../ids.ts";
+import { idOf } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
+import type { Place } from "../session/folders.ts";
 import { addressesIn, fetchHeaders, type Headed } from "./headers.ts";
 
 /** Marks a Sent copy that Postern filed itself. No recipient gets it. */
