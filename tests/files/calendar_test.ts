@@ -14,6 +14,7 @@ Deno.test("a time is given in the sender's zone, with its offset on that day", a
     "DTSTART;TZID=Asia/Tokyo:20270701T230000\nDTEND;TZID=America/Lima:20270702T080000":
       "Thursday 1 July 2027, 23:00 Asia/Tokyo (UTC+09:00) to Friday 2 July 2027, 08:00 America/Lima (UTC-05:00)",
     "DTSTART;TZID=Harbour:20270701T090000": "Thursday 1 July 2027, 09:00 Harbour",
+    "DTSTART:20270701T140000Z\nDURATION:PT99999999999H": "Thursday 1 July 2027, 14:00 UTC",
     "DTSTART:20270701T090000": "Thursday 1 July 2027, 09:00 (no time zone given)",
     "DTSTART;VALUE=DATE:20270701\nDTEND;VALUE=DATE:20270702": "Thursday 1 July 2027, all day",
     "DTSTART;VALUE=DATE:20270701\nDTEND;VALUE=DATE:20270703": "Thursday 1 July 2027 to Friday 2 July 2027, all day",

@@ -171,5 +171,6 @@ Deno.test("a PDF that needs too much memory is refused", async () => {
     const stream = document.context.register(document.context.flateStream(new Uint8Array(10_000_000).fill(32)));
     document.getPage(0).node.set(PDFName.of("Contents"), document.context.obj(Array(30).fill(stream)));
   });
-  assert.match(await bodyOf(bytes), /more than 256 MB of memory/);
+  const { unreadable } = await readFile({ filename: "", contentType: "", bytes }, {}, 60_000);
+  assert.match(unreadable!, /more than 256 MB of memory/);
 });

@@ -1,6 +1,8 @@
 import ICAL from "ical.js";
 import { oneLine } from "../line.ts";
 
+/** Ten years. ical.js adds a duration month by month, so an absurd one would use up the time limit. */
+const LONGEST_SECONDS = 10 * 366 * 86_400;
 const DAY = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", dateStyle: "full" });
 
 /** A date in words, such as "Thursday 12 March 2026". */
@@ -44,13 +46,14 @@ export function spanOf(event: ICAL.Component): string {
   const start = from.getFirstValue() as ICAL.Time;
   const end = ((until ?? from).getFirstValue() as ICAL.Time).clone();
   const duration = event.getFirstPropertyValue("duration");
-  if (!until && duration instanceof ICAL.Duration) end.addDuration(duration);
+  const lasts = !until && duration instanceof ICAL.Duration && Math.abs(duration.toSeconds()) <= LONGEST_SECONDS;
+  if (lasts) end.addDuration(duration);
   if (start.isDate) {
     // The end of a whole-day event is the day after its last.
     end.adjust(-1, 0, 0, 0);
     return `${dayOf(start)}${end.compare(start) > 0 ? ` to ${dayOf(end)}` : ""}, all day`;
   }
-  if (!until && !duration) return momentOf(from);
+  if (!until && !lasts) return momentOf(from);
   const [startZone, endZone] = [zoneOf(start, from), zoneOf(end, until ?? from)];
   const opening = `${dayOf(start)}, ${clockOf(start)}${startZone === endZone ? "" : ` ${startZone}`}`;
   return `${opening} to ${dayOf(end) === dayOf(start) ? "" : `${dayOf(end)}, `}${clockOf(end)} ${endZone}`;
