@@ -40,8 +40,9 @@ function openLog({ org }: Exchange, mail: SendBody, files: SentFile[]): LogRow {
     subject: mail.subject,
     textBody: mail.text ?? null,
     htmlBody: mail.html ?? null,
-    attachments: files.map(({ filename, contentType, bytes }) => (
-      { id: newRow("att").id, filename, contentType, size: bytes.length }
+    // A file that came inline is not stored.
+    attachments: mail.attachments.map(({ filename, content_type, path }, index) => (
+      { id: newRow("att").id, filename, content_type, size: files[index]!.bytes.length, path }
     )),
     status: "pending",
   };
@@ -79,7 +80,7 @@ export function transmit(exchange: Exchange, body: unknown, idempotencyKey?: str
   const envelope = [...new Set([log.toEmails, log.ccEmails ?? [], log.bccEmails ?? []].flat().map(envelopeOf))];
   deliver(org, log, { logId: log.id, envelope, headers: mail.headers, files }, rendered);
   if (trouble === "transmit_fails") {
-    Object.assign(log, { status: "failed", errorMessage: "The mail server refused some recipients" });
+    Object.assign(log, { status: "failed", errorMessage: "Failed to transmit email" });
     refuse(500, "Failed to transmit email");
   }
   org.threads.get(mail.thread_id ?? "")?.entries.push(log);

@@ -1,29 +1,14 @@
 import assert from "node:assert/strict";
-import { mock } from "node:test";
 import { SendMemory } from "../../src/outbound/send_memory.ts";
 import { KEY, MAIL } from "../support/calls.ts";
+import { clockAt } from "../support/clock.ts";
 import { dropReply, eachFlavour, reply, type Seen, start, until } from "../support/harness.ts";
 
 const SEND = /POST .*(send|reply)/;
 const keysOf = (t: { requests(pattern: RegExp): Seen[] }) =>
   t.requests(SEND).map(({ headers }) => headers.get("idempotency-key"));
 
-function clockAt(time: string) {
-  let now = Date.parse(time);
-  const method = mock.method(Date, "now", () => now);
-  return { advance: (minutes: number) => now += minutes * 60_000, [Symbol.dispose]: () => method.mock.restore() };
-}
 const midWindow = () => clockAt("2026-09-01T10:30:00Z");
-
-/** A process that has seen the upstream replay a send. */
-async function knowingReplica() {
-  const first = await start();
-  const t = await start({ sandbox: first.sandbox });
-  const probe = { ...MAIL, subject: "Probe" };
-  const { id } = await first.call("email_send", probe);
-  assert.deepEqual(await t.call("email_send", probe).then((sent) => [sent.id, sent.duplicate]), [id, true]);
-  return { ...t, copies: () => t.delivered().filter(({ subject }) => subject !== "Probe").length };
-}
 
 eachFlavour("repeats, also at once and respelled, send one mail", async (flavour) => {
   const t = await start({ flavour });
@@ -62,27 +47,20 @@ Deno.test("the derived key is stable, since a retry may span an upgrade", async 
   const t = await start();
   await t.call("email_send", MAIL);
   assert.deepEqual(keysOf(t), ["postern.bU3CoffhMkHK5HVCz0bt8dorKbLN1Q96ZQGzfQ9R0n8.496738.0"]);
+  assert.equal((await t.call("email_send", { ...MAIL, attachments: [] })).duplicate, true);
 });
 
 Deno.test("memory covers the window's edge, and ends after an hour", async () => {
   using clock = clockAt("2026-09-01T10:59:30Z");
-  const t = await knowingReplica();
+  const t = await start();
   t.on(SEND, dropReply, 1);
   await t.fail("email_send", MAIL, "network_error");
   clock.advance(1);
   assert.equal((await t.call("email_send", MAIL)).duplicate, true);
   clock.advance(59);
-  assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.copies()], [true, 1]);
+  assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.delivered().length], [true, 1]);
   clock.advance(2);
-  assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.copies()], [false, 2]);
-});
-
-Deno.test("a failure to transmit frees the key, so it is never retried", async () => {
-  using _clock = midWindow();
-  const t = await knowingReplica();
-  t.on(SEND, reply(500, { message: "Failed to transmit email" }), 1);
-  await t.fail("email_send", MAIL, "upstream_error");
-  await t.fail("email_send", MAIL, "conflict");
+  assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.delivered().length], [false, 2]);
 });
 
 Deno.test("a scheduled mail is still known as a repeat once its time has passed", async () => {

@@ -87,5 +87,8 @@ Deno.test("cancelling a call closes its upstream request", async () => {
 Deno.test("a closed port is a network error, and does not block a send's retry", async () => {
   const t = await over(`http://127.0.0.1:${freePort()}`);
   assert.equal((await t.fail("list_domains", {}, "network_error")).retryable, true);
-  for (const _ of [1, 2]) assert.equal((await t.fail("email_send", MAIL, "network_error")).retryable, false);
+  for (const _ of [1, 2]) {
+    const { fix, retryable } = await t.fail("email_send", MAIL, "network_error");
+    assert.match(`${retryable} ${fix}`, /^false Nothing was sent/);
+  }
 });

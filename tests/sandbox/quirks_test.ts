@@ -69,3 +69,30 @@ Deno.test("each key has an organization of its own", async () => {
   const { json: { id } } = await request("POST /contacts/create", { email: "a@example.com" });
   assert.equal((await request(`GET /contacts/retrieve/${id}`, undefined, { "x-api-key": KEY + "2" })).status, 404);
 });
+
+Deno.test("sending: an address is cut in silence, base64 stays base64, and an older reply-all copies everyone", async () => {
+  const { request, org } = wire({
+    flavour: "older",
+    mail: [{ fromEmail: "a@example.com", ccEmails: ["b@example.com"] }],
+  });
+  const to = ["sean.o'brien@example.com", "josé.garcia@example.com", "x@example.xn--p1ai"];
+  const { json: { id } } = await request("POST /mail/v1/send", { ...MAIL, to, attachments: [{ content: "QUJD" }] });
+  await request(`POST /inbox/v1/messages/${org.messages[0]!.id}/reply-all`, { text: "Hi", cc: [] });
+  assert.deepEqual(org.transmissions.map(({ envelope }) => envelope), [
+    ["brien@example.com", ".garcia@example.com", "x@example.xn"],
+    ["a@example.com", "b@example.com"],
+  ]);
+  assert.deepEqual((await request(`GET /logs/v1/emails/${id}`)).json.toEmails, to);
+  assert.equal(org.transmissions[0]!.files[0]!.bytes.length, 4);
+});
+
+Deno.test("sending: a new key does not lift the inbox's block on duplicates, and a mail is cancelled once", async () => {
+  const { request, org } = wire();
+  const mail = { ...MAIL, mailboxId: org.mailboxes[0]!.id };
+  const send = (key: string, extra = {}) =>
+    request("POST /inbox/v1/messages/send", { ...mail, ...extra }, { "idempotency-key": key });
+  assert.deepEqual([(await send("1")).status, (await send("2")).status], [200, 429]);
+  const { json: { id } } = await send("3", { scheduledAt: "2099-01-01T00:00:00Z" });
+  const cancel = async (id: string) => (await request(`POST /inbox/v1/messages/pending/${id}/cancel`)).status;
+  assert.deepEqual([await cancel(id), await cancel(id), await cancel("none"), org.scheduled], [200, 400, 404, []]);
+});

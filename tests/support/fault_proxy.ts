@@ -1,40 +1,66 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
+import type { Trouble } from "../../src/sandbox/wire.ts";
 
-export const CLEAN_FAULTS = ["429", "503 not sent"] as const;
-export const MURKY_FAULTS = [
-  "reset before",
-  "drop after",
-  "cut body",
-  "late",
-  "502 before",
-  "500 after",
-  "504 after",
-] as const;
-export type Fault = "none" | "slow" | typeof CLEAN_FAULTS[number] | typeof MURKY_FAULTS[number];
+interface Effect {
+  /** Answers in Reloop's place, or resets the connection. The request never reaches Reloop. */
+  instead?: [number, string] | "reset";
+  /** Holds the request back. With `hangsUp`, the caller has given up by the time that it reaches Reloop. */
+  delayMs?: number;
+  hangsUp?: boolean;
+  trouble?: Trouble;
+  /** What becomes of Reloop's answer. */
+  answer?: "lost" | "cut" | number;
+}
 
-/** A loopback proxy that lets `choose` pick a fault for each POST, from its body. `late` outlasts a 3000 ms timeout. */
-export async function faultProxy(target: string, choose: (body: string) => Fault) {
+/** Faults that say what they did, or do no harm. */
+export const CLEAN_FAULTS = {
+  "slow": { delayMs: 30 },
+  "402": { instead: [402, "Email quota exceeded"] },
+  "429": { instead: [429, "Too Many Requests"] },
+  "503 not sent": { instead: [503, "Email was not sent. DNS for sandbox.test could not be checked"] },
+} satisfies Record<string, Effect>;
+
+/** Faults after which the caller cannot know whether the mail went out. */
+export const MURKY_FAULTS = {
+  "reset before": { instead: "reset" },
+  "502 before": { instead: [502, "Bad Gateway"] },
+  "late": { delayMs: 200, hangsUp: true },
+  "drop after": { answer: "lost" },
+  "cut body": { answer: "cut" },
+  "500 after": { answer: 500 },
+  "504 after": { answer: 504 },
+  "lost with the cache down": { trouble: "cache_down", answer: "lost" },
+  "lost and failed to transmit": { trouble: "transmit_fails", answer: "lost" },
+} satisfies Record<string, Effect>;
+
+const EFFECTS: Record<string, Effect> = { ...CLEAN_FAULTS, ...MURKY_FAULTS };
+
+/** Give this to the sandbox behind the proxy. */
+export const troubleFor = (request: Request) => request.headers.get("x-trouble") as Trouble ?? undefined;
+
+/** A loopback proxy that lets `choose` name a fault for each request, from its `METHOD /path` and body. */
+export async function faultProxy(target: string, choose: (route: string, body: string) => string | undefined) {
   const pending = new Set<Promise<unknown>>();
-  const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
   const server = createServer((request, response) => {
     const refuse = (status: number, message: string) => response.writeHead(status).end(JSON.stringify({ message }));
     const handling = (async () => {
-      const body = await text(request);
-      const fault = request.method === "POST" ? choose(body) : "none";
-      if (fault === "429") return refuse(429, "Too Many Requests");
-      if (fault === "503 not sent") return refuse(503, "Email was not sent. DNS for sandbox.test could not be checked");
-      if (fault === "502 before") return refuse(502, "Bad Gateway");
-      if (fault === "reset before") return request.socket.resetAndDestroy();
-      if (fault === "slow" || fault === "late") await pause(fault === "late" ? 3300 : 30);
-      const headers = request.headers as Record<string, string>;
-      const answer = await fetch(target + request.url, { method: request.method, headers, body: body || undefined });
+      const { method, url } = request;
+      const body = new Uint8Array(await buffer(request));
+      const effect = EFFECTS[choose(`${method} ${url}`, new TextDecoder().decode(body)) ?? ""] ?? {};
+      if (effect.instead) {
+        return effect.instead === "reset" ? request.socket.resetAndDestroy() : refuse(...effect.instead);
+      }
+      if (effect.hangsUp) request.socket.destroy();
+      if (effect.delayMs) await new Promise((resolve) => setTimeout(resolve, effect.delayMs));
+      const headers = { ...request.headers as Record<string, string>, "x-trouble": effect.trouble ?? "" };
+      const answer = await fetch(target + url, { method, headers, body: body.length > 0 ? body : undefined });
       const reply = await answer.text();
-      if (fault === "drop after") return request.socket.destroy();
-      if (fault === "500 after" || fault === "504 after") return refuse(parseInt(fault), "Gateway trouble");
+      if (effect.hangsUp || effect.answer === "lost") return request.socket.destroy();
+      if (typeof effect.answer === "number") return refuse(effect.answer, "Gateway trouble");
       response.writeHead(answer.status, Object.fromEntries(answer.headers));
-      return fault === "cut body"
+      return effect.answer === "cut"
         ? response.write(reply.slice(0, 10), () => request.socket.destroy())
         : response.end(reply);
     })();

@@ -87,3 +87,40 @@ Deno.test("an install that sends scheduled mail at once is not reported as waiti
   const sent = await t.call("email_send", { ...MAIL, scheduledAt: inAnHour() });
   assert.deepEqual([sent.status, sent.warnings], ["sent", ["Reloop sent it at once, without waiting."]]);
 });
+
+Deno.test("scheduling from a domain that cannot send now is a warning", async () => {
+  const t = await start();
+  assert.equal((await t.call("email_send", { ...MAIL, scheduledAt: inAnHour() })).warnings, undefined);
+  t.org.domains[0]!.status = "failed";
+  const { warnings } = await t.call("email_send", { ...MAIL, text: "Later", scheduledAt: inAnHour() });
+  assert.match(warnings[0], /sandbox.test cannot send mail now.*verify_domain/);
+});
+
+eachFlavour("a refusal names the field, and its fix is the agent's to carry out", async (flavour) => {
+  const t = await start({ flavour });
+  const refusals: [object, string, RegExp][] = [
+    [{ subject: "🙂".repeat(200) }, "validation_error", /subject.*255/],
+    [{ template: { id: "tpl_welcome", variables: { name: "x".repeat(2001) } } }, "validation_error", /"name".*2000/],
+    [{ template: { id: "tpl_none" } }, "not_found", /Template not found Ask the user for the template's id/],
+    [{ from: "a@elsewhere.example" }, "not_found", /list_domains/],
+    [{ subject: "Привет" }, "validation_error", /Latin letters/],
+    [{ text: "https://bit.ly/x" }, "validation_error", /full address/],
+  ];
+  for (const [change, code, words] of refusals) {
+    const { message, fix } = await t.fail("email_send", { ...MAIL, ...change }, code);
+    assert.match(`${message} ${fix}`, words);
+  }
+});
+
+Deno.test("a template needs no subject", async () => {
+  const t = await start();
+  await t.call("email_send", { from: INBOX, to: INBOX, template: { id: "tpl_welcome", variables: { name: "Ada" } } });
+  assert.equal(t.org.messages.at(-1)!.subject, "Welcome, Ada");
+});
+
+Deno.test("mail to the sandbox's bouncing address comes back", async () => {
+  const t = await start();
+  const { id } = await t.call("email_send", { ...MAIL, to: "bounce@sandbox.test" });
+  assert.equal((await t.call("read_message", { id })).message.status, "bounced");
+  assert.match((await t.call("read_mailbox", { mailbox: INBOX })).messages[0].subject, /Undelivered/);
+});

@@ -27,8 +27,9 @@ const BY_STATUS: Record<number, [ErrorCode, string]> = {
   404: ["not_found", `Check the id or name. If it is right: ${CHECK_BASE_URL}`],
   409: ["conflict", "Look at what exists before trying again."],
 };
+const NO_SUCH_ROUTE = `The server has no such route. ${CHECK_BASE_URL} If it is, the operator may need to update it.`;
 const OTHER_REFUSAL: [ErrorCode, string] = ["validation_error", "Correct the input as the message says."];
-const UNKNOWN_ROUTE = /^not[ _]found$/i;
+const UNKNOWN_ROUTE = /^(?:404 )?(?:page )?not[ _]found$/i;
 
 /** A failure after which a read can be repeated, while a write may or may not have happened. */
 export function uncertain(
@@ -94,8 +95,10 @@ export function refusal(response: Response, body: ErrorBody, purpose: Purpose): 
   }
 
   const [code, usualFix] = BY_STATUS[status] ?? OTHER_REFUSAL;
-  const isAboutTheThing = status === 409 || (status === 404 && body.detail && !UNKNOWN_ROUTE.test(body.detail));
-  const exact = isAboutTheThing ? purpose.on?.[status as 404 | 409] : undefined;
+  if (status === 404 && (!body.detail || UNKNOWN_ROUTE.test(body.detail))) {
+    return new ApiError({ ...said, code, fix: NO_SUCH_ROUTE });
+  }
+  const exact = status === 404 || status === 409 ? purpose.on?.[status] : undefined;
   const fix = exact?.fix ?? (status === 401 ? usualFix : body.fix ?? usualFix);
   return new ApiError({ ...said, code: exact?.code ?? code, fix });
 }

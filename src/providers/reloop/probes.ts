@@ -1,6 +1,7 @@
 import type { Services } from "../../backend/mod.ts";
 import type { Finding } from "../../backend/provider.ts";
 import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
+import { CHECK_BASE_URL } from "./wire.ts";
 
 const FIRST = { page: 1, limit: 1 };
 
@@ -26,6 +27,12 @@ export async function probe(services: Services, toolsets: readonly string[], ins
   const results = await Promise.all(toolsets.map((toolset) => attempt(PROBES[toolset]!(services))));
   if (results.every((result) => hasCode(result, "network_error", "timeout", "malformed_response"))) {
     return [failed("reachability", results[0] as ToolError)];
+  }
+  // Each of these reads is a list, which Reloop never answers with a 404.
+  if (results.every((result) => hasCode(result, "not_found", "validation_error"))) {
+    const { message } = (results[0] as ToolError).details;
+    const text = `${instance} answers, but not as Reloop does (${message}). Fix: ${CHECK_BASE_URL}`;
+    return [{ verdict: "FAIL", subject: "reachability", text }];
   }
   const findings: Finding[] = [{ verdict: "ok", subject: "reachability", text: `${instance} answers` }];
   if (results.every((result) => hasCode(result, "unauthorized"))) {

@@ -23,7 +23,7 @@ const newerDraft = olderDraft.extend({
 });
 
 function create({ org, body, isNewer }: Exchange): DraftRow {
-  const draft = { ...newRow("drf"), ...valid(isNewer ? newerDraft : olderDraft, body) };
+  const draft = { ...newRow("cdrft"), ...valid(isNewer ? newerDraft : olderDraft, body) };
   byId(org.mailboxes, draft.mailboxId, "Mailbox");
   org.drafts.push(draft);
   return draft;

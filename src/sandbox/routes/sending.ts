@@ -56,7 +56,7 @@ function compose(exchange: Exchange): object {
   if (!scheduledAt) return send();
   const sendAt = Date.parse(scheduledAt);
   if (Number.isNaN(sendAt)) refuse(400, "Invalid scheduledAt");
-  const { id } = newRow("pend");
+  const { id } = newRow("pout");
   exchange.org.scheduled.push({ id, sendAt, send });
   return { success: true, pending: true, id, messageId: id, sendAt: new Date(sendAt).toISOString() };
 }

@@ -20,6 +20,7 @@ export interface Logged {
   text?: string;
   html?: string;
   hasFiles: boolean;
+  failure?: string;
 }
 
 /** The newest matches of a query, newest first. */
@@ -55,6 +56,7 @@ function readLogged(value: unknown): Logged {
     text: text(wire.textBody),
     html: text(wire.htmlBody),
     hasFiles: wire.hasAttachments === true || objects(wire.attachments).length > 0,
+    failure: text(wire.errorMessage),
   };
 }
 

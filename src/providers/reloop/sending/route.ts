@@ -53,12 +53,11 @@ export class ReloopRoute implements Route {
     this.howToCheck = HOW_TO_CHECK[plan.way];
   }
 
-  async look(identity: SendIdentity, doubt?: Doubt): Promise<Standing> {
-    const lookup = new Lookup(this.plan, identity, this.context, this.ledger);
-    const standing = await (doubt ? lookup.inDoubt(doubt) : lookup.beforeSending());
-    this.#logPosition = lookup.position;
-    if (standing.is === "out") this.ledger.claim(standing.delivery.receipt.id, identity);
-    return standing;
+  look(identity: SendIdentity, doubt?: Doubt): Promise<Standing> {
+    if (!doubt) return this.#search(identity, (lookup) => lookup.beforeSending());
+    const note = doubt.note as AttemptNote | undefined;
+    if (!note) return Promise.resolve({ is: "unsure" });
+    return this.#search(identity, (lookup) => lookup.inDoubt(note, Date.now() - Date.parse(doubt.at)));
   }
 
   async send(identity: SendIdentity, doubt?: Doubt): Promise<Delivery> {
@@ -79,7 +78,7 @@ export class ReloopRoute implements Route {
 
     if (answer instanceof ToolError) {
       const isRefusal = answer instanceof ApiError && sentNothing(answer);
-      if (!isRefusal) return this.#recover(answer, identity, note);
+      if (!isRefusal) return this.#afterFailure(answer, identity, note);
       if (leavesPendingLog(answer, this.plan)) this.ledger.spendKey(identity, hour);
       throw new SendError(withAdvice(answer, this.plan), "not_sent");
     }
@@ -94,19 +93,23 @@ export class ReloopRoute implements Route {
     return { ...answer, refused: await this.#dropped(id) };
   }
 
-  /** The inbox refuses a retry that is spelt otherwise or has new upload keys, which shows that it took the first. */
-  async #recover(failure: ToolError, identity: SendIdentity, note: AttemptNote): Promise<Delivery> {
-    if (failure instanceof ApiError && failure.reason === "key_reused") {
-      const earlier = { key: note.key };
-      const standing = await this.look(identity, {
-        code: "conflict",
-        at: new Date(Date.now()).toISOString(),
-        note: earlier,
-      });
-      if (standing.is === "out") return standing.delivery;
-      throw new SendError(failure.details, "unknown", earlier);
-    }
-    throw new SendError(failure.details, "unknown", note);
+  async #search(identity: SendIdentity, find: (lookup: Lookup) => Promise<Standing>): Promise<Standing> {
+    const lookup = new Lookup(this.plan, identity, this.context, this.ledger);
+    const standing = await find(lookup);
+    this.#logPosition = lookup.alikes.position;
+    if (standing.is === "out") this.ledger.claim(standing.delivery.receipt.id, identity);
+    return standing;
+  }
+
+  async #afterFailure(failure: ToolError, identity: SendIdentity, note: AttemptNote): Promise<Delivery> {
+    const reason = failure instanceof ApiError ? failure.reason : undefined;
+    if (reason !== "key_reused" && reason !== "key_in_use") throw new SendError(failure.details, "unknown", note);
+    // The key is an earlier attempt's, which may be in the log already. The inbox refuses to replay that one when a
+    // retry is spelt otherwise, or has new upload keys.
+    const earlier = { key: note.key };
+    const standing = await this.#search(identity, (lookup) => lookup.inDoubt(earlier, 0));
+    if (standing.is === "out") return standing.delivery;
+    throw new SendError(failure.details, "unknown", earlier);
   }
 
   async #attachments(identity: SendIdentity): Promise<object[] | undefined> {
