@@ -13,8 +13,8 @@ export function hashOf(...values: unknown[]): Promise<string> {
   return hashOfBytes(encoder.encode(JSON.stringify(values)));
 }
 
-function hashOfFile({ filename, contentType, contentId, bytes }: OutgoingFile): Promise<string> {
-  return hashOfBytes(bytes.slice()).then((content) => hashOf(filename, contentType, contentId, content));
+async function hashOfFile({ filename, contentType, contentId, bytes }: OutgoingFile): Promise<string> {
+  return hashOf(filename, contentType, contentId, await hashOfBytes(bytes.slice()));
 }
 
 function addressSet(addresses: Address[] = []): string[] {
@@ -25,29 +25,31 @@ function pairSet(pairs: [string, unknown][]): string[] {
   return pairs.map((pair) => JSON.stringify(pair)).sort();
 }
 
-/**
- * Identifies a mail so that a retry matches it even when the agent writes addresses in another order or case.
- * Changing what is hashed would let a retry that spans an upgrade send twice.
- */
-export async function identify(
-  callerId: string,
-  mail: OutgoingMail,
-  idempotencyKey: string = "",
-): Promise<SendIdentity> {
-  const files = await Promise.all((mail.attachments ?? []).map(hashOfFile));
-  const content = [
+function contentOf(mail: OutgoingMail): unknown[] {
+  return [
     [[mail.from], mail.to, mail.cc, mail.bcc, mail.replyTo].map(addressSet),
     [mail.from.name, mail.subject, mail.text, mail.html].map((part) => part?.replaceAll("\r\n", "\n").trim() ?? ""),
     pairSet(Object.entries(mail.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])),
     pairSet((mail.tags ?? []).map(({ name, value }) => [name, value])),
     pairSet(Object.entries(mail.template?.variables ?? {}).map(([name, value]) => [name, String(value)])),
     [mail.template?.id, mail.scheduledAt, mail.channelId, mail.inReplyTo],
-    // A mail without files keeps the hash that it had before files could be sent.
-    ...files.sort(),
   ];
-  const [caller, hash] = await Promise.all([
-    hashOf("caller", callerId),
-    hashOf("mail", callerId, idempotencyKey, content),
-  ]);
-  return { caller, mail: hash, isKeyed: idempotencyKey !== "" };
+}
+
+/**
+ * Identifies a mail so that a retry matches it even when the agent writes addresses in another order or case.
+ * Changing what is hashed would let a retry that spans an upgrade send twice, so a mail without files hashes
+ * as it did before files could be sent.
+ */
+export async function identify(
+  callerId: string,
+  mail: OutgoingMail,
+  idempotencyKey: string = "",
+): Promise<SendIdentity> {
+  const files = (await Promise.all((mail.attachments ?? []).map(hashOfFile))).sort();
+  const hashOfMail = (one: OutgoingMail): Promise<string> =>
+    hashOf("mail", callerId, idempotencyKey, [...contentOf(one), ...files]);
+  const [caller, hash] = await Promise.all([hashOf("caller", callerId), hashOfMail(mail)]);
+  const withoutBcc = mail.bcc?.length ? await hashOfMail({ ...mail, bcc: [] }) : hash;
+  return { caller, mail: hash, withoutBcc, isKeyed: idempotencyKey !== "" };
 }

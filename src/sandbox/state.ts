@@ -63,7 +63,7 @@ export interface LogRow extends Row {
   errorMessage?: string | null;
   /** `automation` or `campaign` where Reloop itself sent the mail. */
   source?: string;
-  attachments?: { id: string; filename: string; content_type: string; size: number; path?: string }[];
+  attachments?: { id: string; filename: string; contentType: string; size: number; storagePath: string }[];
 }
 
 /** A file as its recipient gets it. */

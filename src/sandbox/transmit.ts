@@ -41,8 +41,8 @@ function openLog({ org }: Exchange, mail: SendBody, files: SentFile[]): LogRow {
     textBody: mail.text ?? null,
     htmlBody: mail.html ?? null,
     // A file that came inline is not stored.
-    attachments: mail.attachments.map(({ filename, content_type, path }, index) => (
-      { id: newRow("att").id, filename, content_type, size: files[index]!.bytes.length, path }
+    attachments: mail.attachments.map(({ filename, content_type: contentType, path: storagePath = "" }, index) => (
+      { id: newRow("att").id, filename, contentType, size: files[index]!.bytes.length, storagePath }
     )),
     status: "pending",
   };

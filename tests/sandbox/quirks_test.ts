@@ -49,7 +49,7 @@ Deno.test("sending: scheduled_at does not wait, and a key swallows other content
 });
 
 Deno.test("domains and inbox: a leaked key, relative names, a false threadId, and flags that drift", async () => {
-  const { request, org } = wire();
+  const { request, org } = wire({ flavour: "older" });
   const { json: { dnsRecords, isClickTrackingEnabled } } = await request("POST /domain/v1/create", {
     domain: "example.co.uk",
   });
