@@ -40,7 +40,7 @@ export function unwrapRepeatedFonts(parent: Node, depth: number = 0, inForce?: R
   while (child) {
     const node = child;
     const isFont = isPlainFont(node);
-    const repeats = isFont && node.attributes.every(({ name, value }) => inForce?.get(name) === value);
+    const repeats = isFont && inForce && node.attributes.every(({ name, value }) => inForce.get(name) === value);
     if (repeats) moveChildren(node, parent, node.nextSibling);
     child = node.nextSibling;
     if (repeats) node.remove();

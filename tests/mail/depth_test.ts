@@ -49,6 +49,11 @@ Deno.test("depth: fonts stay nested where a style sheet could tell them apart", 
   assert.equal(shapeMessage({ html }).body, "Seen");
 });
 
+Deno.test("depth: a font that stands in another element is never unwrapped", () => {
+  const html = `<details><font><summary>Secret</summary></font></details>${"<font>".repeat(600)}Seen`;
+  assert.equal(shapeMessage({ html }).body, "Seen");
+});
+
 Deno.test("depth: hidden text past the limit is flagged and never shown", () => {
   const hiding = [
     "<p hidden><b>@@</b></p>",
