@@ -47,12 +47,15 @@ Deno.test("an accented address is sent to where the server has SMTPUTF8, and ref
   }
 });
 
-Deno.test("from is the account or an alias, and Postern's own headers cannot be set", async () => {
+Deno.test("from is the account or an alias, and a header that cannot be written as given is refused", async () => {
   await using server = await startMailServer();
   await using postern = await startPostern(server, { ...FILES_AT_ONCE, POSTERN_ALIASES: "desk@example.test" });
   assert.match((await postern.failToSend({ from: "ceo@example.test" }, "validation_error")).fix, /desk@example.test/);
   for (const name of ["Message-ID", "date", "X-Postern-Filed"]) {
     await postern.failToSend({ headers: { [name]: "x" } }, "validation_error");
+  }
+  for (const value of [" ", "x".repeat(991)]) {
+    await postern.failToSend({ headers: { "X-A": value } }, "validation_error");
   }
   await postern.send({ from: "Desk@example.test" });
   assert.deepEqual(server.outbox().map(({ from }) => from), ["Desk@example.test"]);
@@ -66,7 +69,7 @@ Deno.test("refused recipients are named, after a restart too, and the rest get t
     const result = await postern.send({ cc: "gone@example.com" });
     assert.deepEqual([result.status, result.refused, result.duplicate], ["sent", ["gone@example.com"], duplicate]);
     const error = await postern.failToSend({ to: "gone@example.com" }, "validation_error");
-    assert.match(`${error.message} ${error.why}`, /550 5.1.1.*gone@example.com/);
+    assert.match(`${error.message} ${error.why}`, /550 .*No such user.*gone@example.com/);
   }
   assert.deepEqual(server.outbox().map(({ to }) => to), [[MAIL.to]]);
 });
@@ -110,7 +113,7 @@ for (const starttls of [false, true]) {
       assert.doesNotMatch(text, new RegExp(`${PASSWORD}|hunter2`));
       return `${verdict} ${text}`;
     };
-    assert.match(await probe(), /^ok Logged in/);
+    assert.match(await probe(), /^ok logged in/);
     assert.match(await probe({ POSTERN_CA_FILE: "" }), /^FAIL No trusted TLS/);
     const byAddress = server.env.POSTERN_SMTP_URL.replace("localhost", "127.0.0.1");
     assert.match(await probe({ POSTERN_SMTP_URL: byAddress }), /^FAIL No trusted TLS/);

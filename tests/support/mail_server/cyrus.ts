@@ -1,8 +1,8 @@
 // Cyrus 3.6, from Debian's cyrus-imapd, sasl2-bin and libsasl2-modules. Those cannot be installed beside Dovecot's,
 // so POSTERN_TEST_CYRUS may name a folder where they and their libraries were unpacked with `dpkg -x`.
-import { output, serverUser, startDaemon } from "./daemon.ts";
+import { freePort, output, serverUser, startDaemon } from "./daemon.ts";
 import { connectOtherClient, folderName } from "./other_client.ts";
-import { ACCOUNT, freePort, PASSWORD, type Running, type Setup } from "./setup.ts";
+import { ACCOUNT, PASSWORD, type Running, type Setup } from "./setup.ts";
 
 export async function startCyrus({ directory, without, folders, starttls, tls, ...setup }: Setup): Promise<Running> {
   const root = Deno.env.get("POSTERN_TEST_CYRUS") ?? "";
@@ -51,7 +51,7 @@ export async function startCyrus({ directory, without, folders, starttls, tls, .
   const addUser = [`${root}/usr/sbin/saslpasswd2`, "-p", "-c", "-f", settings.sasl_sasldb_path, "-u", domain, name];
   await output("sh", "-c", 'printf %s "$0" | env "$@"', PASSWORD, ...withLibraries, ...addUser);
   const master = [`${programs}/master`, "-C", imapdConf, "-M", masterConf, "-p", `${directory}/master.pid`];
-  const stop = await startDaemon(["env", ...withLibraries, ...master], owner, directory, imapPort);
+  const stop = await startDaemon(["env", ...withLibraries, ...master], owner, directory, [imapPort]);
   try {
     const client = await connectOtherClient(imapPort, setup.certificateFor ?? "localhost", tls.ca, starttls);
     await client.inTurn(async (command) => {

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export async function output(command: string, ...args: string[]) {
@@ -14,18 +15,29 @@ export async function serverUser(standIn: string) {
   return { isRoot, user, group };
 }
 
+/** From below the range that the system hands out, so that no other socket takes it before the server has started. */
+export function freePort(): number {
+  try {
+    using listener = Deno.listen({ hostname: "127.0.0.1", port: randomInt(10_000, 32_000) });
+    return listener.addr.port;
+  } catch (error) {
+    if (error instanceof Deno.errors.AddrInUse) return freePort();
+    throw error;
+  }
+}
+
 async function isListening(port: number) {
   const connection = await Deno.connect({ hostname: "127.0.0.1", port }).catch(() => undefined);
   connection?.close();
   return connection !== undefined;
 }
 
-/** Starts a server that stays in the foreground, waits for its port, and returns the way to stop it. */
+/** Starts a server that stays in the foreground, waits for its ports, and returns the way to stop it. */
 export async function startDaemon(
   commandLine: string[],
   { isRoot, user, group }: Awaited<ReturnType<typeof serverUser>>,
   directory: string,
-  port: number,
+  ports: number[],
 ) {
   if (isRoot) await output("chown", "-R", `${user}:${group}`, directory);
   const dropRoot = isRoot ? ["setpriv", "--reuid", user, "--regid", group, "--clear-groups"] : [];
@@ -35,7 +47,7 @@ export async function startDaemon(
   const child = new Deno.Command("sh", { args, stdin: "null" }).spawn();
   let isRunning = true;
   const ended = child.status.then(() => isRunning = false);
-  while (!await isListening(port)) {
+  while ((await Promise.all(ports.map(isListening))).includes(false)) {
     if (!isRunning) throw new Error(`${commandLine[0]} did not start: ${await Deno.readTextFile(log)}`);
     await sleep(20);
   }

@@ -1,6 +1,6 @@
 // Dovecot 2.3, as Debian 12 and Ubuntu 24.04 have it: the packages dovecot-imapd and dovecot-submissiond.
-import { serverUser, startDaemon } from "./daemon.ts";
-import { ACCOUNT, freePort, PASSWORD, type Running, type Setup } from "./setup.ts";
+import { freePort, serverUser, startDaemon } from "./daemon.ts";
+import { ACCOUNT, PASSWORD, type Running, type Setup } from "./setup.ts";
 
 /** Dovecot can only replace its whole list of capabilities, so hiding one means naming the rest. */
 const CAPABILITIES = ("IMAP4rev1 SASL-IR ID ENABLE IDLE SORT UNSELECT CHILDREN NAMESPACE UIDPLUS LIST-EXTENDED " +
@@ -60,5 +60,5 @@ export async function startDovecot(setup: Setup): Promise<Running> {
   await Deno.writeTextFile(`${directory}/passwords`, `${ACCOUNT}:{PLAIN}${PASSWORD}\n`);
   await Deno.writeTextFile(`${directory}/dovecot.conf`, settings.join("\n") + "\n");
   const commandLine = ["/usr/sbin/dovecot", "-F", "-c", `${directory}/dovecot.conf`];
-  return { imapPort, smtpPort, stop: await startDaemon(commandLine, owner, directory, smtpPort) };
+  return { imapPort, smtpPort, stop: await startDaemon(commandLine, owner, directory, [imapPort, smtpPort]) };
 }

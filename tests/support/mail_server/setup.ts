@@ -51,8 +51,3 @@ export interface Running {
   smtpPort?: number;
   stop(): Promise<void>;
 }
-
-export function freePort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
-}

@@ -13,7 +13,7 @@ const PERIOD_MS = { sent: REPEAT_WINDOW_MS, draft: 24 * REPEAT_WINDOW_MS };
 export function messageIdsOf(
   kind: keyof typeof PERIOD_MS,
   { from }: OutgoingMail,
-  identity: SendIdentity & { withoutBcc?: string },
+  identity: SendIdentity,
   now: number = Date.now(),
 ): [current: string, previous: string] {
   const idIn = (period: number): string => {

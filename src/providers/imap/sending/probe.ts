@@ -3,24 +3,19 @@ import { attempt, ToolError } from "../../../support/errors.ts";
 import type { Account } from "../account.ts";
 import { hostAndPort } from "../endpoint.ts";
 import { Submission } from "./smtp.ts";
+import { NOTHING_SENT } from "./smtp_failures.ts";
 
 /** Logs in to the SMTP server for `doctor`, and leaves again without naming a sender or a recipient. */
 export async function probeSmtp(account: Account): Promise<Finding> {
   const { smtp } = account;
-  if (!smtp) return { verdict: "ok", subject: "SMTP", text: "Not used: these settings let nothing be sent." };
+  if (!smtp) return { verdict: "ok", subject: "SMTP", text: "not used, as these settings let nothing be sent" };
   using submission = new Submission({ ...account, smtp });
   const outcome = await attempt(submission.logIn());
   if (outcome instanceof ToolError) {
-    return {
-      verdict: "FAIL",
-      subject: "SMTP",
-      text: `${outcome.message.replace(/\.$/, "")}. Fix: ${outcome.details.fix}`,
-    };
+    const { message, fix } = outcome.details;
+    const text = `${message.replace(/\.$/, "")}. Fix: ${fix.replace(NOTHING_SENT, "")}`;
+    return { verdict: "FAIL", subject: "SMTP", text };
   }
-  const limit = submission.maxSize ? ` It takes mail of up to ${(submission.maxSize / 1e6).toFixed(1)} MB.` : "";
-  return {
-    verdict: "ok",
-    subject: "SMTP",
-    text: `Logged in to ${hostAndPort(smtp)} over TLS, and sent nothing.${limit}`,
-  };
+  const limit = submission.maxSize ? `; it takes mail of up to ${(submission.maxSize / 1e6).toFixed(1)} MB` : "";
+  return { verdict: "ok", subject: "SMTP", text: `logged in to ${hostAndPort(smtp)}, and sent nothing${limit}` };
 }

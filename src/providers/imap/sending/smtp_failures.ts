@@ -15,7 +15,9 @@ export type Refused = NonNullable<Delivery["refused"]>[number];
 
 type Advice = Pick<ErrorDetails, "code" | "fix">;
 
-const TRY_AGAIN = "Try again shortly with the same input. If it goes on, tell the user to run Postern's doctor.";
+/** Opens the `fix` of every failure that surely sent nothing. */
+export const NOTHING_SENT = "Nothing was sent. ";
+const TRY_AGAIN = "Try again shortly, unchanged. If it goes on, tell the user to check POSTERN_SMTP_URL.";
 const MAY_BE_OUT = "The mail may have gone out, so do not reword it or use a new idempotencyKey. " +
   "Repeat the call unchanged: that sends nothing, and looks for it in Sent. If it is not found, tell the user.";
 
@@ -78,5 +80,5 @@ export function sendErrorOf(error: SmtpError, bodyEnded: boolean, account: Sendi
   if (error instanceof ToolError) return new SendError(error.details, "not_sent");
   const details = detailsOf(error, account);
   if (bodyEnded && !rulesOutDelivery(error)) return new SendError({ ...details, fix: MAY_BE_OUT }, "unknown");
-  return new SendError({ ...details, fix: `Nothing was sent. ${details.fix}` }, "not_sent");
+  return new SendError({ ...details, fix: NOTHING_SENT + details.fix }, "not_sent");
 }
