@@ -140,3 +140,9 @@ Deno.test("the memory is bounded, and a busy caller does not push out another", 
   for (let n = 0; n < 3; n++) memory.set({ caller: "third", mail: `m${n}` }, outcome);
   assert.deepEqual([kept("quiet"), kept("busy"), kept("third")], [[], [4, 5], [0, 1, 2]]);
 });
+
+Deno.test("the pending log of a refused template does not hold up the same words without it", async () => {
+  const t = await start();
+  await t.fail("email_send", { ...MAIL, template: { id: "tpl_none" } }, "not_found");
+  assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.delivered().length], [false, 1]);
+});

@@ -134,3 +134,12 @@ Deno.test("an unreadable log stops no send, and the sent list stands in for a mi
   other.on(/logs/, reply(404, "NOT_FOUND"));
   assert.equal((await other.call("email_send", MAIL)).duplicate, true);
 });
+
+Deno.test("a send that was keyed in one hour and logged in the next is still known", async () => {
+  using clock = clockAt("2026-09-01T10:59:59Z");
+  const t = await start();
+  const mail = { ...MAIL, idempotencyKey: "k" };
+  t.on(/send/, (_seen, pass) => (clock.advance(0.5), pass()));
+  await t.call("email_send", mail);
+  assert.equal(await afresh(t.sandbox, mail), true);
+});

@@ -58,6 +58,13 @@ eachFlavour("a Reply-To that Reloop would misread is answered at its real addres
   }
 });
 
+Deno.test("an address in the mailbox's name does not become the reply's sender", async () => {
+  const t = await start();
+  t.org.mailboxes[0]!.displayName = "boss@sandbox.test";
+  await t.call("reply_to_message", { id: t.receive({}).id, text });
+  assert.equal(t.delivered()[0]!.fromEmail, INBOX);
+});
+
 eachFlavour("a long subject is cut, and a refused one has a fix that works", async (flavour) => {
   const t = await start({ flavour });
   await t.call("reply_to_message", { id: t.receive({ subject: "🙂".repeat(200) }).id, text });

@@ -20,13 +20,18 @@ export function createOpener(upstream: Upstream, config: Config): (caller: Calle
   return (caller, call) => {
     const { request, recall } = withRecall(createRequester(upstream, caller.id, call.signal));
     const domains = new ReloopDomains(request);
-    const inbox = new ReloopInbox(request, call);
-    const sending = { request: recall, call, mailboxes: new ReloopMailboxes(recall), domains, inbox };
+    const sending = {
+      request: recall,
+      call,
+      mailboxes: new ReloopMailboxes(recall),
+      domains,
+      inbox: new ReloopInbox(recall, call),
+    };
     return {
       contacts: new ReloopContacts(request, call),
       domains,
       mailboxes: new ReloopMailboxes(request),
-      inbox,
+      inbox: new ReloopInbox(request, call),
       sender: createSender(sending, ledger, config.nativeScheduling),
     };
   };

@@ -69,6 +69,8 @@ export class SentLog {
     return this.request({
       path: "/api/logs/v1/emails",
       query,
+      // It can follow a send, whose outcome a cancelled call must not lose.
+      uninterruptible: true,
       timeoutMs: LOOK_TIMEOUT_MS,
       read: (body) => {
         const { data, total }: Wire = isWire(body) ? body : malformed("a list of email logs");
@@ -88,7 +90,7 @@ export class SentLog {
     });
   }
 
-  /** One mail with its body. It can follow a send, whose result a cancelled call must not lose. */
+  /** One mail with its body. */
   get(id: string): Promise<Logged> {
     return this.request({
       path: path`/api/logs/v1/emails/${id}`,

@@ -16,6 +16,8 @@ export interface AttemptNote {
 
 /** Reloop writes a log before it sends. An attempt that has left none after this long never reached it. */
 const SETTLING_MS = 5 * 60 * 1000;
+/** How much later than its key a log can be dated, after a slow request or by another clock. */
+const LOG_LAG_MS = 2 * 60 * 1000;
 const SAFE: Standing = { is: "safe" };
 const UNSURE: Standing = { is: "unsure" };
 
@@ -79,7 +81,8 @@ export class Lookup {
     }
     const standing = this.#standingAmong(attempts);
     if (standing) return standing;
-    const isOfLastHour = ({ createdAt = "" }: Logged): boolean => hourOf(Date.parse(createdAt)) === lastHour;
+    const isOfLastHour = ({ createdAt = "" }: Logged): boolean =>
+      hourOf(Date.parse(createdAt) - LOG_LAG_MS) <= lastHour;
     return suspects.some(isOfLastHour) ? await this.#underKey(lastKey, suspects) ?? SAFE : SAFE;
   }
 
@@ -101,6 +104,13 @@ export class Lookup {
 
     const leftNoLog = this.alikes.isWhole && suspects.every((logged) => isIn(read, logged) && !isIn(same, logged));
     return leftNoLog && ageMs >= SETTLING_MS ? SAFE : UNSURE;
+  }
+
+  /** Notes that the pending log which a refusal has just left is this mail's, so that it holds up no other. */
+  async claimLeftover(before: LogPosition): Promise<void> {
+    await this.alikes.list();
+    const leftover = this.alikes.since(before)?.find(({ status }) => status === "pending");
+    this.ledger.claim(leftover?.id, this.identity);
   }
 
   #withSameWords(mails: Logged[]): Logged[] {

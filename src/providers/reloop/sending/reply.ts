@@ -48,7 +48,7 @@ function asNewMail({ from, to }: OutgoingMail, original: Wire): string {
 }
 
 /**
- * Reloop's reply route takes sender, recipient and subject from the original. Where it would misread the recipient or
+ * Reloop's reply route takes sender, recipient and subject from the original. Where it would misread an address or
  * find the subject too long, the transactional route sends the reply, with the headers that keep it in its thread.
  * The reply-all route is never used: older installs ignore its `cc` and copy everyone.
  */
@@ -61,7 +61,9 @@ export async function planReply(asked: OutgoingMail, id: string, context: Contex
   });
   const mailbox = await receivingMailbox(original, context);
   const header = texts(original.replyTo).join(", ") || (text(original.fromEmail) ?? "");
-  const isReadRightly = reachOf(header) !== undefined;
+  // Reloop puts the mailbox's name before its address, and could take an address in that name for the sender.
+  const isReadRightly = reachOf(header) !== undefined &&
+    !mailbox.displayName?.replace(mailbox.address, "").includes("@");
   const target = reachOf(header) ?? await firstAddressIn(header);
   const address = asked.to.find((one) => sameAddress(one.address, target))?.address ?? target;
   const inherited = text(original.subject) ?? "";

@@ -79,7 +79,10 @@ export class ReloopRoute implements Route {
     if (answer instanceof ToolError) {
       const isRefusal = answer instanceof ApiError && sentNothing(answer);
       if (!isRefusal) return this.#afterFailure(answer, identity, note);
-      if (leavesPendingLog(answer, this.plan)) this.ledger.spendKey(identity, hour);
+      if (leavesPendingLog(answer, this.plan)) {
+        this.ledger.spendKey(identity, hour);
+        if (note.before) await this.#lookup(identity).claimLeftover(note.before);
+      }
       throw new SendError(withAdvice(answer, this.plan), "not_sent");
     }
     const { id, status } = answer.receipt;
@@ -93,8 +96,12 @@ export class ReloopRoute implements Route {
     return { ...answer, refused: await this.#dropped(id) };
   }
 
+  #lookup(identity: SendIdentity): Lookup {
+    return new Lookup(this.plan, identity, this.context, this.ledger);
+  }
+
   async #search(identity: SendIdentity, find: (lookup: Lookup) => Promise<Standing>): Promise<Standing> {
-    const lookup = new Lookup(this.plan, identity, this.context, this.ledger);
+    const lookup = this.#lookup(identity);
     const standing = await find(lookup);
     this.#logPosition = lookup.alikes.position;
     if (standing.is === "out") this.ledger.claim(standing.delivery.receipt.id, identity);
