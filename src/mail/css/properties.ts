@@ -133,6 +133,7 @@ export const LONGHANDS: ReadonlyMap<string, Check> = new Map<string, Check>([
     "direction": keyword("ltr rtl"),
     "white-space": keyword("normal nowrap pre pre-wrap pre-line break-spaces"),
     "text-decoration": anything,
+    "list-style-type": anything,
     "content": anything,
     "animation-name": anything,
     "animation-fill-mode": anything,

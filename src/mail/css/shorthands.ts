@@ -65,6 +65,12 @@ function flex(values: readonly Value[]): Parts {
   return [grow ?? ONE, one(values.find((value, index) => value.name !== "" || index === 2))];
 }
 
+/** Beside a kind of marker, `none` is about the picture. */
+function listStyle(values: readonly Value[]): Parts {
+  const kinds = values.filter((value) => value.kind === "ident" && value.name !== "inside" && value.name !== "outside");
+  return [one(kinds.find((value) => value.name !== "none") ?? kinds[0])];
+}
+
 function textStroke(values: readonly Value[]): Parts {
   const width = values.find((value) => !parseColor(value));
   const color = values.find((value) => parseColor(value));
@@ -89,6 +95,7 @@ export const SHORTHANDS: ReadonlyMap<string, Shorthand> = new Map(Object.entries
   },
   "font": { longhands: ["font-size", "line-height"], parse: font },
   "flex": { longhands: ["flex-grow", "flex-basis"], parse: flex },
+  "list-style": { longhands: ["list-style-type"], parse: listStyle },
   "mask": { longhands: ["mask-image"], parse: (values) => [one(values.find(isImage))] },
   "container": { longhands: ["container-type"], parse: (values) => [split(values, "/")[1]] },
   "animation": { longhands: ["animation-name", "animation-fill-mode"], parse: (values) => [values, values] },

@@ -1,3 +1,4 @@
+import { type Color, parseColor } from "../css/color.ts";
 import { identOf } from "../css/values.ts";
 import type { Element } from "../dom.ts";
 import type { Style } from "./style.ts";
@@ -16,6 +17,12 @@ export interface Appearance {
   readonly standsApart: boolean;
   /** Whether a line is drawn through its text. */
   readonly isStruck: boolean;
+  /** The computed `color`. */
+  readonly color: Color;
+  /** Its own `background-color`, if it declares one. */
+  readonly background: Color | undefined;
+  /** Its own `list-style-type` if that is a keyword, else "". */
+  readonly listStyle: string;
 }
 
 /** The appearance of each visible element. */
@@ -30,5 +37,8 @@ export function appearanceOf({ localName }: Element, style: Style): Appearance {
     standsApart: style.isSpaced && style.display === "inline" && localName !== "code" &&
       SIDEWAYS.some((property) => style.length(property, 0) >= SPACE_WIDTH),
     isStruck: style.values("text-decoration").some((value) => identOf(value) === "line-through"),
+    color: style.color,
+    background: parseColor(style.values("background-color")[0], style.color),
+    listStyle: style.keyword("list-style-type"),
   };
 }
