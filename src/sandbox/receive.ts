@@ -6,13 +6,6 @@ export function headerIdOf(mail: MessageRow | LogRow): string {
   return ("mailboxId" in mail && mail.messageId) || `<${mail.id}@sandbox.test>`;
 }
 
-/** The one mailbox that gets a mail: the first that matches, where `name+tag@` falls back to `name@`. */
-export function mailboxFor(org: Organization, recipients: string[]): MailboxRow | undefined {
-  return recipients.map((address) => address.toLowerCase())
-    .flatMap((address) => [address, address.replace(/\+[^@]*@/, "@")])
-    .flatMap((address) => org.mailboxes.filter(({ email, status }) => email === address && status === "active"))[0];
-}
-
 function threadFor(org: Organization, mailbox: MailboxRow, incoming: Incoming): ThreadRow {
   const { inReplyTo, references = [], createdAt } = incoming;
   const parents = new Set(inReplyTo ? [inReplyTo, ...references] : references);

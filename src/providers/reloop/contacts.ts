@@ -78,17 +78,7 @@ export class ReloopContacts implements Contacts {
     const properties = mergeProperties
       ? { ...(await this.get(id)).properties, ...changes.properties, ...mergeProperties }
       : changes.properties;
-    const body = await this.writable({ ...changes, properties }, id);
-    const updated = Object.values(body).every((value) => value === undefined)
-      ? await this.get(id)
-      : await this.request({
-        method: "PATCH",
-        path: path`/api/contacts/${id}`,
-        body,
-        howToCheck: HOW_TO_CHECK,
-        on: { 404: NOT_FOUND, 409: TAKEN },
-        read: readContact,
-      });
+    const updated = await this.patch(id, await this.writable({ ...changes, properties }, id));
     await changeMemberships(this.request, updated.id, changes);
     const matchable = bareAddress(updated.email)?.toLowerCase();
     if (updated.status === "blocked" && matchable && matchable !== updated.email) {
@@ -106,6 +96,19 @@ export class ReloopContacts implements Contacts {
       howToCheck: HOW_TO_CHECK,
       on: { 404: NOT_FOUND },
       read: (body) => (isWire(body) && body.success !== false) || malformed("a confirmed deletion"),
+    });
+  }
+
+  /** With no field to set, the contact is only looked up. */
+  private patch(id: string, body: Wire): Promise<Contact> {
+    if (Object.values(body).every((value) => value === undefined)) return this.get(id);
+    return this.request({
+      method: "PATCH",
+      path: path`/api/contacts/${id}`,
+      body,
+      howToCheck: HOW_TO_CHECK,
+      on: { 404: NOT_FOUND, 409: TAKEN },
+      read: readContact,
     });
   }
 

@@ -10,7 +10,7 @@ export const contactsGet = defineTool({
   toolset: "contacts",
   needs: "contacts",
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
-  description: "Gets one contact with its properties, groups and channels. Give exactly one of id and email.",
+  description: "Gets one contact with its properties, groups and channels. Give either id or email.",
   input: z.strictObject({
     id: reference.optional(),
     email: contactEmail.optional().describe("The whole address, in any letter case."),

@@ -2,15 +2,7 @@ import { z } from "zod";
 import { invalid } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
-import {
-  addressIn,
-  contactEmail,
-  contactId,
-  contactInputs,
-  contactProperties,
-  oneContact,
-  subscription,
-} from "./schemas.ts";
+import { addressIn, contactEmail, contactInputs, contactProperties, oneContact, subscription } from "./schemas.ts";
 
 /** Each group and channel takes a request, and Reloop allows this many of each kind a minute. */
 const MAX_MEMBERSHIPS = 30;
@@ -28,11 +20,10 @@ export const contactsUpdate = defineTool({
   toolset: "contacts",
   needs: "contacts",
   hints: { readOnly: false, destructive: false, idempotent: true, openWorld: false },
-  description: "Changes the given fields of a contact. properties replaces the whole set; mergeProperties sets some " +
-    "and keeps the rest. Only blocked stops transactional mail; unsubscribed does not. Setting subscribed lifts a " +
-    "bounce or complaint suppression.",
+  description: "Changes the given fields. properties replaces the whole set; mergeProperties keeps the others. Only " +
+    "blocked stops transactional mail. Setting subscribed lifts a bounce or complaint suppression.",
   input: z.strictObject({
-    id: contactId,
+    id: reference,
     email: contactEmail.optional(),
     ...contactInputs,
     mergeProperties: z.preprocess(fromSwitch, contactProperties.optional()).optional(),

@@ -15,14 +15,19 @@ export function noSuchFolder(name: string, choices: string): ToolError {
 }
 
 /** A sentence on where a search looks, and where it does not. */
-export function describeScope({ folder, includeSpam }: MessageQuery): string {
+export function describeScope({ folder, includeSpam, from }: MessageQuery): string {
   if (folder === "drafts") return "Searched the sender, recipients, subject and text of drafts, and no other mail.";
   if (folder === "sent") {
     return "Searched the sender, recipients and subject of sent mail, and the text of only the newest 50. " +
       "Not searched: attachments, received mail, drafts and scheduled mail.";
   }
   const where = folder ? `the mail in ${folder}` : "received mail, archive and trash included";
-  const spam = includeSpam || folder === "spam" ? "" : "spam (includeSpam), ";
-  return `Searched the sender, subject and first 300 characters of ${where}. Not searched: the rest of the text ` +
-    `(unless from is given too), attachments, ${spam}${folder ? "other folders" : "and the folders sent and drafts"}.`;
+  const left = [
+    !from && "the rest of the text (give from to search it)",
+    !includeSpam && folder !== "spam" && "spam (includeSpam)",
+    folder ? "other folders" : "the folders sent and drafts",
+    "attachments",
+  ];
+  return `Searched the sender, subject and ${from ? "text" : "first 300 characters"} of ${where}. ` +
+    `Not searched: ${left.filter(Boolean).join(", ")}.`;
 }

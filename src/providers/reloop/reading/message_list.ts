@@ -68,8 +68,8 @@ export class MessageList {
     const top = await this.page(0);
     const last = top.entries.at(-1);
     const isFarther = last && !top.isLast && last.at > time;
-    const entries = isFarther ? this.from(await this.offsetBefore(time, last.position)) : this.onward(top);
-    for await (const entry of entries) if (!(entry.at > time)) yield entry;
+    const page = isFarther ? await this.pageBefore(time, last.position) : top;
+    for await (const entry of this.onward(page)) if (!(entry.at > time)) yield entry;
   }
 
   /** Goes on from a page, which should hold the place that was last given out, if there is one. */
@@ -87,8 +87,8 @@ export class MessageList {
   }
 
   private async *findAgain(place: Place): AsyncGenerator<Entry> {
-    const offset = await this.offsetBefore(place.at, place.position);
-    yield* rowsPast(this.from(offset), place, (ties) => this.tiesAfter(place, ties));
+    const page = await this.pageBefore(place.at, place.position);
+    yield* rowsPast(this.onward(page), place, (ties) => this.tiesAfter(place, ties));
   }
 
   /** A mail that left the list because its spam flag changed still has its place in the list of all mail. */
@@ -102,6 +102,14 @@ export class MessageList {
       shown.add(key);
     }
     return ties;
+  }
+
+  /** A page that starts before all mail of `time`. Mail can leave during the search, and then it is done again. */
+  private async pageBefore(time: number, guess: number): Promise<Page> {
+    const offset = await this.offsetBefore(time, guess);
+    const page = await this.page(offset);
+    const isTooFar = offset > 0 && (page.entries[0]?.at ?? -Infinity) <= time;
+    return isTooFar ? this.pageBefore(time, offset) : page;
   }
 
   /** An offset shortly before the first mail that is no newer than `time`, in steps that double away from a guess. */
