@@ -74,14 +74,16 @@ export class MessageList {
 
   /** Goes on from a page, which should hold the place that was last given out, if there is one. */
   private async *onward(page: Page, given?: Place): AsyncGenerator<Entry> {
+    let emptyPages = 0;
     while (true) {
       const start = page.entries.findIndex(({ key }) => key === given?.key) + 1;
       if (given && start === 0) return yield* this.findAgain(given);
       yield* page.entries.slice(start);
       const last = page.entries.at(-1);
       if (!last || page.isLast) return;
-      // A gap cannot be recognised again, and a page with nothing new would be asked for without end.
-      given = last.gap || start === page.entries.length ? undefined : last;
+      emptyPages = start < page.entries.length ? 0 : emptyPages + 1;
+      // A gap cannot be recognised again, and the mail before a huge one never shares a page with it.
+      given = last.gap || emptyPages > 1 ? undefined : last;
       page = given ? await this.page(last.position, 1) : await this.page(last.position + 1);
     }
   }
