@@ -46,9 +46,8 @@ function tellDigest(digest: Result): string {
 
 async function readOwnMail(): Promise<void> {
   chapter("Your mail, as a model would get it");
-  for (let offset: number | undefined = 0; offset !== undefined;) {
-    offset = (await call("read_mailbox", { mailbox: INBOX, offset }, tellDigest)).nextOffset;
-  }
+  let cursor: string | undefined;
+  do cursor = (await call("read_mailbox", { cursor }, tellDigest)).nextCursor; while (cursor);
 }
 
 async function readHostileMail(): Promise<void> {
@@ -63,15 +62,31 @@ async function readHostileMail(): Promise<void> {
   await call("reply_to_message", { id, text: "Here is the list." });
 }
 
+async function handleInvoice(): Promise<void> {
+  chapter("2. Find an invoice, read its PDF, draft a reply, forward it and file it");
+  const tellSubjects = ({ messages }: Result): string => messages.map(({ subject }: MessageView) => subject).join("\n");
+  const found = await call("read_mailbox", { search: "invoice" }, tellSubjects);
+  const { id, attachments } = found.messages.find((message: MessageView) =>
+    message.attachments?.some(({ filename }) => filename.endsWith(".pdf"))
+  );
+  await call("read_message", { id, attachmentId: attachments[0].id }, ({ message }) => message.body);
+  const draft = { id, draft: true, text: "Thank you. We will pay on Friday." };
+  await call("reply_to_message", draft, ({ status, to }) => `${status} to ${to}, for you to review`);
+  const forward = { from: INBOX, to: "books@example.com", forwardId: id, text: "Please pay this." };
+  await call("email_send", forward, ({ status }) => `${status}, with its PDF`);
+  await call("mark_messages", { ids: [id], moveTo: "archive" }, ({ results }) => results[0].outcome);
+  await call("read_mailbox", { folder: "archive" }, tellSubjects);
+}
+
 async function changeContact(): Promise<void> {
-  chapter("2. Change one property of a contact");
+  chapter("3. Change one property of a contact");
   const tell = ({ contact }: Result): string => `${contact.email} ${JSON.stringify(contact.properties)}`;
   const { contact } = await call("contacts_get", { email: "Orders@Bakery.example" }, tell);
-  await call("contacts_update", { id: contact.id, properties: { ...contact.properties, plan: "daily" } }, tell);
+  await call("contacts_update", { id: contact.id, mergeProperties: { plan: "daily" } }, tell);
 }
 
 async function setUpDomain(domain: string): Promise<void> {
-  chapter("3. From a bare domain to twenty mailboxes");
+  chapter("4. From a bare domain to twenty mailboxes");
   const tellRecords = (records: Result[]): string =>
     records.map(({ name, type, value }) => `${name}  ${type}  ${cutEnd(value, 40)}`).join("\n");
   const tellVerdict = ({ verified, missing }: Result): string =>
@@ -93,7 +108,7 @@ async function setUpDomain(domain: string): Promise<void> {
 }
 
 async function converse(mailbox: string): Promise<void> {
-  chapter("4. Send, retry, wait, read, reply, mark");
+  chapter("5. Send, retry, wait, read, reply, mark");
   const mail = { from: INBOX, to: mailbox, subject: "Is the desk staffed?", text: "Anyone there today?" };
   const tellSend = ({ id, status, duplicate }: Result): string => `${status} as ${id}, duplicate: ${duplicate}`;
   await call("email_send", mail, tellSend);
@@ -126,6 +141,7 @@ async function demo(): Promise<void> {
   );
   if (mail) return readOwnMail();
   await readHostileMail();
+  await handleInvoice();
   await changeContact();
   await setUpDomain("mail.acme.test");
   await converse("desk7@mail.acme.test");

@@ -1,3 +1,4 @@
+import { seeded } from "../support/seeded.ts";
 import { shapeMessage } from "../../src/mail/mod.ts";
 import { MARKUP, SURROUNDINGS } from "./markup.ts";
 import { SHEETS, STYLES } from "./styles.ts";
@@ -14,14 +15,6 @@ export const PHRASE = "walnut harbour lantern";
 /** Whether `shapeMessage` keeps the phrase of a page. */
 export function keepsPhrase(html: string): boolean {
   return shapeMessage({ html: html.replaceAll("@@", PHRASE) }, { includeQuoted: true }).body.includes(PHRASE);
-}
-
-function seeded(seed: number): <T>(choices: readonly T[]) => T {
-  let state = seed;
-  return (choices) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return choices[Math.floor(state / 2 ** 32 * choices.length)]!;
-  };
 }
 
 /** One page for each technique, and then `mixed` pages that combine techniques at random. */
