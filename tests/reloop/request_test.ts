@@ -92,3 +92,14 @@ Deno.test("a closed port is a network error, and does not block a send's retry",
     assert.match(`${retryable} ${fix}`, /^false Nothing was sent/);
   }
 });
+
+Deno.test("an upload crosses a real socket byte for byte, and a picture keeps its content id", async () => {
+  const sandbox = createSandbox();
+  await using upstream = listen(sandbox.fetch);
+  const t = await start({ sandbox, network: true, env: { RELOOP_BASE_URL: upstream.url } });
+  const bytes = Uint8Array.from({ length: 70_000 }, (_, index) => index * 7);
+  const picture = { filename: 'a "b" ü.png', contentType: "image/png", bytes, contentId: "logo@example.com" };
+  const { id } = t.receive({ htmlBody: '<img src="cid:logo@example.com">', files: [picture] });
+  await t.call("email_send", { ...MAIL, forwardId: id });
+  assert.deepEqual(t.org.transmissions[0]!.files, [picture]);
+});
