@@ -89,7 +89,11 @@ Deno.test("200 concurrent calls with different keys never cross, and RELOOP_API_
 Deno.test("HTTP finishes a running call on SIGTERM", async () => {
   const release = Promise.withResolvers<Response>();
   let hasArrived = false;
-  await using upstream = listen(() => (hasArrived = true, release.promise));
+  await using upstream = listen(({ method }) => {
+    if (method === "GET") return Response.json({ data: [], total: 0 });
+    hasArrived = true;
+    return release.promise;
+  });
   await using server = await serveHttp(upstream);
   await using t = await connectHttp("2.x", server.url);
   const running = t.call("email_send", MAIL);
