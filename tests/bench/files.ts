@@ -1,6 +1,7 @@
 // Measures the file readers: deno run -A tests/bench/files.ts [PAGES] [FOLDER]
 // Leaks and losses beside plain unpdf, on files made by whichever of pdf-lib, Ghostscript, Cairo, qpdf, Chromium and
 // LibreOffice are installed; then the time for ten times the content. The files are kept if a folder is given.
+import process from "node:process";
 import { PDFDocument } from "pdf-lib";
 import { extractText } from "unpdf";
 import { readFile } from "../../src/files/file.ts";
@@ -99,13 +100,15 @@ const SIZED: Record<string, (pages: number) => Uint8Array | Promise<Uint8Array>>
     pptx(Object.fromEntries(times(pages, (n) => `slide${n}`).map((name) => [name, slide(shape(LINE).repeat(20))]))),
 };
 
+/** The least processor time of five readings, in milliseconds. By the clock, a busy machine favours short runs. */
 async function fastest(bytes: Uint8Array): Promise<number> {
   let best = Infinity;
   for (let round = 0; round < 5; round++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     const { truncated, unreadable } = await read(bytes);
     if (truncated || unreadable) throw new Error("A file was not read to its end: ask for fewer pages.");
-    best = Math.min(best, performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    best = Math.min(best, (user + system) / 1000);
   }
   return best;
 }
