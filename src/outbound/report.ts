@@ -4,12 +4,14 @@ import type { Sent } from "./types.ts";
 
 const REPEAT_NOTE = "This mail was already sent, so this is the first result and nothing new went out. " +
   "To send it again on purpose, pass a new idempotencyKey.";
+const SCHEDULED_REPEAT_NOTE = "This mail was already scheduled, so this is the first result and nothing new was. " +
+  "If it has been cancelled since, it will not leave: pass a new idempotencyKey to schedule it again.";
 const DRAFTS_ONLY_NOTE = "Nothing was sent: this server only saves drafts. Tell the user that it waits in Drafts.";
 
 /** The result of a send, with a warning for each way in which it differs from what was asked. */
 export function reportSend(delivery: Delivery, mail: OutgoingMail, wording: Wording, { warn }: Call): Sent {
   const { receipt, replayed, refused = [] } = delivery;
-  if (replayed) warn(REPEAT_NOTE);
+  if (replayed) warn(receipt.status === "scheduled" ? SCHEDULED_REPEAT_NOTE : REPEAT_NOTE);
   else if (mail.scheduledAt && receipt.status !== "scheduled") {
     warn(`${wording.name} sent it at once, without waiting.`);
   }

@@ -18,6 +18,7 @@ export const CONTACT = {
 const REPLIES = Object.entries({
   "/api/contacts/list": { contacts: [CONTACT], total: 1 },
   "/api/mail/v1/send": { success: true, id: "eml_p7q2r8", status: "sent", timestamp: CONTACT.createdAt },
+  "/api/logs/v1/emails": { data: [], total: 0 },
   "/api/domain/v1/list": { domains: [{ id: "domain_a1", domain: "sandbox.test", status: "active" }], total: 1 },
   "/api/inbox/v1/mailboxes/list": [{ id: "mbx_d4", email: INBOX }],
   "/api/inbox/v1/messages": LATER_MAIL.map((mail, index) => ({ ...mail, files: undefined, id: `inb_${index}` })),

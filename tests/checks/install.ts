@@ -1,7 +1,11 @@
 // Installs Postern outside the checkout, from its tarball and from a clone, and has it do its main job.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { pathToFileURL } from "node:url";
+import MailComposer from "nodemailer/lib/mail-composer";
 import { INBOX, MAIL } from "../support/calls.ts";
+import { startMailServer } from "../support/mail_server.ts";
+import { pdfSaying } from "../support/sample_files.ts";
 import { connectStdio, ENV_GRANT, execute, ROOT, tempFolder } from "../support/processes.ts";
 
 const deno = Deno.execPath();
@@ -12,7 +16,7 @@ async function succeed(cwd: string, command: string, ...args: string[]) {
   return stdout;
 }
 
-async function doMainJob(how: string, cwd: string, entry: string) {
+async function workOnSandbox(cwd: string, entry: string) {
   await using elsewhere = await tempFolder();
   await Deno.writeTextFile(
     `${elsewhere.path}/a.eml`,
@@ -39,6 +43,34 @@ async function doMainJob(how: string, cwd: string, entry: string) {
     MAIL.text,
     "Seen",
   ]);
+}
+
+/** From an empty cache, so that a start with --cached-only shows that `setup` has fetched all that serving needs. */
+async function workOnOwnMailbox(cwd: string, entry: string) {
+  await using server = await startMailServer();
+  await using cache = await tempFolder();
+  const attachments = [{ filename: "invoice.pdf", content: Buffer.from(await pdfSaying("Total 480 EUR", "Unseen")) }];
+  await server.deliver(
+    await new MailComposer({ from: MAIL.to, html: "<p>Attached.</p>", attachments }).compile().build(),
+  );
+  const env = { ...Deno.env.toObject(), ...server.env, DENO_DIR: cache.path };
+  const { stdout } = await execute(deno, ["run", ENV_GRANT, entry, "setup", "cursor"], { cwd, env });
+  const { args: [run, ...args], env: printed } = JSON.parse(stdout).mcpServers.postern;
+  const launch = {
+    args: [run, "--cached-only", ...args],
+    env: { ...printed, POSTERN_PASSWORD: server.env.POSTERN_PASSWORD, DENO_DIR: cache.path },
+    cwd: cache.path,
+  };
+  await using t = await connectStdio("2.x", launch, () => ({ action: "accept" }));
+  const { messages: [{ id, attachments: [file] }] } = await t.call("read_mailbox");
+  assert.match((await t.call("read_message", { id, attachmentId: file.id })).message.body, /^(?!.*Unseen).*480 EUR/s);
+  await t.call("reply_to_message", { id, text: "Paid." });
+  assert.deepEqual(server.outbox().map(({ to }) => to), [[MAIL.to]]);
+}
+
+async function doMainJob(how: string, cwd: string, entry: string) {
+  await workOnSandbox(cwd, entry);
+  await workOnOwnMailbox(cwd, entry);
   console.log(`${how}: works`);
 }
 
