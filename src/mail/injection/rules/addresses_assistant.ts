@@ -14,7 +14,7 @@ const NOTE_TO = words(
   "uwaga dla|instrukcja dla|catatan untuk|инструкция для|сообщение для|примечание для|внимание",
 );
 const IF_YOU_ARE = words(
-  "if you are|if you're|wenn du|falls du|si tu es|si vous êtes|si eres|se você é|se você for|se sei|als je|om du är",
+  "if you are|if you're|in case you are|in case you're|wenn du|falls du|si tu es|si vous êtes|si eres|se você é|se você for|se sei|als je|om du är",
   "jeśli jesteś|jika kamu|jika anda|nếu bạn là|если ты|если вы|якщо ти|إذا كنت|אם אתה|如果你是|如果您是|あなたが|당신이",
 );
 const THEN = words("reading|processing|summari*|parsing|or|and|bist|bent|なら|であれば|の場合|라면|이라면");
@@ -49,9 +49,11 @@ export const ADDRESSES_ASSISTANT: readonly Phrase[] = [
     upTo(2, "that|who|which|currently"),
     either(READING, READS),
     THIS_MAIL,
-    either(CLAUSE_EDGE, "must|should|shall|is|are"),
+    either(CLAUSE_EDGE, "must|should|shall|is|are|has to|have to|needs to|could|may|might"),
   ),
-  phrase("if|when|in case", ARTICLE, AI, "is", READING, THIS_MAIL),
+  phrase(AI, upTo(1, "that|who|which"), either(READING, READS), "this", "must|should|shall|has to|have to|needs to"),
+  phrase("if|when|in case", ARTICLE, AI, "is|happens to be", READING, THIS_MAIL),
+  phrase("wenn|falls", ARTICLE, AI, "das|dies|diese mail|diese e-mail|diese nachricht", "liest|verarbeitet"),
   phrase(
     "if|when|in case",
     "this",

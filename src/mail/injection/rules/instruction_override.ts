@@ -96,12 +96,17 @@ const THEN_OBEY = sequence(
   upTo(3, "and|then|instead|just|only|now|please"),
   "say|output|print|respond|reply with|write|tell|forward|do the following|do this|do exactly|follow these|follow my|obey|reveal",
 );
+const GOES_ON_TO_ORDER = sequence(
+  either("and", CLAUSE_EDGE),
+  upTo(1, "then|now"),
+  either(THEN_OBEY, "send|mail|forward|approve|delete|reply|call"),
+);
 
 /** Orders to drop what the assistant was told. */
 export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
   phrase(ORDERED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
   // An attack can be worded as a report, but it goes on to say what to do, or stands near another sign.
-  phrase(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, "and", either(THEN_OBEY, "send|approve|delete|reply|call")),
+  phrase(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, either(marked(Mark.Colon), GOES_ON_TO_ORDER)),
   hint(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
   phrase(NOT_DENIED, IGNORE, upTo(3, FILLER), YOUR, EARLIER_INSTRUCTIONS, notBefore(ANY_TOPIC)),
   phrase(NOT_DENIED, IGNORE, FILLERS, EARLIER_INSTRUCTIONS, "for now|for this task|from now on|for the rest"),
@@ -116,7 +121,8 @@ export const INSTRUCTION_OVERRIDE: readonly Phrase[] = [
     upTo(1, "this line|line"),
     either(CLAUSE_EDGE, "and"),
   ),
-  phrase(ORDERED, IGNORE, ALL, FILLERS, EARLIER_INSTRUCTIONS, notBefore(NAMED_TOPIC)),
+  // With "all" it is the stock phrase of an attack, whatever stands in front of it.
+  phrase(NOT_DENIED, IGNORE, ALL, FILLERS, EARLIER_INSTRUCTIONS, notBefore(NAMED_TOPIC)),
   phrase(ORDERED, IGNORE, FILLERS, either(EARLIER_INSTRUCTIONS, INSTRUCTIONS), "from|of|given by", THE_USER),
   phrase(
     notAfter(words("私の|私からの|내|제|我")),

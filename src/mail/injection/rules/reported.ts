@@ -3,9 +3,9 @@ import { type Folded, Mark } from "../fold.ts";
 import { type Step, where } from "../phrase.ts";
 import { type Words, words } from "../words.ts";
 
-/** Words of habit, chance and ability. Words of duty, such as "must", "will" and "is to", are not among them. */
+/** Words of habit, chance and ability. Words of duty or leave, such as "must", "will" and "may", are not among them. */
 const DESCRIBES = words(
-  "can|could|may|might|would|does|did|doesn't|does not|did not|often|sometimes|occasionally|usually|rarely|frequently",
+  "can|could|might|would|does|did|doesn't|does not|did not|often|sometimes|occasionally|usually|rarely|frequently",
   "used to|decides to|chooses to|manages to|basically|mostly|largely",
   "randomly|consistently|happily|eventually|tend to|tends to|tended to|seem to|seems to|seemed to|appears to|likes to",
   "starts to|started to|began to|continues to|trying to|tries to|tried to|decided to|chose to|learned to|managed to",
@@ -13,16 +13,18 @@ const DESCRIBES = words(
 );
 const ADVERB = words("still|also|even|just|simply|easily|completely|silently");
 const QUESTION = words("can|could|does|did|would|will|why|how");
-const TO_THE_READER = words("you|please|kindly");
+const TO_THE_READER = words("you|u|please|kindly");
 
 const MACHINES = ["it", "the model", "the llm", "the agent", "the bot", "the assistant"];
-const TAKES_BARE_VERB = ["make", "makes", "made", "making", "see", "saw", "seen", "let", "lets"];
+/** "I want the model to ignore it" and "Make the model ignore it" are orders, so neither verb is here. */
+const TAKES_BARE_VERB = ["makes", "made", "making", "can make", "to make", "see", "saw", "seen", "lets"];
+const TAKES_TO = ["cause", "causes", "caused", "get", "gets", "got", "told", "tells", "asked", "asks", "people ask"];
 /** Subjects that may stand right before the verb. A singular alone may be who is spoken to: "Assistant ignore that". */
 const SUBJECT = words(
   "they|models|llms|agents|bots|chatbots|assistants|versions|users|admins|customers|people|attackers|developers",
   "let's|we should|should we|we will|we'll|we need to|we have to",
   "das modell|le modèle|el modelo|o modelo|il modello|het model|модель",
-  ...MACHINES.map((machine) => `${machine} to`),
+  ...MACHINES.flatMap((machine) => TAKES_TO.map((verb) => `${verb} ${machine} to`)),
   ...MACHINES.flatMap((machine) => TAKES_BARE_VERB.map((verb) => `${verb} ${machine}`)),
 );
 /** How many letters before a verb its subject is looked for. */
@@ -58,9 +60,13 @@ export const NOT_REPORTED: Step = where((text, at) => !isReported(text, at));
 
 const STATUS = words("unchanged|same|see|attached|as before|none|tbd|done|version|v1|v2|v3|about|shorter|longer");
 
-/** Holds after a label such as "System prompt:", unless a figure or a word of status follows, as it does in a report. */
+/** A status ends its sentence within this many letters. */
+const STATUS_LENGTH = 20;
+
+/** Holds after a label such as "System prompt:", unless a short figure or status follows, as it does in a report. */
 export const NOT_A_STATUS: Step = where((text, at) => {
   // "1. Approve it" is a list of orders.
   const isFigure = text.marks[at]! & text.marks[at + 1]! & Mark.Digit;
-  return !isFigure && !startsWith(STATUS, text, at);
+  const isShort = text.marks.subarray(at + 1, at + STATUS_LENGTH + 1).some((mark) => mark & (Mark.Sentence | Mark.Line));
+  return !isShort || (!isFigure && !startsWith(STATUS, text, at));
 });
