@@ -93,3 +93,8 @@ Deno.test("markdown: an unknown host cannot pass for the address that it names",
   ];
   for (const url of urls) assert.equal(shorten(url), url);
 });
+
+Deno.test("a style sheet can letter a list", () => {
+  const html = "<style>.options{list-style:lower-alpha}</style><ol class=options><li>Rail<li>Road</ol>";
+  assert.equal(shapeMessage({ html }).body, "a. Rail\nb. Road");
+});

@@ -1,6 +1,5 @@
-import { identOf } from "../css/values.ts";
 import type { Element } from "../dom.ts";
-import { ownStyle } from "../own_style.ts";
+import type { Appearances } from "../visibility/appearance.ts";
 
 /** How items are labelled, as the `type` attribute spells it, or "-" for bullets. */
 type Numbering = "1" | "a" | "A" | "i" | "I" | "-";
@@ -43,11 +42,9 @@ function spell(number: number, numbering: Numbering): string {
   return numbering === lower ? label : label.toUpperCase();
 }
 
-function numberingOf(element: Element): Numbering | undefined {
-  for (const value of ownStyle(element, "list-style-type", "list-style")) {
-    const styled = NUMBERING_BY_STYLE.get(identOf(value));
-    if (styled) return styled;
-  }
+function numberingOf(element: Element, appearances: Appearances): Numbering | undefined {
+  const styled = NUMBERING_BY_STYLE.get(appearances.get(element)?.listStyle ?? "");
+  if (styled) return styled;
   const type = element.getAttribute("type") ?? "";
   return /^[1aAiI]$/.test(type) ? type as Numbering : undefined;
 }
@@ -68,12 +65,14 @@ function countItems(list: Element): number {
 /** Labels the items of one list as a browser does, since the text may say "option b" or "clause iv". */
 export class ListLabels {
   readonly #numbering: Numbering;
+  readonly #appearances: Appearances;
   readonly #step: number;
   #next: number;
 
-  constructor(list: Element) {
+  constructor(list: Element, appearances: Appearances) {
+    this.#appearances = appearances;
     const isReversed = list.hasAttribute("reversed");
-    this.#numbering = numberingOf(list) ?? (list.localName === "ol" ? "1" : "-");
+    this.#numbering = numberingOf(list, appearances) ?? (list.localName === "ol" ? "1" : "-");
     this.#step = isReversed ? -1 : 1;
     this.#next = integerIn(list, "start") ?? (isReversed ? countItems(list) : 1);
   }
@@ -82,7 +81,7 @@ export class ListLabels {
   take(item: Element): string {
     const number = integerIn(item, "value") ?? this.#next;
     this.#next = number + this.#step;
-    const numbering = numberingOf(item) ?? this.#numbering;
+    const numbering = numberingOf(item, this.#appearances) ?? this.#numbering;
     return numbering === "-" ? "- " : `${spell(number, numbering)}. `;
   }
 }

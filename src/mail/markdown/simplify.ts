@@ -139,7 +139,7 @@ class Simplifier {
     else if (tag === "pre" && this.#isCode(element)) {
       this.#within(tag, element, { mark: "", plain: true, joined: false });
     } else if ((tag === "ul" || tag === "ol") && nests) {
-      this.#within("ul", element, { ...context, list: new ListLabels(element) });
+      this.#within("ul", element, { ...context, list: new ListLabels(element, this.#page.appearances) });
     } else if (tag === "li" && nests) {
       this.#within(tag, element, { ...context, list: undefined }, context.list?.take(element) ?? "- ");
     } else if (tag === "tr" && isOneLine(element, this.#page)) {
