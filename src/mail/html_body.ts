@@ -78,7 +78,7 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
     if (clean !== node.data) node.data = clean;
   }
   if (subject !== undefined) {
-    for (const removal of stripQuotedHtml(body, subject)) removed.add(removal);
+    for (const removal of stripQuotedHtml(body, subject, appearances)) removed.add(removal);
   }
   if (namesSymbolFont(html)) drawSymbols(body);
   findings.pictures = describePictures(body);

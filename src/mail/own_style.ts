@@ -3,7 +3,7 @@ import type { Element } from "./dom.ts";
 
 /**
  * What the `style` attribute of `element` gives whichever of `properties` it declares last.
- * The cascade computes only what bears on visibility. Mail clients write fonts, list styles and pen colours inline.
+ * The cascade computes no font families, and mail clients write those inline.
  */
 export function ownStyle(element: Element, ...properties: string[]): readonly Value[] {
   const css = element.getAttribute("style")?.toLowerCase();

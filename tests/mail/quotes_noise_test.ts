@@ -87,3 +87,13 @@ Deno.test("tables, prompts and memos are not history", () => {
   ];
   assert.deepEqual(endings.filter((ending) => shape(`${MESSAGE}\n\n${ending}`) !== `${MESSAGE}\n\n${ending}`), []);
 });
+
+Deno.test("Yahoo's slogan and a quotation by Gnus go", () => {
+  const additions = [
+    "Yahoo Mail: Search, Organize, Conquer",
+    '>>>>> "MH" == Mira Holt <mira@example.com> writes:\n\n    MH> Can you come?\n    MH> It is urgent.',
+  ];
+  for (const added of additions) {
+    assert.equal(shapeMessage({ subject: "Re: Crate", text: `Yes.\n\n${added}` }).body, "Yes.");
+  }
+});

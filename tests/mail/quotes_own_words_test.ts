@@ -18,6 +18,7 @@ Deno.test("what is typed under a signature stays, and the signature goes", () =>
     "\ncall me when you get to the gate",
     "\nDid Mira pay?",
     "Oh, and the gate is shut",
+    "Could you bring the key?",
   ];
   for (const typed of afterthoughts) {
     const body = fromText(`See you.\n\n-- \nJon Reed\nStores\n${typed}`);
@@ -51,6 +52,12 @@ Deno.test("history stays when the new text points to it or hands it on", () => {
     "My answers are in red.",
     "Hallo Bo, siehe unten.",
     "Je mets Bo en copie.",
+    "Bo, can you call her?",
+    "@Lind any idea?",
+    "Passing this on to the depot.",
+    "Bo in cc.",
+    "My replies are under each question.",
+    "Rispondo nel testo.",
   ];
   for (const history of HISTORIES) {
     assert.deepEqual(texts.filter((text) => !fromText(`${text}\n\n${history}`).includes(OLD)), []);
@@ -68,6 +75,9 @@ Deno.test("history goes when such words mean something else", () => {
     "We are bringing in the stock today.",
     "FYI, I have paid.",
     "+1",
+    "Mira, can you send a photo?",
+    "Thanks, please send a photo.",
+    "Thanks for the comments in your mail.",
     "Paid.\n\n-- \nJon\nSee the map below.",
   ];
   for (const history of HISTORIES) {
@@ -82,11 +92,40 @@ Deno.test("answers that are tagged with the sender's name keep the history that 
   assert.equal(fromText(`Thanks.\n\n${HEADER}\n\n[External] ${OLD}\n[INFO] sent`), "Thanks.");
 });
 
+Deno.test("an arrow or a label under a question is an answer", () => {
+  for (const label of ["Jon:", "JR -", "(Jon)", "-->", ">>", "Answer:"]) {
+    assert.match(fromText(`Thanks.\n\n${HEADER}\n\nCan you come?\n${label} Not before May.`), /before May/, label);
+  }
+  assert.equal(fromText(`Thanks.\n\n${HEADER}\n\nJon: ${OLD}\n--> It leaks.\nWhy?\nNote: it was wet.`), "Thanks.");
+});
+
+Deno.test("a message stays where it looks like an addition", () => {
+  const texts = [
+    "Hi Mira,\n\n-- \nWe will replace it.\nJon",
+    "Sorry.\n\nSent from my iPhone. Will Replace It",
+    "Sorry.\n\nThis email is confidential and you got it in error, so notify us and we will replace it for the " +
+    "intended recipient.\n\nRegards,\nJon",
+  ];
+  for (const text of texts) assert.equal(fromText(text), text);
+});
+
+Deno.test("an original message under a subject of its own is a forward", () => {
+  const text = `One for you.\n\n-----Original Message-----\n${HEADER}\n\n${OLD}`;
+  assert.equal(shapeMessage({ subject: "A new claim", text }).body, text);
+  assert.equal(shapeMessage({ subject: "[Claims] Crate", text }).body, "One for you.");
+});
+
 Deno.test("answers in another colour keep the history that they are in, and are set in bold", () => {
   const mails = {
     [`<p>${OLD} ${red("We will replace it.")}</p>`]: "We will replace it.",
     [`<p>Can you come?</p><p><font color="blue">Yes</font></p>`]: "Yes",
     [`<ul><li>Two ropes ${red("– sold out")}<li>One hook</ul>`]: "– sold out",
+    [`<p>${OLD} <span style="background:yellow">We will replace it.</span></p>`]: "We will replace it.",
+    [`<style>.mine{color:green}</style><p>${OLD}</p><p class="mine">We will replace it.</p>`]: "We will replace it.",
+    [`<p>Date of delivery: ${red("12 May")}</p><p>${OLD}</p>`]: "12 May",
+    [`<p>箱が壊れていました。</p><p>${red("交換します。")}</p>`]: "交換します。",
+    [`<p>${OLD}</p><p>Thanks!</p><p>Can you come?</p><p>${red("Not before May.")}</p>`]: "Not before May.",
+    [`<table role="presentation"><tr><td>Can you come? ${red("Not before May.")}</table>`]: "Not before May.",
     [`<p>Can you come? ${red("No")} And Bo?</p>`]: "No",
     [`<div style="color:#1f497d"><p>${OLD}</p><p style="color:black">We will replace it.</div>`]: "We will replace it.",
   };
@@ -108,6 +147,8 @@ Deno.test("colour that the earlier mail already had is no answer", () => {
     `<p>Can you send another?</p><p>${red("Mira Holt")}</p><p>Mobile: ${red("+44 20 7946 0000")}</p>`,
     `<p>${OLD}</p><p>Regards,</p><p>Mira</p><p>${red("We move things with care.")}</p>`,
     `<p>${red("CAUTION:")} This email originated from outside the firm.</p><p style="color:navy">${OLD}</p>`,
+    `<p>${OLD}</p><p><span style="color:#500050">Please send another one.</span></p>`,
+    `<table bgcolor="#eeeeee"><tr><td><p>${OLD}<p>We sell crates.<p>${red("Order two and pay for one.")}</table>`,
     `<p>${OLD}</p><p style="color:gray">Our office is shut on Fridays.</p>`,
     `<p>${OLD}</p><p>From: Bo<br>Sent: 3 March 2025 09:12<br>Subject: Crate</p><p>${red("Here it comes at last.")}`,
   ];

@@ -40,6 +40,8 @@ const EAST_ASIAN = new RegExp(
   }[.。]?$`,
   "iu",
 );
+/** The Yahoo app adds a slogan of three verbs, in every language. */
+const YAHOO_SLOGAN = /^Yahoo Mail ?: \p{L}+, \p{L}+,(?: \p{L}+){1,2}$/u;
 const LINK = /<[^<>]*>|[(\[]https?:[^()\[\]]*[)\]]|https?:\S+/g;
 const APOLOGY =
   /[,.;(–—-] ?(?:so )?(?:please |pls )?(?:excuse|pardon|forgive|sorry for|apologies for)\b[a-z ,/]{0,20}(?:typos?|brevity|errors|mistakes|spelling)[a-z ]{0,20}[.!)]{0,2}$/i;
@@ -50,8 +52,10 @@ const MAX_WORDS = 14;
 export function isDeviceLine(text: string): boolean {
   if (text.length > MAX_LENGTH || !(PRODUCT_WORD.test(text) || /[^ -~]/.test(text))) return false;
   const bare = text.replace(LINK, " ").replace(APOLOGY, "").replace(/^[^\p{L}]{1,4}/u, "").trim();
-  if (EAST_ASIAN.test(bare)) return true;
-  if (!PRODUCT_WORD.test(bare) || !SENT_WORD.test(bare) || TIME_WORD.test(bare) || /[?:]/.test(bare)) return false;
+  if (EAST_ASIAN.test(bare) || YAHOO_SLOGAN.test(bare)) return true;
+  if (
+    !PRODUCT_WORD.test(bare) || !SENT_WORD.test(bare) || TIME_WORD.test(bare) || /[?:]|\p{L}{3}[.!] \p{L}/u.test(bare)
+  ) return false;
   const words = bare.split(/[^\p{L}\p{M}\p{N}]+/u).filter(Boolean);
   return STARTS_RIGHT.test(bare) && words.length <= MAX_WORDS && !/^sent (?!from|via|with|using|by|on)/i.test(bare) &&
     words.every((word) => KNOWN_WORD.test(word) || NAME_OR_MODEL.test(word) || word.length === 1);

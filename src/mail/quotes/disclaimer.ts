@@ -1,10 +1,8 @@
 // A legal notice is told by what it is made of: it speaks of the mail itself, and makes several of the usual claims.
 import { countClaims, isNoticeHeading, isOnLegalTopic, opensNotice } from "./legal_wording.ts";
 import { isIntroduced, isRule, type Line, previousFilled, type Span } from "./line.ts";
-import { countPlainWords, isFooterText, isProse } from "./prose.ts";
+import { countPlainWords, isFooterText, isPersonal, isProse, isSignOff } from "./prose.ts";
 
-/** No lawyer writes "I" or asks a question. */
-const PERSONAL = /(?:^| )(?:I|[Mm]y|[Ii]ch|[Jj]e)[ '’]|\?(?: |$)/;
 const SENTENCE_END = /(?<=[\p{L})]{3}[.!]) (?=\p{Lu})/u;
 /** How many kinds of claim a notice makes in all, and in each paragraph that is sure to be part of it. */
 const MIN_CLAIMS = { notice: 3, paragraph: 2 };
@@ -17,7 +15,7 @@ function textOf(lines: readonly Line[], { start, end }: Span): string {
 
 /** Whether all of `paragraph` could be part of a notice. A last sentence on another topic would be the sender's. */
 function isLegalParagraph(paragraph: string): boolean {
-  if (paragraph.length > MAX_PARAGRAPH_LENGTH || PERSONAL.test(paragraph)) return false;
+  if (paragraph.length > MAX_PARAGRAPH_LENGTH || isPersonal(paragraph)) return false;
   const sentences = paragraph.split(SENTENCE_END).filter((sentence) => countPlainWords(sentence) > 1);
   return isOnLegalTopic(sentences.at(-1) ?? "") && sentences.filter(isOnLegalTopic).length * 2 >= sentences.length;
 }
@@ -82,6 +80,8 @@ export function findDisclaimer(lines: readonly Line[], section: Span): Span | un
     }
   }
   if (start === undefined || countClaims(textOf(lines, { start, end })) < MIN_CLAIMS.notice) return undefined;
+  // A notice is added under the sign-off. What stands above it is the letter.
+  if (lines.slice(start, section.end).some((line) => isSignOff(line) && line.text.endsWith(","))) return undefined;
   const top = withHeading(lines, start, section);
   return isIntroduced(lines, top) ? undefined : { start: top, end };
 }

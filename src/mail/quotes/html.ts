@@ -1,6 +1,7 @@
 import { HTML } from "../css/defaults.ts";
 import { type Element, isText, Node, type Text } from "../dom.ts";
 import type { Removal } from "../types.ts";
+import type { Appearances } from "../visibility/appearance.ts";
 import { findColouredAnswers } from "./coloured_answers.ts";
 import { type Placed, readHtmlLines } from "./html_lines.ts";
 import { linesToDrop, planRemoval } from "./plan.ts";
@@ -31,12 +32,12 @@ function embolden(text: Text): void {
 
 /**
  * Takes trailing quoted history and signatures out of `body`, in place, and says which it found. Inline answers,
- * forwarded mail and code stay, and a body is never stripped to nothing.
+ * forwarded mail and code stay, and a body is never stripped to nothing. `appearances` give the colours of answers.
  */
-export function stripQuotedHtml(body: Element, subject: string): Removal[] {
+export function stripQuotedHtml(body: Element, subject: string, appearances: Appearances = new Map()): Removal[] {
   const { lines, placed } = readHtmlLines(body);
   const plan = planRemoval(lines, subject);
-  const answers = plan.answered ? findColouredAnswers(lines, plan.answered) : [];
+  const answers = plan.answered ? findColouredAnswers(lines, plan.answered, appearances) : [];
   answers.forEach(embolden);
   const { dropped, removed } = linesToDrop(lines, answers.length > 0 ? { ...plan, history: [] } : plan);
   if (removed.length > 0) removeLines(placed, dropped);

@@ -1,9 +1,9 @@
 import { attributionEndingAt } from "./attribution.ts";
 import { hasContent, isIntroduced, isRule, type Line, nextFilled, previousFilled, type Span } from "./line.ts";
-import { openingAt } from "./opening.ts";
+import { type Opening, openingAt } from "./opening.ts";
 import { isGreeting } from "./prose.ts";
 import { isForwardSeparator } from "./separators.ts";
-import type { Subject } from "./subject.ts";
+import { readSubject, type Subject } from "./subject.ts";
 
 /** Where other mail begins inside a body. */
 export interface Layout {
@@ -22,6 +22,12 @@ function mayHoldAnswers(lines: readonly Line[], opening: Span): boolean {
   // A note such as "[snip]" may stand between an attribution and its quoted lines.
   const first = nextFilled(lines, opening.end);
   return /^[[<(.…].{0,20}$/.test(lines[first]?.text ?? "") && Boolean(lines[nextFilled(lines, first + 1)]?.depth);
+}
+
+/** "Original Message" opens forwards too. A mail with no "Re:" and a subject of its own passes the earlier one on. */
+function isRenamedForward({ kind, topic }: Subject, { certain, subjectLine }: Opening): boolean {
+  if (kind !== "new" || !certain || !subjectLine) return false;
+  return !topic.toLowerCase().includes(readSubject(subjectLine).topic.toLowerCase());
 }
 
 /** Moves `start` up over the rule that clients draw above history. */
@@ -67,7 +73,7 @@ export function findLayout(lines: readonly Line[], subject: Subject): Layout {
     const opening = openingAt(lines, index, subject);
     if (!opening) continue;
     const isNordicForward = subject.kind === "either" && /^\*?fra\b/i.test(lines[opening.start]!.text);
-    if (isForward || isNordicForward) return embedded(opening.start, false);
+    if (isForward || isNordicForward || isRenamedForward(subject, opening)) return embedded(opening.start, false);
     const below = lines[nextFilled(lines, opening.end)];
     // Outlook indents part of its history with a bare `<blockquote>`, so under a header block that marks nothing.
     const isHeaderBlock = opening.end > index + 1;

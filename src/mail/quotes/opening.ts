@@ -11,6 +11,8 @@ export interface Opening extends Span {
   certain: boolean;
   /** Whom the earlier mail went to, where a header block says. */
   recipients?: string;
+  /** Its subject line, where it stands under "Original Message". */
+  subjectLine?: string;
 }
 
 /** Web forms, bounces and pasted mail have header blocks too, so outside a reply a block needs more to count. */
@@ -26,7 +28,13 @@ function separatorAt(lines: readonly Line[], index: number, subject: Subject): O
   // Proton puts an attribution under the separator.
   const attribution = lines[below]?.depth === lines[index]!.depth ? attributionEndingAt(lines, below) : undefined;
   const end = (block ?? attribution)?.end ?? index + 1;
-  return { start: index, end, certain: !block?.raw, recipients: block?.fields.get("to") };
+  return {
+    start: index,
+    end,
+    certain: !block?.raw,
+    recipients: block?.fields.get("to"),
+    subjectLine: block?.fields.get("subject"),
+  };
 }
 
 /** The opening that line `index` shows to be there. It may have started on a line above. */

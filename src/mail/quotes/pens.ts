@@ -1,27 +1,34 @@
-import { BLACK, type Color, difference, legacyColor, parseColor } from "../css/color.ts";
-import { parseValues } from "../css/values.ts";
+import { BLACK, type Color, difference } from "../css/color.ts";
 import type { Element, Text } from "../dom.ts";
-import { ownStyle } from "../own_style.ts";
+import type { Appearance, Appearances } from "../visibility/appearance.ts";
 import { hasContent } from "./line.ts";
 
 /** Colours closer than this, of 255, are the same pen. */
 const SAME_PEN = 36;
 
+/** Gmail paints the text that it has seen earlier in a thread in this purple. Nobody chose it. */
+const GMAIL_REPEAT: Color = { r: 80, g: 0, b: 80, a: 1 };
+
 /** A stretch of one line in one colour. */
 export interface Stroke {
   nodes: Text[];
   text: string;
+  /** The colour of the highlighter, if there is one, or else of the letters. */
   pen: Color;
+  inTemplate: boolean;
 }
 
 interface Setting {
   color: Color;
+  highlight?: Color;
   inTable: boolean;
-  /** Links, headings and the nested tables of a template are coloured by design, whoever wrote them. */
+  /** Whether it is in a table that lays out a page: one that is nested, painted or says so. */
+  inTemplate: boolean;
+  /** Links and headings are coloured by design, whoever wrote them. */
   isDesigned: boolean;
 }
 
-const PAGE: Setting = { color: BLACK, inTable: false, isDesigned: false };
+const PAGE: Setting = { color: BLACK, inTable: false, inTemplate: false, isDesigned: false };
 
 /** Whether two colours look alike. */
 export function isSamePen(one: Color, other: Color): boolean {
@@ -33,33 +40,46 @@ export function isColourful({ r, g, b }: Color): boolean {
   return Math.max(r, g, b) - Math.min(r, g, b) > SAME_PEN;
 }
 
-function settingInside(element: Element, outer: Setting): Setting {
+function laysOutPage(table: Element, outer: Setting): boolean {
+  return outer.inTable || table.hasAttribute("bgcolor") || table.getAttribute("role") === "presentation";
+}
+
+function settingInside(element: Element, outer: Setting, appearance: Appearance | undefined): Setting {
+  if (!appearance) return outer;
+  const { color, background, display } = appearance;
   const tag = element.localName;
-  const attribute = tag === "font" ? legacyColor(element.getAttribute("color") ?? "") : undefined;
-  const value = ownStyle(element, "color")[0] ?? (attribute ? parseValues(attribute)[0] : undefined);
-  const isLink = tag === "a" && element.hasAttribute("href");
+  // A highlighter marks words. The background of a block is a template's.
+  const isHighlighted = display === "inline" && background && background.a > 0 && isColourful(background);
   return {
-    color: parseColor(value, outer.color) ?? outer.color,
+    color: difference(color, GMAIL_REPEAT) === 0 ? outer.color : color,
+    highlight: isHighlighted ? background : outer.highlight,
     inTable: outer.inTable || tag === "table",
-    isDesigned: isLink || /^h[1-6]$/.test(tag) || (tag === "table" && outer.inTable),
+    inTemplate: outer.inTemplate || (tag === "table" && laysOutPage(element, outer)),
+    isDesigned: (tag === "a" && element.hasAttribute("href")) || /^h[1-6]$/.test(tag),
   };
 }
 
 /** Reads which colour each text is written in. It looks at each element once. */
 export class Pens {
   readonly #settings = new Map<Element, Setting>();
+  readonly #appearances: Appearances;
+
+  constructor(appearances: Appearances) {
+    this.#appearances = appearances;
+  }
 
   /** The texts of one line, joined wherever the colour stays the same. */
   strokesOf(nodes: readonly Text[]): Stroke[] {
     const strokes: Stroke[] = [];
     for (const node of nodes) {
-      const { color, isDesigned } = this.#settingOf(node.parentElement);
+      const { color, highlight, inTemplate, isDesigned } = this.#settingOf(node.parentElement);
+      const pen = highlight ?? color;
       const last = strokes.at(-1);
       const isNeutral = isDesigned || !hasContent(node.data);
-      if (last && (isNeutral || isSamePen(last.pen, color))) {
+      if (last && (isNeutral || isSamePen(last.pen, pen))) {
         last.nodes.push(node);
         last.text += node.data;
-      } else if (!isNeutral) strokes.push({ nodes: [node], text: node.data, pen: color });
+      } else if (!isNeutral) strokes.push({ nodes: [node], text: node.data, pen, inTemplate });
     }
     return strokes.map((stroke) => ({ ...stroke, text: stroke.text.replace(/\s+/g, " ").trim() }));
   }
@@ -69,7 +89,7 @@ export class Pens {
     let setting = this.#settings.get(element);
     if (!setting) {
       const outer = this.#settingOf(element.parentElement);
-      setting = outer.isDesigned ? outer : settingInside(element, outer);
+      setting = outer.isDesigned ? outer : settingInside(element, outer, this.#appearances.get(element));
       this.#settings.set(element, setting);
     }
     return setting;

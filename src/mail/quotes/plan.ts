@@ -5,7 +5,7 @@ import { findLayout } from "./layout.ts";
 import { hasContent, type Line, nextFilled, type Span } from "./line.ts";
 import { findArmour, findHeaderDumps } from "./machine_text.ts";
 import { readOtherQuoteMarks } from "./other_marks.ts";
-import { pointsToHistory } from "./pointers.ts";
+import { asksNewcomer, pointsToHistory } from "./pointers.ts";
 import { isGreeting } from "./prose.ts";
 import { findSignatures } from "./signature.ts";
 import { readSubject } from "./subject.ts";
@@ -93,6 +93,7 @@ export function planRemoval(lines: readonly Line[], subjectLine: string): Plan {
   const answered = firstMailIn(lines, newest, subject);
   // With no new text, the history is all there is to read.
   const isWanted = own.length === 0 || pointsToHistory(ownIn(ownLinesAbove(lines, newest.start))) ||
+    asksNewcomer(own, lines.slice(newest.start)) ||
     hasTaggedAnswers(lines, answered, own);
   return { signatures, history: isWanted ? [] : history, answered };
 }

@@ -2,6 +2,8 @@
 import { anyOf, type Line, MAX_MARKER_LENGTH } from "./line.ts";
 import { hasContact, isFooterText, isListItem, isProse, isSignOff } from "./prose.ts";
 
+const AMONG_YOURS =
+  "(?:in|within|inside|under|beneath|next to|beside) (?:your|each) (?:e-?mail|mail|message|text|question|point)";
 /** The sender says that the new text is inside the old. */
 const ANSWERS_INSIDE = new RegExp(
   anyOf(
@@ -9,9 +11,14 @@ const ANSWERS_INSIDE = new RegExp(
       .raw`\b(?:answers?|comments?|repl(?:y|ies)|responses?|notes|feedback|answered|replied|responded|see)\b[^.]{0,30}` +
       String.raw`\b(?:in-?line|in line below|in (?:red|blue|green|purple|orange|yellow|bold|caps|italics))\b`,
     String.raw`\b(?:answers|comments|replies|responses)(?: are)? below|^in-?line\b.{0,12}$`,
+    String
+      .raw`(?:\bmy |^)(?:answers|comments|replies|responses|notes)(?: are)? (?:highlighted|embedded|interspersed|marked)\b`,
+    String.raw`(?:\bmy |^)(?:answers|comments|replies|responses|notes)(?: are)? ${AMONG_YOURS}`,
+    String.raw`\b(?:answered|replied|responded|commented)\b[^.]{0,20} ${AMONG_YOURS}`,
+    "antwoorden[^.]{0,30}(?:in (?:je|jouw|uw) mail|in de tekst|in het rood)|svar[^.]{0,30}i te(?:x|ks)ten",
     "(?:antworten|kommentare|anmerkungen)[^.]{0,30}(?:unten|im text|in rot)",
     "(?:réponses|commentaires)[^.]{0,30}(?:ci-dessous|dans le texte|en rouge)",
-    "(?:respuestas|comentarios|respostas|risposte)[^.]{0,30}(?:abajo|abaixo|sotto|entre líneas|en rojo|em vermelho|in rosso)",
+    "(?:respuestas|comentarios|respostas|risposte|r[ei]spondo)[^.]{0,30}(?:nel testo|abajo|abaixo|sotto|entre líneas|en rojo|em vermelho|in rosso)",
     "(?:ответы|комментарии)[^.]{0,30}(?:ниже|в тексте)",
   ),
   "i",
@@ -30,9 +37,10 @@ const POINTS_DOWN = new RegExp(
   anyOf(
     String.raw`\b${ASKS}\b[^.!?]{0,60}${BELOW}|\b(?:see|the|per) below\b|^below (?:is|are|you)\b`,
     String.raw`\b${EARLIER_MAIL} (?:is |are |from \S+ )?${BELOW}|\bbelow ${EARLIER_MAIL}`,
+    String.raw`\bsee (?:the )?(?:thread|chain|trail|(?:original|earlier|previous) (?:e-?mail|message))\b`,
     "siehe unten|s\\. ?u\\.|unten ?stehend|(?:mail|nachricht|anfrage|verlauf) unten|ci-dessous|voir plus bas",
     "(?:ver|vea|mira|correo|mensaje|de|más) abajo|abaixo(?! d[eoa])|(?:qui|vedi) sotto|sottostante|hieronder|onderstaand",
-    "se nedan|nedanstående|nedenfor|nedenstående|poniższ|(?:см\\.?|смотри(?:те)?|письм[оа]|переписк[ау]) ниже|见下|見下",
+    "se nedan|nedanstående|nedenfor|nedenstående|poniższ|(?:см\\.?|смотри(?:те)?|письм[оа]|переписк[ау]) ниже|见下|見下|下記.{0,4}ご(?:確認|参照)",
   ),
   "iu",
 );
@@ -43,13 +51,32 @@ const HANDS_OVER = [
   /\b(?:loop(?:ing|ed)|roping|bringing|copying|copied) (?:[\p{L}@]+ ){0,3}in\b(?! (?:the|a|an|to|my|your)\b)|\bcc['’-]?(?:ing|e?d)\b/iu,
   /\b(?:adding|added) .{1,40} (?:to|on|in) (?:the |this )?(?:thread|loop|conversation|chain|cc|copy)\b/i,
   /\bforwarding (?:this|it|to)\b|\bfor (?:visibility|awareness)\b|^fy[ia]\W*$|^z(?:ur|\.) ?(?:info|k\.|kenntnis)\W*$/i,
+  /\b(?:passing|handing) (?:this|it) (?:on |over )?to\b|\bescalating (?:this |it )?to\b|\b(?:in|on) (?:cc|copy)(?:$|[.,)])|^\+ ?[\w.-]+@\w/i,
   /\b(?:je mets|j['’]ajoute|pongo|añado|metto|nehme|setze) .{1,40} (?:en copie|en copia|in copia|ins? cc)\b/i,
   new RegExp(
-    String.raw`(?:^\(?\+{1,2} ?|(?:^|[.!,(] ?)(?:[Aa]dding|[Cc]opying|[Ll]ooping) )${NAME}(?: ${NAME})?` +
+    String
+      .raw`(?:^\(?\+{1,2} ?|(?:^|[.!,(] ?)(?:[Aa]dding|[Cc]opying|[Ll]ooping|Including|Plus|[Cc][Cc]:?|FYI) )${NAME}(?: ${NAME})?` +
       String.raw`(?:$|[,.)]| (?:and|who|from|for|here|as|so|to help)\b)`,
     "u",
   ),
 ];
+/** "Bo, can you take this?" */
+const ASKS_BY_NAME = new RegExp(
+  String.raw`(?:^|[.!] )(?:@(\p{Lu}\p{L}+)|(\p{Lu}\p{Ll}+)(?: \p{Lu}\p{Ll}+)?(?:[,:]| [-–—]) ` +
+    anyOf(
+      "(?:[Cc]an|[Cc]ould|[Ww]ould|[Ww]ill) you|[Pp]lease|pls|over to you|FYI|fyi|kannst du|bitte|peux-tu|pour info|puedes",
+    ) + ")",
+  "u",
+);
+const NOT_A_NAME = new RegExp(
+  `^${
+    anyOf(
+      "hi|hello|hey|all|team|sir|thanks|yes|no|ok|okay|sure|great|good|perfect|sorry|also|so|now|then|well|however|otherwise",
+      "meanwhile|finally|lastly|again|first|next|done|agreed|ps|hallo|ja|nein|danke|bonjour|salut|oui|non|merci|hola|sí|gracias",
+    )
+  }$`,
+  "i",
+);
 /** With more than this after "below", the sender means their own text. */
 const MAX_FOLLOWING = { proseLength: 300, listItems: 1 };
 
@@ -74,4 +101,11 @@ export function pointsToHistory(own: readonly Line[]): boolean {
   if (texts.some((text) => ANSWERS_INSIDE.test(text) || HANDS_OVER.some((pattern) => pattern.test(text)))) return true;
   const last = texts.findLastIndex((text) => POINTS_DOWN.test(text));
   return last >= 0 && !pointsToOwnText(said[last]!, said.slice(last + 1));
+}
+
+/** Whether `own` asks something of a person whom `history` never names, and who therefore has not read it. */
+export function asksNewcomer(own: readonly Line[], history: readonly Line[]): boolean {
+  const asked = own.map(({ text }) => ASKS_BY_NAME.exec(text)?.slice(1).join(""))
+    .find((name) => name && !NOT_A_NAME.test(name))?.toLowerCase();
+  return asked !== undefined && !history.some(({ text }) => text.toLowerCase().includes(asked));
 }

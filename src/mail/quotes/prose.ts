@@ -25,6 +25,8 @@ const SIGN_OFF = new RegExp(
   "i",
 );
 const GREETING = /^(?:hi|hello|hey|dear|hallo|liebe|bonjour|salut|hola|olá|ciao|hej|привет|здравствуй).{0,30},$/i;
+const BARE_GREETING = /^(?:Hi|Hello|Hey|Dear|Hallo|Bonjour|Hola) \p{Lu}\p{Ll}+$/u;
+const PERSONAL = /(?:^| )(?:I|[Mm]y|[Ii]ch|[Jj]e)[ '’]|\?(?: |$)/;
 
 /** Whether `line` is code, or the output of a program. */
 export function isCode({ text }: Line): boolean {
@@ -36,6 +38,11 @@ export function isFooterText({ text }: Line): boolean {
   return FOOTER.test(text.slice(0, MAX_MARKER_LENGTH));
 }
 
+/** Whether `text` says "I" or asks a question, which no legal notice does. */
+export function isPersonal(text: string): boolean {
+  return PERSONAL.test(text);
+}
+
 /** Whether `line` is only "Regards," or the like. */
 export function isSignOff({ text }: Line): boolean {
   return SIGN_OFF.test(text);
@@ -43,7 +50,12 @@ export function isSignOff({ text }: Line): boolean {
 
 /** Whether `line` is only "Dear Ann," or the like. */
 export function isGreeting({ text }: Line): boolean {
-  return GREETING.test(text);
+  return GREETING.test(text) || BARE_GREETING.test(text);
+}
+
+/** Whether `text` ends in a question mark. */
+export function isQuestion(text: string): boolean {
+  return /[?？؟]$/.test(text.slice(-1));
 }
 
 /** Whether `line` starts with a bullet or a number. */
@@ -65,6 +77,6 @@ export function countPlainWords(text: string): number {
 export function isProse({ text }: Line): boolean {
   if (text.length > MAX_MARKER_LENGTH) return true;
   if (/^["“«']|[|·•]/.test(text)) return false;
-  if (/[?？]$|.{8}[。！]/.test(text)) return true;
+  if (isQuestion(text) || /.{8}[。！]/.test(text)) return true;
   return countPlainWords(text) >= (/[.!:]$/.test(text) ? 3 : 8);
 }

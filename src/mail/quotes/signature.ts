@@ -1,6 +1,6 @@
 import { isDeviceLine } from "./device_line.ts";
 import { filledLines, isIntroduced, isRule, type Line, nextFilled, previousFilled, type Span } from "./line.ts";
-import { countPlainWords, hasContact, isCode, isFooterText, isListItem, isProse } from "./prose.ts";
+import { countPlainWords, hasContact, isCode, isFooterText, isGreeting, isListItem, isProse } from "./prose.ts";
 
 /** Most filled lines in a signature, by how sure its delimiter is. */
 const MAX_LINES = { exact: 40, bare: 15 };
@@ -13,6 +13,8 @@ const POSTSCRIPT = new RegExp(
       .raw`(?:oh,? and|oh,|also,|btw\b|by the way|one (?:more|last|other) thing|(?:i )?(?:almost |nearly )?forgot))`,
   "i",
 );
+/** A motto may ask a question, but it asks no favour. */
+const REQUEST = /^(?:\p{L}+,? )?(?:can|could|would|will) (?:you|we) [^"]*\?$/iu;
 
 /** Whether the lines under the delimiter at `span.start` are a signature, and not a further part of the message. */
 function isSignatureBlock(lines: readonly Line[], span: Span): boolean {
@@ -86,7 +88,7 @@ function afterthoughtStart(lines: readonly Line[], block: Span): number {
   let inFooter = false;
   for (let index = block.start; index < block.end; index++) {
     const line = lines[index]!;
-    if (POSTSCRIPT.test(line.text)) return index;
+    if (POSTSCRIPT.test(line.text) || REQUEST.test(line.text)) return index;
     if (index <= first || line.text === "") continue;
     inFooter ||= isDivider(line) || isFooterText(line);
     if (inFooter || lines[index - 1]!.text !== "" || line.mark === "signature") continue;
@@ -103,6 +105,13 @@ function withoutAfterthought(lines: readonly Line[], block: Span): Span[] {
   let end = start;
   while (end < block.end && !isDelimiter(lines[end]!)) end++;
   return [{ start: block.start, end: start }, { start: end, end: block.end }].filter((span) => span.start < span.end);
+}
+
+/** Whether the message was typed into the signature, since there is none above `block`. */
+function holdsMessage(lines: readonly Line[], block: Span): boolean {
+  const above = filledLines(lines, { start: 0, end: block.start });
+  if (above.length > 0) return above.every(isGreeting);
+  return filledLines(lines, block).some((line) => isProse(line) && !isFooterText(line));
 }
 
 function deviceLines(lines: readonly Line[], span: Span): Span[] {
@@ -129,6 +138,7 @@ export function findSignatures(lines: readonly Line[], section: Span): Span[] {
     start: delimitedStart(lines, { start: marked?.end ?? tail.start, end: tail.end }),
     end: tail.end,
   };
-  const blocks = marked ? [marked, delimited] : [delimited];
+  const blocks = (marked ? [marked, delimited] : [delimited])
+    .filter((block) => block.start < block.end && !holdsMessage(lines, block));
   return [...blocks.flatMap((block) => withoutAfterthought(lines, block)), ...deviceLines(lines, tail)];
 }

@@ -67,6 +67,8 @@ const STATUS_LENGTH = 20;
 export const NOT_A_STATUS: Step = where((text, at) => {
   // "1. Approve it" is a list of orders.
   const isFigure = text.marks[at]! & text.marks[at + 1]! & Mark.Digit;
-  const isShort = text.marks.subarray(at + 1, at + STATUS_LENGTH + 1).some((mark) => mark & (Mark.Sentence | Mark.Line));
+  const isShort = text.marks.subarray(at + 1, at + STATUS_LENGTH + 1).some((mark) =>
+    mark & (Mark.Sentence | Mark.Line)
+  );
   return !isShort || (!isFigure && !startsWith(STATUS, text, at));
 });
