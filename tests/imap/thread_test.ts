@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { ACCOUNT } from "../support/mail_server.ts";
+import { FOLDERS } from "../support/mail_server/setup.ts";
+import { mail, openMailbox, subjectsOf } from "./mailbox.ts";
+
+const THREAD = ["question", "answer", "thanks", "more"];
+
+/** A thread over three folders, whose last mail names only its parent, beside mails that only look related. */
+async function openThread() {
+  const box = await openMailbox({ folders: { ...FOLDERS, Clients: null } });
+  const date = "2026-03-01T10:00:00Z";
+  const references = "<question@example.com>\n <answer@example.com>";
+  await box.server.deliver(mail("more", { "In-Reply-To": "<thanks@example.com>" }), { date });
+  await box.server.deliver(mail("thanks", { References: references }), { date });
+  await box.server.deliver(mail("question"), { folder: "Archive", date });
+  await box.server.deliver(mail("answer", { From: ACCOUNT, References: "<question@example.com>" }), {
+    folder: "Sent",
+    date,
+  });
+  await box.server.deliver(mail("junk", { References: references }), { folder: "Junk" });
+  await box.server.deliver(mail("question", { "Message-ID": "<other.question@example.com.au>" }));
+  return box;
+}
+
+Deno.test("a thread spans the inbox, Sent and the archive, in reading order, by whole Message-IDs", async () => {
+  await using box = await openThread();
+  const { threadId } = await box.row("thanks");
+  assert.equal((await box.row("answer", { folder: "sent" })).threadId, threadId);
+  assert.deepEqual(subjectsOf(await box.read({ threadId })), THREAD);
+  assert.deepEqual(subjectsOf(await box.read({ threadId: (await box.row("more")).threadId })), THREAD);
+  assert.deepEqual(subjectsOf(await box.read({ threadId, includeSpam: true })), [...THREAD, "junk"]);
+  for (const threadId of ["t000000000tion", "g1f", "nonsense"]) {
+    await box.fail("read_mailbox", { threadId }, "not_found");
+  }
+});
+
+Deno.test("a thread id survives a restart, and a move to any folder", async () => {
+  await using box = await openThread();
+  await box.receive("alone");
+  const [{ threadId }, alone] = [await box.row("thanks"), await box.row("alone")];
+  await box.call("mark_messages", { ids: [alone.id], moveTo: "Clients" });
+  for (const postern of [await box.restart(), box]) {
+    assert.deepEqual(subjectsOf(await postern.read({ threadId })), THREAD);
+    assert.deepEqual(subjectsOf(await postern.read({ threadId: alone.threadId })), ["alone"]);
+  }
+});
+
+Deno.test("where header searches are refused, recent mail is compared here, with a warning", async () => {
+  await using box = await openThread();
+  const { threadId } = await box.row("thanks");
+  box.tap.on(/SEARCH.*REFERENCES/, { reply: "NO [SERVERBUG] Search failed" });
+  const thread = await (await box.restart()).read({ threadId });
+  assert.deepEqual(subjectsOf(thread), THREAD);
+  assert.match(thread.warnings.join(), /refused to search/);
+});
+
+Deno.test("mails that name each other as parents do not hang the order", async () => {
+  await using box = await openMailbox();
+  await box.server.deliver(mail("a", { "In-Reply-To": "<b@example.com>" }));
+  await box.server.deliver(mail("b", { "In-Reply-To": "<a@example.com>" }));
+  assert.deepEqual(subjectsOf(await box.read({ threadId: (await box.row("a")).threadId })).sort(), ["a", "b"]);
+});
