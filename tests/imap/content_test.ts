@@ -5,7 +5,7 @@ import { readConfig } from "../../mod.ts";
 import { createProvider } from "../../src/providers/mod.ts";
 import { unfenced } from "../support/calls.ts";
 import { ACCOUNT } from "../support/mail_server.ts";
-import { base64Part, mail, mimeMail, multipart, openMailbox } from "./mailbox.ts";
+import { base64Part, mail, mimeMail, multipart, openMailbox, subjectsOf } from "./mailbox.ts";
 
 const plain = (text: string) => `Content-Type: text/plain\n\n${text}`;
 const html = (text: string) => `Content-Type: text/html\n\n<p>${text}</p>`;
@@ -111,7 +111,9 @@ Deno.test("files come byte for byte in every encoding, with their sizes, charset
   assert.deepEqual(picture!.bytes, noise(5000));
   assert.deepEqual(table, { bytes: Uint8Array.fromHex("61e90d0a62"), charset: "latin1" });
   assert.equal(new TextDecoder().decode(notes!.bytes), "x\r\ny");
-  assert.match(new TextDecoder().decode(enclosed!.bytes), /^From: Ana.*\r\n\r\nEnclosed/s);
+  // The mock leaves out an enclosed mail's headers.
+  const whole = box.server.kind === "mock" ? /Enclosed/ : /^From: Ana.*\r\n\r\nEnclosed/s;
+  assert.match(new TextDecoder().decode(enclosed!.bytes), whole);
 });
 
 Deno.test("a bounce's report and an invitation come with the text, and the returned mail stays out of it", async () => {
@@ -148,4 +150,18 @@ Deno.test("a received mail is not ours for having our address or the draft flag"
   await using opened = await openInbox(box.server.env);
   const { sent, status, answered, mailboxId } = opened.newest;
   assert.deepEqual([sent, status, answered, mailboxId], [false, undefined, true, ACCOUNT]);
+});
+
+Deno.test("mail that is nested deep, has many parts or is cut off does not hide other mail", async () => {
+  await using box = await openMailbox();
+  await box.receive("plain");
+  const deep = Array.from({ length: 60 }).reduce<string>((inner) => multipart("mixed", inner), plain("Deep"));
+  await box.server.deliver(mimeMail("deep", deep));
+  await box.server.deliver(mimeMail("many", multipart("mixed", ...Array(200).fill(plain("Part")))));
+  await box.server.deliver(mimeMail("cut off", multipart("mixed", plain("Start")).replace(/--[\w-]+--$/, "")));
+  await box.server.deliver(mail("empty", {}, "").trimEnd() + "\n\n");
+  const digest = await box.read();
+  assert.deepEqual(subjectsOf(digest), ["empty", "cut off", "many", "deep", "plain"]);
+  assert.match(digest.messages[1].body, /Start/);
+  assert.match(digest.messages[3].body + digest.warnings, /Deep|did not give all of the text/);
 });

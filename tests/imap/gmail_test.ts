@@ -16,7 +16,7 @@ function threadsAndRawSearch(server: any) {
     query.split(" ").every((term) =>
       term.startsWith("-in:")
         ? !message["X-GM-LABELS"].join().toLowerCase().includes(term.slice(4))
-        : message.raw.includes(JSON.parse(term))
+        : message.raw.includes(term.replace(/["\\]/g, ""))
     );
 }
 

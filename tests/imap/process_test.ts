@@ -7,7 +7,7 @@ import { mail, subjectsOf, TOKEN } from "./mailbox.ts";
 Deno.test("a process with only the printed grants reads and files mail", async () => {
   await using server = await startMailServer();
   await server.deliver(mail("one"));
-  const printed = (await runMain(["grants"], server.env)).stdout.trim().replaceAll("'", "").split(" ");
+  const printed = (await runMain(["grants"], server.env)).stdout.trim().split("\n");
   assert.deepEqual(printed, server.grants);
   await using postern = await connectStdio("1.x", { args: ["run", "-q", ...printed, MAIN], env: server.env });
   assert.equal((await postern.client.listTools()).tools.length, 6);

@@ -133,3 +133,25 @@ Deno.test("two waits do not keep waking each other, and a server without IDLE is
   assert.deepEqual(subjectsOf(await waiting), ["awaited"]);
   assert.deepEqual(polled.tap.sent(/^IDLE/), []);
 });
+
+Deno.test("one mail that the server cannot give is named, and does not hide the others", async () => {
+  await using box = await openMailbox();
+  await box.receive("one", "damaged", "three");
+  box.tap.on(/UID FETCH [\d,]*2/, { reply: "NO The message could not be converted" });
+  const digest = await box.read();
+  assert.deepEqual(subjectsOf(digest), ["three", "one"]);
+  assert.match(digest.warnings.join(), /is left out.*could not be converted/);
+  box.tap.on(/UID FETCH/, { reply: "NO Not now" });
+  await box.fail("read_mailbox", {}, "upstream_error");
+});
+
+Deno.test("a drop or a busy server during the login is not taken for a wrong password", async () => {
+  await using box = await openMailbox();
+  box.tap.on(/ (?:AUTHENTICATE|LOGIN) /, "drop", 1);
+  await box.fail("read_mailbox", {}, "network_error");
+  box.tap.on(/ (?:AUTHENTICATE|LOGIN) /, { reply: "NO [UNAVAILABLE] Maximum number of connections exceeded" }, 1);
+  await box.fail("read_mailbox", {}, "upstream_error");
+  box.tap.on(/ (?:AUTHENTICATE|LOGIN) /, { reply: "NO [ALERT] Too many simultaneous connections. (Failure)" }, 1);
+  await box.fail("read_mailbox", {}, "rate_limited");
+  await box.read();
+});

@@ -3,11 +3,12 @@ import type { RecentMap } from "../../support/recent_map.ts";
 import type { Account } from "./account.ts";
 import type { Session } from "./session/session.ts";
 
-/** Where a thread was last seen. */
+/** What has been seen of a thread. */
 export interface Sighting {
   /** The Message-ID of its first mail. */
   root: string;
-  path: string;
+  /** The folders in which its mail was seen. */
+  paths: Set<string>;
 }
 
 /** What the reading and filing code works with during one tool call. */

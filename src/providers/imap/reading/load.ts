@@ -83,7 +83,7 @@ function threadOf({ row, place }: Fetched, mail: Email, { sightings }: Context):
   const { root } = linksOf(mail);
   if (root === undefined) return undefined;
   const id = threadIdOf(root);
-  sightings.set(id, { root, path: place.path });
+  sightings.set(id, { root, paths: new Set(sightings.get(id)?.paths).add(place.path) });
   return id;
 }
 

@@ -1,9 +1,10 @@
 import type { MailboxObject } from "imapflow";
 import type { Listed, MessageQuery } from "../../../backend/inbox.ts";
-import { invalid } from "../../../support/errors.ts";
+import { hasCode, invalid } from "../../../support/errors.ts";
 import type { Context } from "../context.ts";
 import { idOf, parseId } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
+import { Refusal } from "../session/failures.ts";
 import { type Fetched, fetchMails, messageOf, TEXT_BYTES } from "./load.ts";
 import { type Match, matchesAcross, type Stretch } from "./matches.ts";
 import { foldersFor } from "./scope.ts";
@@ -42,14 +43,38 @@ function afterCursor(stretches: Stretch[], cursor: string, { account }: Context)
   });
 }
 
+/** A server refuses a whole command for one damaged mail, which must not hide the others for good. */
+async function fetchSound(
+  connection: Connection,
+  stretch: Stretch,
+  uids: number[],
+  context: Context,
+): Promise<Fetched[]> {
+  await connection.resume(stretch.place);
+  try {
+    return await fetchMails(connection, stretch, uids, TEXT_BYTES.listed);
+  } catch (error) {
+    if (!(error instanceof Refusal) || !hasCode(error, "upstream_error") || uids.length === 1) throw error;
+    const sound: Fetched[] = [];
+    for (const uid of uids) {
+      try {
+        sound.push(...await fetchMails(connection, stretch, [uid], TEXT_BYTES.listed));
+      } catch (refusal) {
+        if (!(refusal instanceof Refusal)) throw refusal;
+        context.call.warn(`The mail ${idOf(context.account, stretch.place, uid)} is left out. ${refusal.message}`);
+      }
+    }
+    if (sound.length === 0) throw error;
+    return sound;
+  }
+}
+
 async function* load(entries: Entry[], search: Search, context: Context): AsyncGenerator<Listed> {
+  const { session, call } = context;
   const fetched: Fetched[] = [];
   for (const [stretch, some] of Map.groupBy(entries, ({ stretch }) => stretch)) {
-    const mails = await context.session.read(async (connection) => {
-      await connection.resume(stretch.place);
-      return fetchMails(connection, stretch, some.map(({ uid }) => uid), TEXT_BYTES.listed);
-    }, context.call.signal);
-    fetched.push(...mails);
+    const uids = some.map(({ uid }) => uid);
+    fetched.push(...await session.read((connection) => fetchSound(connection, stretch, uids, context), call.signal));
   }
   for (const { stretch, uid, position, cursor } of entries) {
     const mail = fetched.find(({ place, row }) => place === stretch.place && row.uid === uid);

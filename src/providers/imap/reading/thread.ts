@@ -16,26 +16,27 @@ function withRoles(folders: ImapFolder[], roles: Role[]): ImapFolder[] {
   return roles.flatMap((role) => folders.filter((folder) => folder.role === role));
 }
 
-/** The folders of a thread: the usual ones, and the one that it was seen in. */
-function spanOf(folders: ImapFolder[], includeSpam: boolean, seenIn?: string): ImapFolder[] {
+/** The folders of a thread: the usual ones, and any that it was seen in. */
+function spanOf(folders: ImapFolder[], includeSpam: boolean, seenIn?: Set<string>): ImapFolder[] {
   const usual = withRoles(folders, includeSpam ? [...USUAL_ROLES, "spam"] : USUAL_ROLES);
-  return [...new Set([...usual, ...folders.filter(({ path }) => path === seenIn)])];
+  return [...new Set([...usual, ...folders.filter(({ path }) => seenIn?.has(path))])];
 }
 
 async function byHeaders(
   id: string,
   piece: string,
-  folders: ImapFolder[],
+  allFolders: ImapFolder[],
   includeSpam: boolean,
   context: Context,
 ): Promise<Member[]> {
-  const seen = context.sightings.get(id);
-  const members = seen ? await membersOf(seen.root, spanOf(folders, includeSpam, seen.path), context) : [];
-  if (members.length > 0) return members;
   // A server's view of all mail, where it has one, would show each mail a second time.
-  const everywhere = [...new Set([...spanOf(folders, true), ...folders])].filter(({ role }) => role !== "all");
+  const folders = allFolders.filter(({ role }) => role !== "all");
+  const seen = context.sightings.get(id);
+  const members = seen ? await membersOf(seen.root, spanOf(folders, includeSpam, seen.paths), context) : [];
+  if (members.length > 0) return members;
+  const everywhere = [...new Set([...spanOf(folders, true), ...folders])];
   const found = await findThread(id, piece, everywhere.slice(0, MAX_FOLDERS), context);
-  return found ? membersOf(found.root, spanOf(folders, includeSpam, found.path), context) : [];
+  return found ? membersOf(found.root, spanOf(folders, includeSpam, found.paths), context) : [];
 }
 
 /** Gmail's All Mail holds everything but spam and trash. A user can hide it from IMAP. */

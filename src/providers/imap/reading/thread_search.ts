@@ -80,7 +80,7 @@ export async function findThread(
     for (const folder of folders) {
       const linked = await linkedIn(folder, choose, context);
       const root = linked.map(({ links }) => links.root).find((root) => root && threadIdOf(root) === id);
-      if (root) return { root, path: folder.path };
+      if (root) return { root, paths: new Set([folder.path]) };
     }
   }
   return undefined;

@@ -61,7 +61,9 @@ export function failureOf(error: ImapFlowError, account: Account): ToolError {
   const said = typeof error.response === "string" ? error.response : undefined;
   const reply = safely(error.responseText ?? said ?? error.reason ?? error.message, account);
   if (isAnswer(error) || error.authenticationFailed) {
-    const advice: Advice = BY_CODE[error.serverResponseCode ?? error.code ?? ""] ??
+    // Gmail gives no code when the account has too many connections.
+    const code = /too many simultaneous/i.test(reply) ? "LIMIT" : error.serverResponseCode ?? error.code;
+    const advice: Advice = BY_CODE[code ?? ""] ??
       (error.authenticationFailed ? { code: "unauthorized", fix: loginAdvice(account) } : REFUSED);
     return new Refusal({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
   }
