@@ -155,3 +155,10 @@ Deno.test("a drop or a busy server during the login is not taken for a wrong pas
   await box.fail("read_mailbox", {}, "rate_limited");
   await box.read();
 });
+
+Deno.test("a large mail on a slow line is given time for as long as it keeps coming", async () => {
+  await using box = await openMailbox({ env: { POSTERN_TIMEOUT_MS: "1500" } });
+  await box.server.deliver(mail("large", {}, `${"x".repeat(900)}\n`.repeat(600)));
+  box.tap.bytesPerMs = 200;
+  await box.row("large");
+});

@@ -21,7 +21,13 @@ function commandLength(text: string) {
 export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer) {
   const sockets = new Set<Socket>();
   const rules: { pattern: RegExp; fault: Fault; times: number }[] = [];
-  const seen = { commands: [] as string[], bytes: 0, connections: 0, edit: (reply: string) => reply };
+  const seen = {
+    commands: [] as string[],
+    bytes: 0,
+    connections: 0,
+    edit: (reply: string) => reply,
+    bytesPerMs: Infinity,
+  };
 
   const listener = tls.createServer({ cert, key, noDelay: true }, (client) => {
     seen.connections++;
@@ -35,6 +41,9 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
       seen.bytes += reply.length;
       if (isDoomed) client.destroy();
       else client.write(seen.edit(reply), "latin1");
+      if (seen.bytesPerMs === Infinity) return;
+      server.pause();
+      setTimeout(() => server.resume(), reply.length / seen.bytesPerMs);
     });
     client.on("data", (chunk: string) => {
       pending += chunk;

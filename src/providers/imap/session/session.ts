@@ -4,7 +4,7 @@ import { Turns } from "../../../support/turns.ts";
 import type { Account } from "../account.ts";
 import { tlsOptions } from "../trust.ts";
 import { Connection } from "./connection.ts";
-import { failureOf } from "./failures.ts";
+import { timed } from "./timing.ts";
 
 /** An agent that retries a refused password could get the account locked, so the refusal is repeated for a while. */
 const REFUSED_LOGIN_MS = 10_000;
@@ -34,7 +34,7 @@ export class Session {
         return kept;
       }, signal);
       try {
-        return await this.#timed(connection, work);
+        return await timed(connection, this.account, work);
       } catch (error) {
         if (!hasCode(error, "network_error", "timeout")) throw error;
         const fix = "The change may have been made. Check with read_mailbox before you try again.";
@@ -57,12 +57,12 @@ export class Session {
     signal?.throwIfAborted();
     if (this.#connection?.client.usable) {
       try {
-        return await this.#timed(this.#connection, work);
+        return await timed(this.#connection, this.account, work);
       } catch (error) {
         if (!hasCode(error, "network_error")) throw error;
       }
     }
-    return this.#timed(await this.#connect(), work);
+    return timed(await this.#connect(), this.account, work);
   }
 
   async #connect(): Promise<Connection> {
@@ -70,7 +70,7 @@ export class Session {
     this.#connection?.client.close();
     const connection = this.#connection = new Connection(this.account, await tlsOptions(this.account));
     try {
-      await this.#timed(connection, ({ client }) => connection.done(client.connect().then(() => true)));
+      await timed(connection, this.account, ({ client }) => connection.done(client.connect().then(() => true)));
     } catch (error) {
       connection.client.close();
       if (hasCode(error, "unauthorized")) this.#refusedLogin = { error, until: Date.now() + REFUSED_LOGIN_MS };
@@ -78,29 +78,5 @@ export class Session {
     }
     this.logger.debug("imap connected", { host: this.account.imap.host });
     return connection;
-  }
-
-  /** Gives each command of the work its own time. Closing the connection is the only way to end one. */
-  async #timed<T>(connection: Connection, work: Work<T>): Promise<T> {
-    const { client } = connection;
-    let isLate = false;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const restart = (): void => {
-      clearTimeout(timer);
-      timer = setTimeout(() => {
-        isLate = true;
-        client.close();
-      }, this.account.timeoutMs);
-    };
-    restart();
-    client.on("response", restart);
-    try {
-      return await work(connection);
-    } catch (error) {
-      throw isLate ? failureOf(Object.assign(new Error(), { code: "ETIMEDOUT" }), this.account) : error;
-    } finally {
-      clearTimeout(timer);
-      client.off("response", restart);
-    }
   }
 }
