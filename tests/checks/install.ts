@@ -34,7 +34,11 @@ async function workOnSandbox(cwd: string, entry: string) {
     "--mail",
     elsewhere.path,
   );
-  await using t = await connectStdio("2.x", { ...JSON.parse(printed).mcpServers.postern, cwd: elsewhere.path });
+  await using t = await connectStdio(
+    "2.x",
+    { ...JSON.parse(printed).mcpServers.postern, cwd: elsewhere.path },
+    () => ({ action: "accept" }),
+  );
   await t.call("contacts_create", { email: "a@example.com" });
   assert.match((await t.call("add_domain", { domain: "example.co.uk" })).warnings[0], /apex/);
   await t.call("email_send", { ...MAIL, to: `Inbox <${INBOX}>` });
