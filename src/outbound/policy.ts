@@ -42,7 +42,7 @@ function whenItAsks(policy: Policy): string {
     ...asksAboutStrangers(policy) ? ["mail to a stranger", "remote content"] : [],
     ...policy.allowedRecipients ? [] : ["a risky reply or forward"],
   ];
-  const list = new Intl.ListFormat("en", { type: "disjunction" }).format(occasions);
+  const list = occasions.join(" or ");
   return list ? `asking the person before ${list}` : "without asking the person";
 }
 

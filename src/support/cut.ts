@@ -1,9 +1,12 @@
+import { once } from "./once.ts";
+
 const GAP = " […] ";
 const HEAD_SHARE = 0.6;
 /** How far around a cut to look for the edges of a character. No real grapheme is this long. */
 const GRAPHEME_WINDOW = 64;
 
-const segmenter = new Intl.Segmenter();
+/** Made on first use, since it loads Unicode tables that a start has no need of. */
+const segmenter = once(() => new Intl.Segmenter());
 
 /** The start and end of the character, as a person counts them, that holds the code unit at `index`. */
 function characterAround(text: string, index: number): [number, number] {
@@ -11,7 +14,7 @@ function characterAround(text: string, index: number): [number, number] {
   if (from > 0 && text.codePointAt(from - 1)! > 0xffff) from--;
   // Flags pair up from the start of their run, so the window must not open inside one.
   while (from >= 2 && /^\p{Regional_Indicator}$/u.test(text.slice(from - 2, from))) from -= 2;
-  const found = segmenter.segment(text.slice(from, index + GRAPHEME_WINDOW)).containing(index - from)!;
+  const found = segmenter().segment(text.slice(from, index + GRAPHEME_WINDOW)).containing(index - from)!;
   const start = from + found.index;
   const end = start + found.segment.length;
   return [start, text.codePointAt(end - 1)! > 0xffff ? end + 1 : end];
