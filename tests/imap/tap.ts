@@ -1,6 +1,7 @@
 // Stands between Postern and the IMAP server, inside TLS, to count what passes and to make the server misbehave.
 import { once } from "node:events";
 import type { AddressInfo, Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import tls from "node:tls";
 import type { MailServer } from "../support/mail_server.ts";
 
@@ -37,13 +38,20 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
     for (const [one, other] of [[client, server], [server, client]] as const) {
       sockets.add(one.setEncoding("latin1").on("error", () => {}).on("close", () => other.destroy()));
     }
+    let line = Promise.resolve();
+    const trickle = (reply: string) => {
+      for (const piece of reply.match(/[^]{1,16384}/g)!) {
+        line = line.then(async () => {
+          await sleep(piece.length / seen.bytesPerMs);
+          client.write(piece, "latin1");
+        });
+      }
+    };
     server.on("data", (reply: string) => {
       seen.bytes += reply.length;
       if (isDoomed) client.destroy();
-      else client.write(seen.edit(reply), "latin1");
-      if (seen.bytesPerMs === Infinity) return;
-      server.pause();
-      setTimeout(() => server.resume(), reply.length / seen.bytesPerMs);
+      else if (seen.bytesPerMs === Infinity) client.write(seen.edit(reply), "latin1");
+      else trickle(reply);
     });
     client.on("data", (chunk: string) => {
       pending += chunk;
