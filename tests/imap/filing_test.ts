@@ -84,6 +84,8 @@ Deno.test("each id has its own outcome, and a refused move or flag is never repo
   assert.deepEqual([move.outcome, move.code, move.error], ["failed", "quota_exceeded", "IMAP NO: Mailbox is full"]);
   box.tap.on(/UID STORE/, { reply: "NO Not now" });
   assert.equal((await mark(box, [id], { read: true }))[0].outcome, "failed");
+  box.tap.on(/ SELECT /, { rewrite: (command) => command.replace("SELECT", "EXAMINE") });
+  assert.equal((await mark(box, [id], { read: true }))[0].code, "forbidden");
 });
 
 Deno.test("a move whose answer is lost is not sent again, and the rest is skipped", async () => {
@@ -112,5 +114,10 @@ Deno.test("an id survives a restart, and leads nowhere once its folder is renumb
   box.tap.dropAll();
   await box.read();
   await box.server.imap("EXAMINE INBOX", "DELETE Work");
+  await box.fail("read_message", { id }, "not_found");
+  // The mock gives a new folder of the same name the old UIDVALIDITY, which no real server may do.
+  if (box.server.kind === "mock") return;
+  await box.server.imap("CREATE Work");
+  await box.server.deliver(mail("another"), { folder: "Work" });
   await box.fail("read_message", { id }, "not_found");
 });

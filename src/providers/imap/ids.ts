@@ -1,3 +1,4 @@
+import type { MailboxObject } from "imapflow";
 import { createHash } from "node:crypto";
 import { quote, ToolError } from "../../support/errors.ts";
 import type { Account } from "./account.ts";
@@ -50,7 +51,7 @@ export async function openId(
   account: Account,
   id: string,
   mode: "read" | "write" = "read",
-): Promise<{ folder: ImapFolder; place: Place; uid: number }> {
+): Promise<{ folder: ImapFolder; place: MailboxObject; uid: number }> {
   const uid = parseId(id)?.uid;
   if (uid === undefined) throw noSuchMail(id);
   const tagged = (folders: ImapFolder[]): ImapFolder[] =>

@@ -26,8 +26,7 @@ async function checkFolders(connection: Connection): Promise<Finding> {
   return { verdict: "warn", subject: "folders", text: text.join(", ") };
 }
 
-function checkExtensions({ client: { capabilities } }: Connection): Promise<Finding> {
-  const canMove = capabilities.has("MOVE") || capabilities.has("UIDPLUS");
+function checkExtensions({ canMove, client: { capabilities } }: Connection): Promise<Finding> {
   const moving = canMove ? "mail can be moved" : "mail cannot be moved, as the server has neither MOVE nor UIDPLUS";
   const waiting = capabilities.has("IDLE") ? "new mail is announced" : "new mail is polled for";
   return Promise.resolve({ verdict: canMove ? "ok" : "warn", subject: "extensions", text: `${moving}; ${waiting}` });

@@ -33,7 +33,7 @@ async function changeInFolder(
 ): Promise<Changed[]> {
   const source = await openId(connection, account, ids[0]!, "write");
   // A server may answer OK to a change in such a folder, and keep nothing.
-  if (connection.client.mailbox && connection.client.mailbox.readOnly) {
+  if (source.place.readOnly) {
     const fix = "Tell the user that the account may only read this folder.";
     throw new ToolError({ code: "forbidden", message: "The mail is in a read-only folder.", fix });
   }

@@ -14,14 +14,18 @@ export interface Moved {
 }
 
 /** Throws unless the server can take one mail out of a folder and leave the rest alone. */
-export function requireSafeMove({ client: { capabilities } }: Connection): void {
-  if (capabilities.has("MOVE") || capabilities.has("UIDPLUS")) return;
+export function requireSafeMove({ canMove }: Connection): void {
+  if (canMove) return;
   throw new ToolError({
     code: "forbidden",
     message: "This mail server cannot move one mail safely. Nothing was changed.",
     why: "It has neither MOVE nor UIDPLUS, so a move would also erase any other mail that is marked as deleted.",
     fix: "Ask the user to move it in their mail program. read and starred can still be set.",
   });
+}
+
+function unmoved(place: Place, uids: number[]): Moved {
+  return { place, uids: new Map(uids.map((uid) => [uid, uid])) };
 }
 
 function traitsOf({ internalDate, size, headers }: FetchMessageObject): string {
@@ -53,7 +57,7 @@ async function relabel(connection: Connection, { place }: Source, uids: number[]
   if (target.role !== "inbox") {
     await connection.done(client.messageFlagsRemove(uids, ["\\Inbox"], { uid: true, useLabels: true }));
   }
-  return { place, uids: new Map(uids.map((uid) => [uid, uid])) };
+  return unmoved(place, uids);
 }
 
 /** Moves mails, fetched with {@linkcode TRAITS}, out of the open folder. */
@@ -68,7 +72,7 @@ export async function move(
   if (connection.hasLabels && source.folder.role === "all" && target.role !== "trash" && target.role !== "spam") {
     return relabel(connection, source, uids, target);
   }
-  if (target.path === source.folder.path) return { place: source.place, uids: new Map(uids.map((uid) => [uid, uid])) };
+  if (target.path === source.folder.path) return unmoved(source.place, uids);
   const before = client.capabilities.has("UIDPLUS")
     ? undefined
     : await connection.done(client.status(target.path, { uidNext: true }));

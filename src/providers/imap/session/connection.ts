@@ -58,6 +58,11 @@ export class Connection {
     return this.client.capabilities.has("X-GM-EXT-1");
   }
 
+  /** Whether one mail can be moved alone. Otherwise a move ends in an EXPUNGE of all mail that is marked as deleted. */
+  get canMove(): boolean {
+    return this.client.capabilities.has("MOVE") || this.client.capabilities.has("UIDPLUS");
+  }
+
   /** The result of an imapflow command. Throws the server's reply where the command answered `false`. */
   async done<T>(command: Promise<T | false | undefined>): Promise<T> {
     this.#lastFailure = undefined;
