@@ -19,8 +19,10 @@ for (const [name, setup] of Object.entries(SETUPS)) {
   }
   const figures = tally(fates, setup);
   const unknown = fates.filter((fate) => fate.copies > 0 && !fate.isReported && !fate.isLoggedAsFailed);
+  const twice = fates.filter(({ copies }) => copies > 1);
   console.log(`On ${name}:`, figures);
   console.log(`  unknown: ${(100 * unknown.length / figures.arrived).toFixed(2)}% of arrived (${byKind(unknown)})`);
-  console.log(`  twice: ${byKind(fates.filter(({ copies }) => copies > 1))}`);
+  console.log(`  twice: ${byKind(twice)}`);
+  for (const { kind, faults } of twice) console.log(`    ${kind}: ${faults.join(", ")}`);
   if (figures.twice + figures.falselySent + figures.withheld > 0) Deno.exitCode = 1;
 }

@@ -56,7 +56,6 @@ eachFlavour("an attempt that left no log is made again only once it cannot still
   t.on(SEND, ({ body }, pass) => body.text ? reply(402, "Quota")() : pass(), 2);
   assert.match((await t.fail("email_send", MAIL, "quota_exceeded")).fix, /earlier attempt.*may have sent/);
   assert.deepEqual([(await t.call("email_send", MAIL)).duplicate, t.delivered().length], [false, 1]);
-  assert.equal(new Set(t.requests(SEND).map(({ headers }) => headers.get("idempotency-key"))).size, 1);
 });
 
 Deno.test("having seen a replay is no reason to resend after Reloop has lost the key", async () => {

@@ -117,7 +117,7 @@ Deno.test("a refusal that one replica alone saw does not change the key", async 
 Deno.test("a failure to transmit stops another process too, until a new key is given", async () => {
   let trouble: Trouble | undefined = "transmit_fails";
   const t = await start({ troubleFor: () => trouble });
-  const mails = [MAIL, { ...welcome("Ada"), subject: "Welcome" }];
+  const mails = [MAIL, { ...welcome("Ada"), subject: "Welcome" }, { ...MAIL, subject: "Keyed", idempotencyKey: "k" }];
   for (const mail of mails) await t.fail("email_send", mail, "upstream_error");
   trouble = undefined;
   for (const mail of mails) {
@@ -142,4 +142,14 @@ Deno.test("a send that was keyed in one hour and logged in the next is still kno
   t.on(/send/, (_seen, pass) => (clock.advance(0.5), pass()));
   await t.call("email_send", mail);
   assert.equal(await afresh(t.sandbox, mail), true);
+});
+
+Deno.test("an attempt that is made again in the next hour is known to another process", async () => {
+  using clock = beforeTheHour();
+  const t = await start();
+  t.on(/send/, reply(502, "Bad Gateway"), 1);
+  await t.fail("email_send", welcome("Ada"), "upstream_error");
+  clock.advance(30);
+  assert.equal((await t.call("email_send", welcome("Ada"))).duplicate, false);
+  assert.equal(await afresh(t.sandbox, welcome("Ada")), true);
 });

@@ -132,7 +132,7 @@ export async function storm({ flavour, replicas: replicaCount }: Setup, size: nu
 /** The cases that docs/retries.md leaves open: a second process, a key that Reloop lost, and a log that cannot tell. */
 function isKnownGap({ kind, faults }: Fate, { replicas }: Setup) {
   const lostItsKey = faults.some((fault) => fault.startsWith("lost"));
-  return replicas > 1 && lostItsKey && (faults.includes("late") || kind === "keyed" || kind === "scheduled");
+  return replicas > 1 && lostItsKey && (faults.includes("late") || kind === "scheduled");
 }
 
 /** The figures of a storm. */

@@ -1,4 +1,4 @@
-import type { Receipt } from "../../../backend/sending.ts";
+import type { Receipt, SendIdentity } from "../../../backend/sending.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import { ApiError } from "../failures.ts";
 import type { Requester } from "../request.ts";
@@ -34,4 +34,30 @@ export async function isHeldByInbox(request: Requester, idempotencyKey: string):
     read: () => {},
   }));
   return answer instanceof ApiError && answer.reason === "key_reused";
+}
+
+function doubtKeyOf({ mail }: SendIdentity): string {
+  return `postern.${mail}.doubt`;
+}
+
+/**
+ * Leaves word for other processes that an attempt at this mail is in doubt. If Reloop fails it and frees its key, they
+ * could not otherwise tell a retry from the same words under a new `idempotencyKey`. The request only reads, and the
+ * inbox keeps its key for a day.
+ */
+export async function markDoubt(request: Requester, identity: SendIdentity): Promise<void> {
+  await attempt(request({
+    method: "POST",
+    path: "/api/inbox/v1/messages/batch",
+    body: { ids: ["idempotency-key-mark"] },
+    idempotencyKey: doubtKeyOf(identity),
+    uninterruptible: true,
+    timeoutMs: CHECK_TIMEOUT_MS,
+    read: () => {},
+  }));
+}
+
+/** Whether any process has called {@linkcode markDoubt} for this mail. */
+export function isMarkedDoubtful(request: Requester, identity: SendIdentity): Promise<boolean> {
+  return isHeldByInbox(request, doubtKeyOf(identity));
 }

@@ -1,6 +1,6 @@
 import type { Delivery, OutgoingMail, Receipt, SendIdentity, Standing } from "../../../backend/sending.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
-import { isHeldByInbox, sentUnder } from "./keys.ts";
+import { isHeldByInbox, isMarkedDoubtful, sentUnder } from "./keys.ts";
 import { hourOf, type Ledger } from "./ledger.ts";
 import { droppedFrom, hasSameWords, isIdentical } from "./likeness.ts";
 import { isOut, type Logged, SentLog } from "./log.ts";
@@ -35,6 +35,10 @@ function logShowsIdentity(mail: OutgoingMail, { isKeyed }: SendIdentity): boolea
 
 function isIn(mails: Logged[], { id }: Logged): boolean {
   return mails.some((logged) => logged.id === id);
+}
+
+function isFailed({ status }: Logged): boolean {
+  return status === "failed";
 }
 
 function receiptOf({ id, status, createdAt }: Logged): Receipt {
@@ -74,11 +78,7 @@ export class Lookup {
     if (logShowsIdentity(mail, this.identity)) {
       suspects = this.#withSameWords(await this.alikes.read(suspects));
       attempts = await this.#identicalAmong(suspects);
-    } else if (!this.identity.isKeyed && suspects.some(({ status }) => status === "failed")) {
-      // A failure to transmit frees the key, so here the key would not stop a second copy.
-      const read = await this.alikes.read(suspects);
-      attempts = this.#withSameWords(read).filter(({ failure = "" }) => /transmit/i.test(failure));
-    }
+    } else if (suspects.some(isFailed)) attempts = await this.#failedAttemptsAmong(suspects);
     const standing = this.#standingAmong(attempts);
     if (standing) return standing;
     const isOfLastHour = ({ createdAt = "" }: Logged): boolean =>
@@ -111,6 +111,15 @@ export class Lookup {
     await this.alikes.list();
     const leftover = this.alikes.since(before)?.find(({ status }) => status === "pending");
     this.ledger.claim(leftover?.id, this.identity);
+  }
+
+  /** A failure to transmit frees the key, so the key would not stop a second copy of these. */
+  async #failedAttemptsAmong(suspects: Logged[]): Promise<Logged[]> {
+    if (this.identity.isKeyed) {
+      return await isMarkedDoubtful(this.context.request, this.identity) ? suspects.filter(isFailed) : [];
+    }
+    const same = this.#withSameWords(await this.alikes.read(suspects));
+    return same.filter(({ failure = "" }) => /transmit/i.test(failure));
   }
 
   #withSameWords(mails: Logged[]): Logged[] {

@@ -12,6 +12,7 @@ import { attempt, type ErrorDetails, ToolError } from "../../../support/errors.t
 import { ApiError } from "../failures.ts";
 import { nonEmpty } from "../wire.ts";
 import { attachmentsOf, uploadBinaries } from "./files.ts";
+import { markDoubt } from "./keys.ts";
 import { hourOf, type Ledger } from "./ledger.ts";
 import { droppedFrom } from "./likeness.ts";
 import { SentLog } from "./log.ts";
@@ -60,12 +61,11 @@ export class ReloopRoute implements Route {
     return this.#search(identity, (lookup) => lookup.inDoubt(note, Date.now() - Date.parse(doubt.at)));
   }
 
-  async send(identity: SendIdentity, doubt?: Doubt): Promise<Delivery> {
+  /** An attempt in doubt is made again only once it is known never to have arrived, so it needs no key of its own. */
+  async send(identity: SendIdentity): Promise<Delivery> {
     const body = { ...this.plan.body, attachments: await this.#attachments(identity) };
     const hour = hourOf(Date.now());
-    // An attempt in doubt keeps its key, also past the hour's edge.
-    const note = doubt?.note as AttemptNote | undefined ??
-      { key: this.ledger.keyOf(identity, hour), before: this.#logPosition };
+    const note = { key: this.ledger.keyOf(identity, hour), before: this.#logPosition };
     const answer = await attempt(this.context.request({
       method: "POST",
       path: this.plan.path,
@@ -110,7 +110,10 @@ export class ReloopRoute implements Route {
 
   async #afterFailure(failure: ToolError, identity: SendIdentity, note: AttemptNote): Promise<Delivery> {
     const reason = failure instanceof ApiError ? failure.reason : undefined;
-    if (reason !== "key_reused" && reason !== "key_in_use") throw new SendError(failure.details, "unknown", note);
+    if (reason !== "key_reused" && reason !== "key_in_use") {
+      if (identity.isKeyed) await markDoubt(this.context.request, identity);
+      throw new SendError(failure.details, "unknown", note);
+    }
     // The key is an earlier attempt's, which may be in the log already. The inbox refuses to replay that one when a
     // retry is spelt otherwise, or has new upload keys.
     const earlier = { key: note.key };
