@@ -1,7 +1,9 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import { CAPABILITIES, type Capability } from "../backend/provider.ts";
-import type { Tool } from "../tools/define_tool.ts";
-import { inputSchemaOf, outputSchemaOf } from "./json_schema.ts";
+import { once } from "../support/once.ts";
+import type { Offer, Tool } from "../tools/define_tool.ts";
+import generated from "../tools/registry.json" with { type: "json" };
+import { listingOf } from "./listing.ts";
 
 /** A choice of fewer tools, or of less power. */
 export interface Narrowing {
@@ -11,57 +13,74 @@ export interface Narrowing {
   draftsOnly?: boolean;
 }
 
-const listings = new WeakMap<Tool, ListedTool>();
+/** What can be known of a tool without loading it. */
+export type Outline = Pick<Tool, "name" | "toolset" | "hints" | "needs">;
 
-/** A tool as `tools/list` shows it. Worked out once, on first use. */
-export function listingOf(tool: Tool): ListedTool {
-  const { name, title, description, hints } = tool;
-  const listing = listings.get(tool) ?? {
-    name,
-    title,
-    description,
-    inputSchema: inputSchemaOf(tool.input),
-    outputSchema: outputSchemaOf(tool.output),
-    annotations: {
-      readOnlyHint: hints.readOnly,
-      destructiveHint: hints.destructive,
-      idempotentHint: hints.idempotent,
-      openWorldHint: hints.openWorld,
-    },
-  } as ListedTool;
-  listings.set(tool, listing);
-  return listing;
-}
+/**
+ * The built-in tools as `deno task docs` wrote them out. Building their schemas would take a fifth of the start, so
+ * that waits for the first call.
+ */
+export const BUILT_IN = generated as unknown as (Outline & { listing: ListedTool })[];
+
+const DRAFTS_ONLY = "On this server any mail that it would send is saved as a draft instead.";
 
 /** The tools that are left after a narrowing. It can only take away. */
-export function narrow(tools: readonly Tool[], { toolsets, readOnly }: Narrowing): readonly Tool[] {
+export function narrow(tools: readonly Outline[], { toolsets, readOnly }: Narrowing): readonly Outline[] {
   if (!toolsets && !readOnly) return tools;
   return tools.filter((tool) => (!readOnly || tool.hints.readOnly) && (!toolsets || toolsets.includes(tool.toolset)));
 }
 
-const DRAFTS_ONLY = "On this server any mail that it would send is saved as a draft instead.";
-
-/**
- * The tools as one server offers them: without those that its mail service cannot run, and with descriptions and
- * fields to match. A tool that needs no change stays the same object.
- */
-export function tailored(tools: readonly Tool[], capabilities: ReadonlySet<Capability>, draftsOnly: boolean): Tool[] {
-  const can = (capability: Capability): boolean => capabilities.has(capability);
-  const isUsual = !draftsOnly && CAPABILITIES.every(can);
-  return tools.filter(({ needs }) => !needs || can(needs)).map((tool) => {
-    if (isUsual) return tool;
-    if (tool.tailor) return { ...tool, ...tool.tailor({ can, draftsOnly }) };
-    const maySend = tool.hints.openWorld && !tool.hints.readOnly;
-    return draftsOnly && maySend ? { ...tool, description: `${tool.description} ${DRAFTS_ONLY}` } : tool;
-  });
+function isUsual({ can, draftsOnly }: Offer): boolean {
+  return !draftsOnly && CAPABILITIES.every(can);
 }
 
-/** Indexes tools by name. Throws when two share one, since the second could never be called. */
-export function byName(tools: readonly Tool[]): ReadonlyMap<string, Tool> {
-  const index = new Map<string, Tool>();
-  for (const tool of tools) {
-    if (index.has(tool.name)) throw new TypeError(`Cannot serve two tools named ${JSON.stringify(tool.name)}`);
-    index.set(tool.name, tool);
+/** A tool with the description and fields that fit what the server can do. */
+function tailored(tool: Tool, offer: Offer): Tool {
+  if (isUsual(offer)) return tool;
+  if (tool.tailor) return { ...tool, ...tool.tailor(offer) };
+  const maySend = tool.hints.openWorld && !tool.hints.readOnly;
+  return offer.draftsOnly && maySend ? { ...tool, description: `${tool.description} ${DRAFTS_ONLY}` } : tool;
+}
+
+function requireDistinctNames(tools: readonly Outline[]): void {
+  const twin = tools.find(({ name }, index) => tools.findIndex((other) => other.name === name) < index);
+  if (twin) throw new TypeError(`Cannot serve two tools named ${JSON.stringify(twin.name)}`);
+}
+
+/** The tools of one server: those that a program chose, or else the built-in ones. */
+export class Catalogue {
+  /** Every tool, offered or not. */
+  readonly all: readonly Outline[];
+  readonly #can: Offer["can"];
+  readonly #forSending = once(() => this.#load(false));
+  readonly #forDrafts = once(() => this.#load(true));
+
+  constructor(private readonly chosen: readonly Tool[] | undefined, capabilities: ReadonlySet<Capability>) {
+    this.all = chosen ?? BUILT_IN;
+    this.#can = (capability) => capabilities.has(capability);
+    requireDistinctNames(this.all);
   }
-  return index;
+
+  /** Whether the mail service can do what a tool needs. */
+  canRun({ needs }: Outline): boolean {
+    return !needs || this.#can(needs);
+  }
+
+  /** The tool behind an outline, ready to run. */
+  async get({ name }: Outline, draftsOnly: boolean): Promise<Tool> {
+    return (await (draftsOnly ? this.#forDrafts() : this.#forSending())).get(name)!;
+  }
+
+  /** These tools as `tools/list` shows them. */
+  async list(offered: readonly Outline[], draftsOnly: boolean): Promise<ListedTool[]> {
+    if (!this.chosen && isUsual({ can: this.#can, draftsOnly })) {
+      return BUILT_IN.filter((tool) => offered.includes(tool)).map(({ listing }) => listing);
+    }
+    return (await Promise.all(offered.map((outline) => this.get(outline, draftsOnly)))).map(listingOf);
+  }
+
+  async #load(draftsOnly: boolean): Promise<ReadonlyMap<string, Tool>> {
+    const tools = this.chosen ?? (await import("../tools/registry.ts")).tools;
+    return new Map(tools.map((tool) => [tool.name, tailored(tool, { can: this.#can, draftsOnly })]));
+  }
 }

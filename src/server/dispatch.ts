@@ -2,29 +2,25 @@ import type { CallToolResult, ImageContent, InputRequiredResult, ServerContext }
 import { Buffer } from "node:buffer";
 import type { Caller, Provider } from "../backend/provider.ts";
 import { type ErrorDetails, ToolError } from "../support/errors.ts";
-import type { Reader } from "../files/types.ts";
-import { type Logger, traceOf } from "../support/logger.ts";
+import { traceOf } from "../support/logger.ts";
 import type { Ask } from "../outbound/approval.ts";
-import type { Gate } from "../outbound/gate.ts";
+import { Gate } from "../outbound/gate.ts";
 import type { Tool, ToolContext } from "../tools/define_tool.ts";
 import { ABSENT_SERVICES } from "./absent_services.ts";
 import { parseArguments } from "./arguments.ts";
 import { QuestionPending } from "./elicitation.ts";
 import { failure, success } from "./results.ts";
+import type { ServerOptions } from "./service.ts";
 
 /** What all calls share. */
-export interface Runtime {
+interface Runtime {
+  options: ServerOptions;
   provider: Provider;
   gate: Gate;
-  logger: Logger;
-  notice?: string;
-  reader?: Reader;
-  attachDir?: string;
 }
 
-/** One call of one tool. */
+/** One call of a tool. */
 export interface Invocation {
-  tool: Tool;
   given: unknown;
   caller: Caller;
   request: ServerContext["mcpReq"];
@@ -50,11 +46,9 @@ function progressOf(request: Invocation["request"]): ToolContext["progress"] {
   };
 }
 
-async function run(
-  { provider, gate, notice, reader, attachDir }: Runtime,
-  invocation: Invocation,
-): Promise<CallToolResult> {
-  const { tool, given, caller, request, ask, draftsOnly } = invocation;
+async function run({ options, provider, gate }: Runtime, tool: Tool, invocation: Invocation): Promise<CallToolResult> {
+  const { notice, reader, config: { attachDir } } = options;
+  const { given, caller, request, ask, draftsOnly } = invocation;
   const input = parseArguments(given, tool.input);
   const warnings = new Set<string>();
   const { signal } = request;
@@ -75,15 +69,16 @@ async function run(
 }
 
 /** Runs a tool and turns whatever happens into a result. Logs the outcome, never the input. */
-export async function dispatch(
+async function dispatch(
   runtime: Runtime,
+  tool: Tool,
   invocation: Invocation,
 ): Promise<CallToolResult | InputRequiredResult> {
-  const { logger } = runtime;
+  const { logger } = runtime.options;
   const startedAt = performance.now();
   let outcome = "ok";
   try {
-    return await run(runtime, invocation);
+    return await run(runtime, tool, invocation);
   } catch (error) {
     if (error instanceof QuestionPending) {
       outcome = "asked";
@@ -94,14 +89,23 @@ export async function dispatch(
       outcome = "cancelled";
       throw error;
     }
-    if (!(error instanceof ToolError)) logger.error("tool crashed", { tool: invocation.tool.name, ...traceOf(error) });
+    if (!(error instanceof ToolError)) logger.error("tool crashed", { tool: tool.name, ...traceOf(error) });
     const details = error instanceof ToolError ? error.details : INTERNAL_ERROR;
     outcome = details.code;
     return failure(details, invocation.caller.secrets);
   } finally {
-    const { name, hints } = invocation.tool;
+    const { name, hints } = tool;
     // Every change and every failure is worth a line. A read that worked is most of the traffic, and is not.
     const level = hints.readOnly && outcome === "ok" ? "debug" : "info";
     logger[level]("tool call", { tool: name, outcome, ms: Math.round(performance.now() - startedAt) });
   }
+}
+
+/** Makes the function through which all of a server's calls run, and with it the gate that they share. */
+export function createDispatcher(
+  options: ServerOptions,
+  provider: Provider,
+): (tool: Tool, invocation: Invocation) => Promise<CallToolResult | InputRequiredResult> {
+  const runtime = { options, provider, gate: new Gate(options.config, provider.wording) };
+  return (tool, invocation) => dispatch(runtime, tool, invocation);
 }

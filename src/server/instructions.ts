@@ -1,5 +1,5 @@
 import type { Wording } from "../backend/provider.ts";
-import type { Tool } from "../tools/define_tool.ts";
+import type { Outline } from "./catalogue.ts";
 
 /** Each line is given only when the tool that it turns on is offered. */
 const WORKFLOWS: [tool: string, line: string][] = [
@@ -26,7 +26,7 @@ const DRAFTS_ONLY = "This server sends nothing: every mail is saved as a draft, 
 
 /** What a model is told when it connects. */
 export function instructionsFor(
-  tools: readonly Tool[],
+  tools: readonly Outline[],
   { name }: Wording,
   draftsOnly: boolean,
   notice?: string,

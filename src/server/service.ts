@@ -1,18 +1,22 @@
-import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
 import type { Caller, Provider } from "../backend/provider.ts";
-import { redactKeys } from "../support/redaction.ts";
 import type { Config } from "../config/config.ts";
-import { type ErrorDetails, quote } from "../support/errors.ts";
 import type { Reader } from "../files/types.ts";
-import type { Logger } from "../support/logger.ts";
-import { Gate } from "../outbound/gate.ts";
 import { createProvider } from "../providers/mod.ts";
-import type { Tool } from "../tools/define_tool.ts";
-import { tools as builtIn } from "../tools/registry.ts";
+import { type ErrorDetails, quote } from "../support/errors.ts";
+import type { Logger } from "../support/logger.ts";
 import { once } from "../support/once.ts";
+import { redactKeys } from "../support/redaction.ts";
 import { VERSION } from "../support/version.ts";
-import { byName, listingOf, narrow, type Narrowing, tailored } from "./catalogue.ts";
-import { dispatch, type Runtime } from "./dispatch.ts";
+import type { Tool } from "../tools/define_tool.ts";
+import { BUILT_IN, Catalogue, narrow, type Narrowing, type Outline } from "./catalogue.ts";
+import type { Invocation } from "./dispatch.ts";
 import { askByRequest, askByRoundTrip } from "./elicitation.ts";
 import { instructionsFor } from "./instructions.ts";
 import { failure } from "./results.ts";
@@ -49,8 +53,8 @@ export interface Service {
 
 const IDENTITY = { name: "postern", title: "Postern", version: VERSION };
 
-function notOffered({ name, needs }: Tool, { capabilities, wording }: Provider): ErrorDetails {
-  const reason = needs && !capabilities.has(needs)
+function notOffered({ name }: Outline, canRun: boolean, { wording }: Provider): ErrorDetails {
+  const reason = !canRun
     ? `it cannot work on ${wording.name}`
     : "POSTERN_TOOLSETS, POSTERN_READ_ONLY, the X-MCP-Toolsets or X-MCP-Readonly header, or the access that was " +
       "chosen at sign-in turns it off";
@@ -60,41 +64,35 @@ function notOffered({ name, needs }: Tool, { capabilities, wording }: Provider):
 
 /** Joins the registry to the SDK's low-level server, which is cheap to make and leaves input errors to us. */
 export function createService(options: ServerOptions): Service {
-  const { config, logger, notice, reader, tools = builtIn } = options;
+  const { config, notice } = options;
   const provider = createProvider(options);
-  const gate = new Gate(config, provider.wording);
-  const runtime: Runtime = { provider, gate, logger, notice, reader, attachDir: config.attachDir };
-  const known = byName(tools);
-  const configured = narrow(tools, config);
-  const forSending = once(() => tailored(configured, provider.capabilities, false));
-  const forDrafts = once(() => tailored(configured, provider.capabilities, true));
+  const catalogue = new Catalogue(options.tools, provider.capabilities);
+  const configured = narrow(catalogue.all.filter((tool) => catalogue.canRun(tool)), config);
+  const dispatcher = once(async () => (await import("./dispatch.ts")).createDispatcher(options, provider));
   const running = new Set<Promise<unknown>>();
+
+  async function call(outline: Outline, invocation: Invocation): Promise<CallToolResult | InputRequiredResult> {
+    const dispatch = await dispatcher();
+    return dispatch(await catalogue.get(outline, invocation.draftsOnly), invocation);
+  }
 
   return {
     provider,
-    toolsets: [...new Set([...builtIn, ...tools].map((tool) => tool.toolset))],
+    toolsets: [...new Set([...BUILT_IN, ...catalogue.all].map((tool) => tool.toolset))],
     serverFor(caller, era, narrowing = {}): Server {
       const draftsOnly = Boolean(config.draftsOnly || narrowing.draftsOnly);
-      const offered = narrow(draftsOnly ? forDrafts() : forSending(), narrowing);
+      const offered = narrow(configured, narrowing);
       const instructions = instructionsFor(offered, provider.wording, draftsOnly, notice);
       const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions });
-      server.setRequestHandler("tools/list", () => ({ tools: offered.map(listingOf) }));
+      server.setRequestHandler("tools/list", async () => ({ tools: await catalogue.list(offered, draftsOnly) }));
       server.setRequestHandler("tools/call", async ({ params }, context) => {
-        const { name } = params;
-        if (!known.has(name)) {
-          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(name))}`);
+        const tool = catalogue.all.find(({ name }) => name === params.name);
+        if (!tool) {
+          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(params.name))}`);
         }
-        const tool = offered.find((tool) => tool.name === name);
-        if (!tool) return failure(notOffered(known.get(name)!, provider), caller.secrets);
+        if (!offered.includes(tool)) return failure(notOffered(tool, catalogue.canRun(tool), provider), caller.secrets);
         const ask = era === "modern" ? askByRoundTrip(context, caller.signingKey) : askByRequest(context, server);
-        const result = dispatch(runtime, {
-          tool,
-          given: params.arguments,
-          caller,
-          request: context.mcpReq,
-          ask,
-          draftsOnly,
-        });
+        const result = call(tool, { given: params.arguments, caller, request: context.mcpReq, ask, draftsOnly });
         running.add(result);
         try {
           return await result;

@@ -1,6 +1,8 @@
-// Writes docs/tools.md from the registry.
-import { type Tool, tools } from "../../mod.ts";
+// Writes docs/tools.md and src/tools/registry.json from the registry.
 import { type JsonSchema, jsonSchemaOf } from "../../src/server/json_schema.ts";
+import { listingOf } from "../../src/server/listing.ts";
+import type { Tool } from "../../src/tools/define_tool.ts";
+import { tools } from "../../src/tools/registry.ts";
 
 const INTRO = `# Tools
 
@@ -51,4 +53,15 @@ export function toolsPage() {
   return [INTRO, ...tools.map(section)].join("\n");
 }
 
-if (import.meta.main) await Deno.writeTextFile("docs/tools.md", toolsPage());
+export function registryJson() {
+  const entries = tools.map((tool) => {
+    const { name, toolset, hints, needs } = tool;
+    return { name, toolset, hints, needs, listing: listingOf(tool) };
+  });
+  return JSON.stringify(entries, null, 2) + "\n";
+}
+
+if (import.meta.main) {
+  await Deno.writeTextFile("docs/tools.md", toolsPage());
+  await Deno.writeTextFile("src/tools/registry.json", registryJson());
+}

@@ -6,7 +6,7 @@ import { VERSION } from "../../src/support/version.ts";
 import { MAIL } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 import { tokensOf } from "../support/tool_tokens.ts";
-import { toolsPage } from "../support/tools_page.ts";
+import { registryJson, toolsPage } from "../support/tools_page.ts";
 
 const CONTRACT = {
   contacts: {
@@ -62,14 +62,11 @@ Deno.test("the list is under 28,000 bytes and 3,400 tokens, and uses only portab
   }
 });
 
-Deno.test("each schema matches its snapshot", async (t) => {
-  for (const { name, inputSchema, outputSchema } of listing.tools) {
-    await t.assertSnapshot({ inputSchema, outputSchema }, { name });
-  }
-});
-
-Deno.test("docs/tools.md is what the registry generates; `deno task docs` rewrites it", async () => {
-  assert.equal(await Deno.readTextFile(new URL("../../docs/tools.md", import.meta.url)), toolsPage());
+Deno.test("the generated files are what the registry gives; `deno task docs` rewrites them", async () => {
+  const read = (path: string) => Deno.readTextFile(new URL(`../../${path}`, import.meta.url));
+  assert.equal(await read("docs/tools.md"), toolsPage());
+  assert.equal(await read("src/tools/registry.json"), registryJson());
+  assert.deepEqual((await (await start({ tools: [...tools] })).client.listTools()).tools, listing.tools);
 });
 
 Deno.test("the served version is the package's", () => assert.equal(VERSION, manifest.version));
