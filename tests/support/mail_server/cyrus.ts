@@ -24,8 +24,7 @@ export async function startCyrus({ directory, without, folders, starttls, tls, .
     virtdomains: "userid",
     autocreate_quota: 0,
     imapidlepoll: "1s",
-    // Tests read the commands that pass, which compression would hide.
-    suppress_capabilities: ["COMPRESS=DEFLATE", ...without].join(" "),
+    suppress_capabilities: without.join(" "),
     sasl_pwcheck_method: "auxprop",
     sasl_auxprop_plugin: "sasldb",
     sasl_sasldb_path: `${directory}/passwords`,
@@ -35,7 +34,7 @@ export async function startCyrus({ directory, without, folders, starttls, tls, .
     tls_server_key: `${directory}/key.pem`,
   };
   const [imapdConf, masterConf] = [`${directory}/imapd.conf`, `${directory}/cyrus.conf`];
-  const lines = Object.entries(settings).map((pair) => `${pair.join(": ")}\n`);
+  const lines = Object.entries(settings).filter(([, value]) => value !== "").map((pair) => `${pair.join(": ")}\n`);
   await Deno.writeTextFile(imapdConf, lines.join(""));
   await Deno.writeTextFile(
     masterConf,
