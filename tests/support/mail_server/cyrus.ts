@@ -23,7 +23,7 @@ export async function startCyrus({ directory, without, folders, starttls, tls, .
     servername: "mail.example.test",
     virtdomains: "userid",
     autocreate_quota: 0,
-    imapidlepoll: "1s",
+    imapidlepoll: without.includes("IDLE") ? "0s" : "1s",
     suppress_capabilities: without.join(" "),
     sasl_pwcheck_method: "auxprop",
     sasl_auxprop_plugin: "sasldb",
