@@ -4,7 +4,7 @@ import type { Requester } from "../request.ts";
 import { entity, text, type Wire } from "../wire.ts";
 
 /** A file that Reloop holds. */
-export interface Upload {
+interface Upload {
   id: string;
   path: string;
   url?: string;
