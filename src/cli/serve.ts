@@ -10,7 +10,7 @@ import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
 import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, loadConfig } from "./environment.ts";
-import { missingGrant, needsOf, wideGrant } from "./grants.ts";
+import { isGranted, missingGrant, needsOf, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 
 /** How long running calls get to finish. A stdio client waits only a moment before it kills the process. */
@@ -54,8 +54,8 @@ function listen({ host, port }: Config, fetch: (request: Request) => Promise<Res
 
 async function serveHttp(options: ServerOptions): Promise<void> {
   const { config, logger } = options;
-  const { createHttpHandler } = await import("../server/http.ts");
-  const handler = createHttpHandler(options);
+  const { createHandler } = await import("../server/handler.ts");
+  const handler = createHandler(options, { mayRead: (path) => isGranted({ name: "read", path }) });
   const stopped = stopRequested();
   const server = listen(config, handler.fetch);
   const url = `http://${bracketed(config.host)}:${server.addr.port}/mcp`;

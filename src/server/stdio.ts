@@ -1,6 +1,7 @@
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { PassThrough, type Readable, type Writable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import type { Caller } from "../backend/provider.ts";
+import { limitLines, MAX_LINE_BYTES } from "./line_limit.ts";
 import { createService, type ServerOptions } from "./service.ts";
 
 /** A server on a pair of streams. */
@@ -11,11 +12,20 @@ export interface StdioServer {
   close(): Promise<void>;
 }
 
+const TOO_LONG = { code: -32000, message: `The message is over ${MAX_LINE_BYTES / 2 ** 20} MB, so nothing was done.` };
+
 /** Serves one client, of either era, as one caller. */
 export function serveStreams(options: ServerOptions, caller: Caller, input: Readable, output: Writable): StdioServer {
   const service = createService(options);
+  // The SDK would hang up on a line past its limit, without a word.
+  const lines = limitLines((id) => {
+    options.logger.warn("message rejected", { error: "too long" });
+    output.write(JSON.stringify({ jsonrpc: "2.0", id, error: TOO_LONG }) + "\n");
+  });
   // The SDK drops running calls when its input ends. Hiding the end from it lets them be answered first.
-  const transport = new StdioServerTransport(input.pipe(new PassThrough(), { end: false }), output);
+  const transport = new StdioServerTransport(input.pipe(lines, { end: false }), output, {
+    maxBufferSize: MAX_LINE_BYTES,
+  });
   serveStdio(({ era }) => service.serverFor(caller, era), {
     transport,
     // The SDK's messages can quote the request.

@@ -1,30 +1,75 @@
-/**
- * A whole body, or undefined as soon as it is known to pass `maxBytes`; the rest is then left unread. Chunks stay
- * bytes until the end, so that a body which is refused never fills the JavaScript heap.
- */
-export async function readCapped(message: Request | Response, maxBytes: number): Promise<Uint8Array | undefined> {
-  const { headers } = message;
+/** A body up to this size is small enough to be read, and held, without being counted as it arrives. */
+export const SMALL_BODY_BYTES = 32 * 1024;
+const CHUNK_BYTES = 16 * 1024;
+
+/** The size of a body where HTTP itself holds it to the declared length, which it does unless an encoding applies. */
+export function exactSize({ headers }: Request | Response): number | undefined {
   const declared = parseInt(headers.get("content-length") ?? "");
-  if (declared > maxBytes) return undefined;
-  // HTTP itself holds a body to its declared length unless an encoding applies, and one read is faster than a stream.
-  if (declared >= 0 && !headers.has("content-encoding") && !headers.has("transfer-encoding")) {
-    const bytes = new Uint8Array(await message.arrayBuffer());
+  return declared >= 0 && !headers.has("content-encoding") && !headers.has("transfer-encoding") ? declared : undefined;
+}
+
+/** Frees the memory of bytes that `readCapped` gave. The garbage collector would let hundreds of megabytes pile up. */
+export function discard(bytes: Uint8Array<ArrayBuffer>): void {
+  bytes.buffer.transfer(0);
+}
+
+interface ChunkReader {
+  read(): Promise<ReadableStreamReadResult<Uint8Array>>;
+  cancel(): Promise<void>;
+}
+
+/** Reads each chunk over the last. Left to itself Deno takes 64 kB for every read, even one that waits for ever. */
+export function chunkReader(body: ReadableStream<Uint8Array>): ChunkReader {
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = body.getReader({ mode: "byob" });
+  } catch {
+    // Only a stream of bytes, such as a socket's, can fill a given buffer.
+    return body.getReader();
+  }
+  let buffer = new ArrayBuffer(CHUNK_BYTES);
+  return {
+    async read(): Promise<ReadableStreamReadResult<Uint8Array>> {
+      const result = await reader.read(new Uint8Array(buffer));
+      if (!result.done) buffer = result.value.buffer;
+      return result;
+    },
+    cancel: () => reader.cancel(),
+  };
+}
+
+/**
+ * A whole body, or undefined as soon as it is known to pass `maxBytes`; the rest is then left unread. Memory is taken
+ * as the bytes arrive, never on the word of a header. `wait` stands between it and each read, and may throw to stop it.
+ */
+export async function readCapped(
+  message: Request | Response,
+  maxBytes: number,
+  wait: <T>(read: Promise<T>, sizeSoFar: number) => Promise<T> = (read) => read,
+): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  if (parseInt(message.headers.get("content-length") ?? "") > maxBytes) return undefined;
+  // One read is faster than a stream.
+  if ((exactSize(message) ?? Infinity) <= SMALL_BODY_BYTES || !message.body) {
+    const bytes = new Uint8Array(await wait(message.arrayBuffer(), 0));
     return bytes.length > maxBytes ? undefined : bytes;
   }
-  const reader = message.body?.getReader();
-  const chunks: Uint8Array[] = [];
+  const reader = chunkReader(message.body);
+  let bytes = new Uint8Array(0);
   let size = 0;
-  for (let next = await reader?.read(); next && !next.done; next = await reader!.read()) {
-    size += next.value.length;
-    if (size > maxBytes) return void reader!.releaseLock();
-    chunks.push(next.value);
+  try {
+    while (true) {
+      const { done, value } = await wait(reader.read(), size);
+      if (done) return new Uint8Array(bytes.buffer.transfer(size));
+      const end = size + value.length;
+      if (end > maxBytes) return undefined;
+      if (end > bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(Math.min(2 * end, maxBytes)));
+      bytes.set(value, size);
+      size = end;
+    }
+  } finally {
+    if (!bytes.buffer.detached) {
+      discard(bytes);
+      reader.cancel().catch(() => {});
+    }
   }
-  if (chunks.length === 1) return chunks[0];
-  const bytes = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
 }

@@ -1,0 +1,98 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Reader } from "../files/types.ts";
+import { chunkReader, exactSize, SMALL_BODY_BYTES } from "../support/capped_body.ts";
+import { ToolError } from "../support/errors.ts";
+import type { Capacity } from "./capacity.ts";
+import { RETRY_AFTER_SECONDS, type Ticket } from "./ticket.ts";
+
+type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
+/** The replies that one request has drawn from the mail service. */
+interface Tab {
+  ticket: Ticket;
+  /** The bytes so far of those that are still arriving. */
+  arriving: number;
+  /** A call keeps what it makes of one reply while it reads the next. The sum would grow with every poll. */
+  largest: number;
+}
+
+/** A write has happened by the time its reply is refused, so it must fail as a broken connection does. */
+function noRoom(isRead: boolean): Error {
+  const message = "Postern holds too much mail for other calls to load this now.";
+  if (!isRead) return new Error(message);
+  const fix = `Wait ${RETRY_AFTER_SECONDS} seconds, then try again, with fewer calls at once or a lower limit.`;
+  return new ToolError({ code: "rate_limited", message, fix, retryable: true, retryAfterSeconds: RETRY_AFTER_SECONDS });
+}
+
+function counted(body: ReadableStream<Uint8Array>, tab: Tab, isRead: boolean): ReadableStream<Uint8Array> {
+  const reader = chunkReader(body);
+  let size = 0;
+  const drop = (): Promise<void> => {
+    tab.arriving -= size;
+    size = 0;
+    tab.ticket.hold("replyBytes", tab.arriving + tab.largest);
+    return reader.cancel().catch(() => {});
+  };
+  return new ReadableStream({
+    async pull(controller): Promise<void> {
+      const { done, value } = await reader.read();
+      if (done) {
+        tab.largest = Math.max(tab.largest, size);
+        controller.close();
+        return await drop();
+      }
+      try {
+        tab.ticket.hold("replyBytes", tab.arriving + tab.largest + value.length);
+      } catch {
+        controller.error(noRoom(isRead));
+        return await drop();
+      }
+      size += value.length;
+      tab.arriving += value.length;
+      controller.enqueue(value);
+    },
+    cancel: drop,
+  }, { highWaterMark: 0 });
+}
+
+/** Charges the work that a request causes to its ticket, without the tools or the provider having to know of it. */
+export class Meter {
+  readonly #tabs = new AsyncLocalStorage<Tab>();
+
+  constructor(private readonly capacity: Capacity) {}
+
+  /** Runs `work`, and all that it starts, on `ticket`. */
+  run<T>(ticket: Ticket, work: () => T): T {
+    return this.#tabs.run({ ticket, arriving: 0, largest: 0 }, work);
+  }
+
+  /** A `fetch` that counts the bytes of replies, and notes whether the service took the caller's key. */
+  fetch(fetch: Fetch): Fetch {
+    return async (url, init) => {
+      const tab = this.#tabs.getStore();
+      const response = await this.#retaining(fetch(url, init));
+      if (!tab) return response;
+      const { ok, status, body } = response;
+      if (ok || status === 401) this.capacity.note(tab.ticket.callerId, ok);
+      if ((exactSize(response) ?? Infinity) <= SMALL_BODY_BYTES || !body) return response;
+      return new Response(counted(body, tab, init.method === "GET"), response);
+    };
+  }
+
+  /** A reader whose waiting work stays counted when its caller has hung up. */
+  reader(reader: Reader): Reader {
+    return {
+      body: (input, options) => this.#retaining(reader.body(input, options)),
+      file: (input, options) => this.#retaining(reader.file(input, options)),
+    };
+  }
+
+  async #retaining<T>(work: Promise<T>): Promise<T> {
+    const release = this.#tabs.getStore()?.ticket.retain();
+    try {
+      return await work;
+    } finally {
+      release?.();
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { discard, exactSize, readCapped } from "../support/capped_body.ts";
+import type { Ticket } from "./ticket.ts";
+import { BYTES_PER_VALUE, countValues, MAX_JSON_VALUES } from "./json_size.ts";
+import { PARSE_ERROR, Refusal } from "./refusal.ts";
+
+/** How large and how slow a body may be. */
+export interface BodyLimits {
+  maxBytes: number;
+  ms: number;
+}
+
+const decoder = new TextDecoder();
+
+function tooLarge(maxBytes: number): Refusal {
+  const limit = maxBytes >= 2 ** 20 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes / 2 ** 10} kB`;
+  return new Refusal(413, `The request body is over ${limit}.`);
+}
+
+/** A request's body, counted against its ticket as it arrives. Throws a `Refusal` when it is too large or too slow. */
+export async function readText(request: Request, ticket: Ticket, { maxBytes, ms }: BodyLimits): Promise<string> {
+  const declared = exactSize(request) ?? 0;
+  if (declared > maxBytes) throw tooLarge(maxBytes);
+  ticket.requireRoom("requestBytes", declared);
+
+  let stoppedBy: Refusal | undefined;
+  let interrupt: ((refusal: Refusal) => void) | undefined;
+  const stop = (refusal: Refusal): void => {
+    stoppedBy = refusal;
+    interrupt?.(refusal);
+  };
+  // One race against a long-lived promise for each chunk would keep every chunk alive until the end.
+  const wait = <T>(read: Promise<T>, sizeSoFar: number): Promise<T> =>
+    new Promise((resolve, reject) => {
+      interrupt = reject;
+      read.then(resolve, reject);
+      if (stoppedBy) throw stoppedBy;
+      ticket.hold("requestBytes", sizeSoFar);
+    });
+  const timer = setTimeout(() => stop(new Refusal(408, `The request body did not arrive within ${ms / 1000} s.`)), ms);
+  ticket.beginUpload(stop);
+  try {
+    const bytes = await readCapped(request, maxBytes, wait);
+    if (stoppedBy) throw stoppedBy;
+    if (!bytes) throw tooLarge(maxBytes);
+    const text = decoder.decode(bytes);
+    if (text.length > 2 ** 16) discard(bytes);
+    return text;
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(400, "The request body broke off.", {}, PARSE_ERROR);
+  } finally {
+    clearTimeout(timer);
+    ticket.endUpload();
+  }
+}
+
+/** A JSON-RPC body, read here and once: the SDK would keep a second copy of it. Throws a `Refusal`. */
+export async function readJson(request: Request, ticket: Ticket, limits: BodyLimits): Promise<unknown> {
+  const text = await readText(request, ticket, limits);
+  const values = countValues(text);
+  if (values > MAX_JSON_VALUES) throw new Refusal(413, `The request body holds over ${MAX_JSON_VALUES} values.`);
+  ticket.hold("requestBytes", Math.max(text.length, values * BYTES_PER_VALUE));
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Refusal(400, "The request body is not JSON.", {}, PARSE_ERROR);
+  }
+}

@@ -1,0 +1,97 @@
+import type { BodyInput, FileInput, Reader, ShownFile } from "../files/types.ts";
+import type { ShapedMessage, ShapeOptions } from "../mail/types.ts";
+import type { Logger } from "../support/logger.ts";
+import { Turns } from "../support/turns.ts";
+import { doJob, type Job, type Report, WORKER_NAME, WORKER_URL } from "./reader_worker.ts";
+
+/** A shorter body takes a few milliseconds, and should not wait in line behind heavy ones. */
+const HEAVY_BODY_LENGTH = 20_000;
+/** An idle Worker holds tens of megabytes, and keeps the process alive. */
+const IDLE_MS = 30_000;
+
+/** Whether a Worker can start with the grants that there are. Trying would prompt, or print an error. */
+function canStartWorker(mayRead: (folder: URL) => boolean): boolean {
+  // In a bundle this URL is the whole program's, which must not start a second time.
+  if (typeof Worker !== "function" || !/\/reader_worker\.[jt]s$/.test(WORKER_URL)) return false;
+  return WORKER_URL.startsWith("file:") ? mayRead(new URL("..", WORKER_URL)) : /^https?:/.test(WORKER_URL);
+}
+
+function nextReport(worker: Worker): Promise<Report | "died"> {
+  return new Promise((resolve) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = (event) => {
+      // An error that is left unhandled would end the whole process.
+      event.preventDefault();
+      resolve("died");
+    };
+  });
+}
+
+/** Reads files and long bodies in a Worker, so that other calls go on meanwhile. Without one, reads on this thread. */
+export class ThreadedReader implements Reader {
+  #canStart: boolean;
+  #worker?: Worker;
+  #idleTimer?: ReturnType<typeof setTimeout>;
+  /** One job at a time bounds the memory. A call asks for one mail after another, so calls take turns. */
+  readonly #turns = new Turns();
+
+  constructor(private readonly logger: Logger, mayRead: (folder: URL) => boolean) {
+    this.#canStart = canStartWorker(mayRead);
+  }
+
+  body(body: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
+    const { html, text } = body.mail;
+    const isHeavy = (html?.length ?? 0) + (text?.length ?? 0) > HEAVY_BODY_LENGTH || body.inserts.length > 0;
+    return isHeavy ? this.#enqueue({ body, options }) : doJob({ body, options });
+  }
+
+  file(file: FileInput, options: ShapeOptions): Promise<ShownFile> {
+    return this.#enqueue({ file, options }) as Promise<ShownFile>;
+  }
+
+  /** Ends the Worker, once the jobs that were given are done. */
+  close(): Promise<void> {
+    return this.#turns.take(WORKER_NAME, () => Promise.resolve(this.#stop()));
+  }
+
+  #enqueue(job: Job): Promise<ShapedMessage> {
+    return this.#turns.take(WORKER_NAME, () => this.#run(job));
+  }
+
+  async #run(job: Job): Promise<ShapedMessage> {
+    clearTimeout(this.#idleTimer);
+    if (!this.#worker && this.#canStart) await this.#start();
+    if (!this.#worker) {
+      // Without a pause, the heavy mails of many calls would be shaped back to back, with no request read between.
+      await new Promise((resolve) => setTimeout(resolve));
+      return await doJob(job);
+    }
+    this.#worker.postMessage(job);
+    const report = await nextReport(this.#worker);
+    if (typeof report === "string") {
+      // The job is not tried again on this thread: what ended the Worker would end the server.
+      this.#stop();
+      throw new Error("The Worker stopped while reading");
+    }
+    this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
+    if ("error" in report) throw report.error;
+    return report.result;
+  }
+
+  async #start(): Promise<void> {
+    try {
+      this.#worker = new Worker(WORKER_URL, { type: "module", name: WORKER_NAME });
+      this.#canStart = await nextReport(this.#worker) === "ready";
+    } catch {
+      this.#canStart = false;
+    }
+    if (!this.#canStart) this.#stop();
+    this.logger.debug(this.#canStart ? "worker started" : "worker could not start");
+  }
+
+  #stop(): void {
+    clearTimeout(this.#idleTimer);
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+}

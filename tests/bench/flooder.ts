@@ -1,0 +1,61 @@
+// Sends one flood to a server on loopback, and prints how it was answered. It is a process of its own, so that its
+// work does not count in the time of the ordinary calls beside it.
+import { once } from "../../src/support/once.ts";
+import { MAIL } from "../support/calls.ts";
+import { toolRequest } from "../support/processes.ts";
+
+export const MB = 2 ** 20;
+export const CALLERS = 100;
+const CHUNK = new Uint8Array(65_536).fill(32);
+
+export const endless = () => new ReadableStream({ pull: (controller) => controller.enqueue(CHUNK) });
+
+export function many<T>(count: number, make: (index: number) => T) {
+  return Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+}
+
+/** One call, which each caller sends under a key of its own. The upstream refuses the bogus ones. */
+function call(keys: "bogus" | "valid", name: string, input: () => object, body?: () => BodyInit) {
+  const blob = once(() => new Blob([toolRequest(name, input()).body]));
+  return (n: number): RequestInit => ({
+    ...toolRequest(name, {}, { key: `rl_${keys}_00${n}` }),
+    body: body?.() ?? blob(),
+  });
+}
+
+const largeMail = () => ({
+  ...MAIL,
+  attachments: Array.from({ length: 7 }, (_, n) => ({ filename: `${n}.txt`, text: "word ".repeat(200_000) })),
+});
+
+const KINDS = {
+  "whole 7 MB mails, made-up keys": call("bogus", "email_send", largeMail),
+  "whole 7 MB mails, valid keys": call("valid", "email_send", largeMail),
+  "endless bodies": call("bogus", "list_domains", () => ({}), endless),
+  "bodies of two million values": call("bogus", "email_send", () => ({ tags: Array(2_000_000).fill({}) })),
+  "endless upstream replies": call("valid", "contacts_get", () => ({ id: "endless" })),
+  "15 MB upstream replies": call("valid", "contacts_get", () => ({ id: "large" })),
+};
+
+export const FLOODS: Record<string, (n: number) => RequestInit> = {
+  ...KINDS,
+  "all of those at once": (n) => Object.values(KINDS)[n % Object.keys(KINDS).length]!(n),
+};
+
+async function outcomeOf(response: Response) {
+  const text = await response.text();
+  return response.ok ? /code\\":\\"(\w+)/.exec(text)?.[1] ?? "served" : String(response.status);
+}
+
+if (import.meta.main) {
+  const [url, name, rounds] = Deno.args;
+  const outcomes: Record<string, number> = {};
+  await many(CALLERS, async (n) => {
+    for (let round = 0; round < Number(rounds); round++) {
+      const init = { ...FLOODS[name!]!(n), signal: AbortSignal.timeout(120_000) };
+      const outcome = await fetch(url!, init).then(outcomeOf).catch(() => "connection closed");
+      outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+    }
+  });
+  console.log(Object.entries(outcomes).map(([outcome, count]) => `${outcome}: ${count}`).join(", "));
+}
