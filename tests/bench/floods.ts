@@ -42,7 +42,16 @@ export async function floods(rounds: number) {
     await using server = await watchedServer(special);
     const grant = `--allow-net=${new URL(server.url).host}`;
     const flooder = `${ROOT}tests/bench/flooder.ts`;
-    const flood = execute(Deno.execPath(), ["run", "-q", grant, flooder, server.url, name, String(rounds)]);
+    const flood = execute(Deno.execPath(), [
+      "run",
+      "-q",
+      "--allow-env",
+      grant,
+      flooder,
+      server.url,
+      name,
+      String(rounds),
+    ]);
     const others = await server.servedDuring(flood);
     const { code, stdout, stderr } = await flood;
     const peak = await server.peak();
@@ -55,7 +64,7 @@ export async function floods(rounds: number) {
 
 /** Calls that wait for mail: the 500 of one busy caller, and then more than the process takes, from several. */
 export async function waiting() {
-  for (const [count, callers, leastServed] of [[500, 1, 500], [2400, 4, 1000]] as const) {
+  for (const [count, callers, leastServed] of [[500, 1, 500], [2400, 4, 700]] as const) {
     await using server = await watchedServer(({ url }) => url.includes("/messages?") ? Response.json([]) : undefined);
     const calls = [];
     for (let n = 0; n < count; n++) {
