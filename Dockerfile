@@ -4,19 +4,20 @@ WORKDIR /app
 RUN chown deno:deno /app
 USER deno
 
-# Dependencies change less often than the source, so they get a layer of their own.
-COPY --chown=deno:deno deno.json deno.lock ./
-RUN deno install --frozen
-COPY --chown=deno:deno main.ts mod.ts ./
+COPY --chown=deno:deno deno.json deno.lock main.ts mod.ts ./
 COPY --chown=deno:deno src src
+# This fetches only what main.ts can import. `deno install` would add the test dependencies.
 RUN deno cache --frozen main.ts
 
-ENV MCP_TRANSPORT=http HOST=0.0.0.0 PORT=3000 DENO_NO_UPDATE_CHECK=1
+# The start command leaves the address that it listens on in LISTEN_FILE, since the health check cannot see its flags.
+# /dev/shm can be written even in a read-only container.
+ENV MCP_TRANSPORT=http HOST=0.0.0.0 PORT=3000 DENO_NO_UPDATE_CHECK=1 LISTEN_FILE=/dev/shm/postern-address
 EXPOSE 3000
 
 HEALTHCHECK --interval=30s --timeout=5s --start-period=5s \
-  CMD ["deno", "eval", "Deno.exit((await fetch(`http://127.0.0.1:${Deno.env.get('PORT')}/healthz`)).ok ? 0 : 1)"]
+  CMD ["deno", "eval", "const address = Deno.readTextFileSync(Deno.env.get('LISTEN_FILE')).trim(); Deno.exit((await fetch(`http://${address}/healthz`)).ok ? 0 : 1)"]
 
-# `grants` works the permission flags out from RELOOP_BASE_URL, HOST and PORT. `set -f` keeps their stars literal.
-ENTRYPOINT ["sh", "-c", "set -ef; grants=$(deno run --cached-only --allow-env main.ts grants \"$@\"); exec deno run --cached-only --no-prompt $grants main.ts \"$@\"", "postern"]
+# /tini is the base image's init. `grants` works the permission flags out from the settings, one a line, and names the
+# listening address last among the hosts. `set -f` keeps their stars literal. Reading src lets a Worker start.
+ENTRYPOINT ["/tini", "--", "sh", "-c", "set -ef; IFS='\n'; grants=$(deno run --cached-only --allow-env main.ts grants \"$@\"); echo \"$grants\" | sed -n '/^--allow-net=/s/.*[=,]//p' > \"$LISTEN_FILE\" || true; exec deno run --cached-only --no-prompt $grants --allow-read=src main.ts \"$@\"", "postern"]
 CMD []

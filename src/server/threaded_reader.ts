@@ -66,16 +66,19 @@ export class ThreadedReader implements Reader {
       await new Promise((resolve) => setTimeout(resolve));
       return await doJob(job);
     }
-    this.#worker.postMessage(job);
-    const report = await nextReport(this.#worker);
-    if (typeof report === "string") {
-      // The job is not tried again on this thread: what ended the Worker would end the server.
-      this.#stop();
-      throw new Error("The Worker stopped while reading");
+    try {
+      this.#worker.postMessage(job);
+      const report = await nextReport(this.#worker);
+      if (typeof report === "string") {
+        // The job is not tried again on this thread: what ended the Worker would end the server.
+        this.#stop();
+        throw new Error("The Worker stopped while reading");
+      }
+      if ("error" in report) throw report.error;
+      return report.result;
+    } finally {
+      this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
     }
-    this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
-    if ("error" in report) throw report.error;
-    return report.result;
   }
 
   async #start(): Promise<void> {

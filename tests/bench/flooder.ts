@@ -58,4 +58,6 @@ if (import.meta.main) {
     }
   });
   console.log(Object.entries(outcomes).map(([outcome, count]) => `${outcome}: ${count}`).join(", "));
+  // An endless body goes on being sent after it has been refused.
+  Deno.exit();
 }

@@ -1,34 +1,39 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { createSandbox } from "../../src/sandbox/mod.ts";
-import { connectHttp, execute, freePort, listen, MAIN, ROOT, spawn } from "../support/processes.ts";
+import { connectHttp, execute, freePort, listen, MAIN, ROOT, spawn, tempFolder } from "../support/processes.ts";
 
 const dockerfile = await Deno.readTextFile(`${ROOT}Dockerfile`);
 const commandAfter = (keyword: string): [string, ...string[]] =>
   JSON.parse(new RegExp(`${keyword} (\\[".*\\])$`, "m").exec(dockerfile)![1]!);
 
 Deno.test("the Dockerfile's start command and health check work, under a computed grant", async () => {
-  await using upstream = listen(createSandbox().fetch);
+  const mail = [{ fromEmail: "a@example.com", textBody: "A long mail. ".repeat(2000) }];
+  await using upstream = listen(createSandbox({ mail }).fetch);
+  await using folder = await tempFolder();
   const env = {
     ...Object.fromEntries(/^ENV (.*)$/m.exec(dockerfile)![1]!.split(" ").map((pair) => pair.split("="))),
     HOST: "127.0.0.1",
-    PORT: String(freePort()),
+    LISTEN_FILE: `${folder.path}/address`,
+    LOG_LEVEL: "debug",
     RELOOP_BASE_URL: `${upstream.url}/`,
     PATH: `${dirname(Deno.execPath())}:/usr/bin:/bin`,
   };
   const [checker, ...check] = commandAfter("CMD");
-  const [shell, ...args] = commandAfter("ENTRYPOINT");
-  await using server = spawn(shell, [...args, "--toolsets", "domains"], env, ROOT);
+  const [init, separator, shell, ...args] = commandAfter("ENTRYPOINT");
+  assert.deepEqual([init, separator], ["/tini", "--"]);
+  await using server = spawn(shell!, [...args, "--port", String(freePort())], env, ROOT);
   await using t = await connectHttp("2.x", (await server.logged(/"url":"([^"]+)"/))[1]!);
-  assert.equal((await t.call("list_domains")).domains.length, 1);
-  assert.equal((await t.client.listTools()).tools.length, 4);
+  assert.equal((await t.call("read_mailbox")).messages.length, 1);
+  await server.logged(/worker started|tool call/);
+  assert.match(server.stderr(), /worker started/);
   assert.doesNotMatch(server.stderr(), /wider/);
   assert.equal((await execute(checker, check, { env })).code, 0);
 
   server.child.kill("SIGTERM");
   assert.equal((await server.finished).code, 0);
   assert.notEqual((await execute(checker, check, { env })).code, 0);
-  const { code, stderr } = await execute(shell, args, { env: { ...env, RELOOP_BASE_URL: "$(false) -A" }, cwd: ROOT });
+  const { code, stderr } = await execute(shell!, args, { env: { ...env, RELOOP_BASE_URL: "$(false) -A" }, cwd: ROOT });
   assert.match(`${code} ${stderr}`, /^1 RELOOP_BASE_URL must be/);
 });
 

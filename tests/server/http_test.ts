@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { VERSION } from "../../src/support/version.ts";
-import { KEY } from "../support/calls.ts";
+import { KEY, MAIL } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
-import { serveHttp, toolRequest } from "../support/processes.ts";
+import { ROOT, serveHttp, toolRequest } from "../support/processes.ts";
 
 const CALL = toolRequest("list_domains", {});
 
@@ -91,4 +91,18 @@ Deno.test("a body over 8 MB is a 413, declared or streamed, and one under it is 
   assert.equal(await statusOf(toolRequest("email_send", { tags: Array(100_000).fill({}) }).body), 413);
   assert.equal(await statusOf(toolRequest("list_domains", { search: '\\",{['.repeat(100_000) }).body), 200);
   assert.equal(await statusOf(new Response(padded(9 * 2 ** 20)).body!.pipeThrough(new TransformStream())), 413);
+});
+
+Deno.test("with OAuth off, the 401 and the paths that a client tries next say that a key header is needed", async () => {
+  const t = await poster();
+  assert.match(await t.said({ authorization: "" }), /^401 .*key header.*Authorization: Bearer/);
+  const paths = ["oauth-protected-resource/mcp", "oauth-authorization-server", "openid-configuration"];
+  for (const path of [...paths.map((name) => `/.well-known/${name}`), "/register"]) {
+    assert.match(await t.said({}, {}, path), /^404 .*"error_description":.*key header/);
+  }
+});
+
+Deno.test("over HTTP no file of the server's can be attached", async () => {
+  const t = await poster({ POSTERN_ATTACH_DIR: ROOT });
+  await t.fail("email_send", { ...MAIL, attachments: [{ file: "LICENSE" }] }, "blocked_by_policy");
 });

@@ -89,7 +89,9 @@ export function consentPage({ publicUrl, wording, clientName, redirect, choices,
   const chosen = retry?.chosen ?? choices.findLast((access) => access !== "send");
   const content = `${retry ? `<p role="alert" id="problem">${escapeHtml(retry.problem)}</p>` : ""}
 <p>${app} wants to use your email through Postern at ${escapeHtml(new URL(publicUrl).host)}.</p>
-<p>Access goes to ${whereTo(redirect)}, where you will be sent next. Go on only if you began this there yourself.</p>
+<p>Access goes to ${
+    whereTo(redirect)
+  }, where you will be sent next. Go on only if you started this sign-in yourself.</p>
 <form method="post">
 <fieldset>
 <legend>What may it do?</legend>
