@@ -11,6 +11,7 @@ export type Answer = "yes" | "no" | "dismissed" | "cannot_ask";
 export type Ask = (question: string, binding: string) => Promise<Answer>;
 
 const SAVE_A_DRAFT = "repeat the call with draft: true, which saves a draft for the user to send";
+const DRAFT_CAVEAT = "Take the remote content out first: a draft may not hold it.";
 const SETTINGS = "The operator decides when to ask, with POSTERN_CONFIRM and POSTERN_ALLOWED_RECIPIENTS.";
 
 const REFUSALS: Record<Exclude<Answer, "yes">, { message: string; fix: string }> = {
@@ -34,10 +35,11 @@ export function notApproved(answer: Exclude<Answer, "yes">, concerns: Concern[])
   // A remedy is worth naming only where following it leaves nothing to ask about.
   const canAvoidAsking = answer === "cannot_ask" && concerns.length > 0 && concerns.every(({ remedy }) => remedy);
   const remedies = canAvoidAsking ? [...new Set(concerns.map(({ remedy }) => remedy)), "Or else:"] : [];
+  const caveats = answer !== "no" && concerns.some(({ barsDraft }) => barsDraft) ? [DRAFT_CAVEAT] : [];
   return new ToolError({
     code: "blocked_by_policy",
     message: `${message} Nothing was sent.`,
     why: concerns.map(({ text }) => text).join(" "),
-    fix: [...remedies, fix, SETTINGS].join(" "),
+    fix: [...remedies, fix, ...caveats, SETTINGS].join(" "),
   });
 }

@@ -8,6 +8,8 @@ const PLAIN_FILE = /\.(?:txt|csv|tsv|log|json|ya?ml|ics|vcf)$/i;
 const ENCLOSING_FILE = /\.(?:eml|mht|mhtml)$/i;
 /** Clients fetch pictures that some headers name, and answer to addresses that others name. */
 const LEADS_ELSEWHERE = /\/\/|\b(?:https?|mailto):|=\?/i;
+/** A template may put a variable where a picture's URL goes, and Postern does not see the template. */
+const IS_URL = /^[\s\p{Cc}]*(?:[/\\]{2}|https?:)/iu;
 
 /**
  * Finds what the model wrote that could make a reader's mail client contact a server by itself. A picture's URL can
@@ -19,7 +21,9 @@ export async function concernsAboutRemoteContent(mail: OutgoingMail, { passedOn 
   const markup: [place: string, text: string][] = [];
   if (mail.html && !passedOn?.html) markup.push(["Its HTML", mail.html]);
   for (const [name, value] of Object.entries(mail.template?.variables ?? {})) {
-    markup.push([`The template variable ${name}`, String(value)]);
+    const place = `The template variable ${name}`;
+    if (IS_URL.test(String(value))) found.push(place);
+    else markup.push([place, String(value)]);
   }
   for (const file of mail.attachments ?? []) {
     if (passedOn?.files?.includes(file) || PLAIN_FILE.test(file.filename)) continue;
@@ -34,5 +38,6 @@ export async function concernsAboutRemoteContent(mail: OutgoingMail, { passedOn 
   return found.map((place) => ({
     text: `${place} may load remote content, which can carry data to whoever runs that server.`,
     remedy: "Write the mail as text, or as simple HTML with no remote images, style sheets or fonts.",
+    barsDraft: true,
   }));
 }

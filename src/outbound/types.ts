@@ -8,6 +8,8 @@ export interface Concern {
   text: string;
   /** What the model can do so that the concern does not arise, where there is such a thing. */
   remedy?: string;
+  /** A draft is refused for the same reason. */
+  barsDraft?: boolean;
 }
 
 /** What the gate needs to know besides the mail. */

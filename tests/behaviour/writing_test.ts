@@ -53,7 +53,7 @@ eachService("a draft waits in Drafts and in its thread, once, until it is discar
   });
   // An older Reloop has no field for what a draft answers.
   assert.equal(draft.threadId, service === "Reloop, older" ? undefined : original.threadId);
-  assert.deepEqual([others, original.answered, await t.left()], [[], undefined, []]);
+  assert.deepEqual([others, draft.sent, original.answered, await t.left()], [[], undefined, undefined, []]);
   assert.equal(unfenced((await t.call("read_message", { id: first.id })).message.body), input.text);
   assert.equal((await t.call("mark_messages", { ids: [first.id], moveTo: "trash" })).results[0].outcome, "marked");
   assert.deepEqual((await t.call("read_mailbox", { folder: "drafts" })).messages, []);

@@ -101,3 +101,11 @@ Deno.test("a draft refuses what it cannot hold", async () => {
   }
   assert.deepEqual(t.requests(/^POST/), []);
 });
+
+eachFlavour("a forward fetches each file, and the raw mail, once", async (flavour) => {
+  const t = await start({ flavour });
+  const { id } = t.receive({ files: ["a.png", "b.png", "c.png"].map((filename) => ({ ...PICTURE, filename })) });
+  await t.call("email_send", { ...MAIL, forwardId: id });
+  assert.equal(t.org.transmissions[0]!.files.length, 3);
+  assert.deepEqual([t.requests(/content$/).length, t.requests(/raw$/).length], [3, flavour === "older" ? 1 : 0]);
+});

@@ -20,7 +20,7 @@ import { fetchDraft, scanDrafts } from "./reading/drafts.ts";
 import { describeScope, noSuchFolder, THREAD_FOLDERS } from "./reading/folders.ts";
 import { fetchFlags, fetchMessage, fetchThread, findThreadId } from "./reading/lookups.ts";
 import { MessageList } from "./reading/message_list.ts";
-import { type Content, headersFromRaw, weightOf } from "./reading/raw_mail.ts";
+import { type Content, RawMail, weightOf } from "./reading/raw_mail.ts";
 import { scanReceived } from "./reading/received.ts";
 import { scanSent } from "./reading/sent.ts";
 import { Threads } from "./reading/threads.ts";
@@ -33,7 +33,11 @@ const MAX_WEIGHT_FOR_HEADERS = 1_000_000;
 
 /** Reloop's received mail, sent mail and drafts. */
 export class ReloopInbox implements Inbox {
-  constructor(private readonly request: Requester, private readonly call: Call) {}
+  readonly #raw: RawMail;
+
+  constructor(private readonly request: Requester, private readonly call: Call) {
+    this.#raw = new RawMail(request);
+  }
 
   async *scan(query: MessageQuery): AsyncGenerator<Listed> {
     const { request, call } = this;
@@ -64,7 +68,7 @@ export class ReloopInbox implements Inbox {
     const isLight = weightOf(message) <= MAX_WEIGHT_FOR_HEADERS;
     const [place, headers] = await Promise.all([
       attempt(this.placeInThread(message)),
-      isLight ? attempt(headersFromRaw(this.request, message)) : {},
+      isLight ? attempt(this.#raw.headers(message)) : {},
     ]);
     return {
       ...place instanceof ToolError ? {} : place,
@@ -98,7 +102,7 @@ export class ReloopInbox implements Inbox {
   }
 
   attachment(message: Message, attachment: Attachment): Promise<Content> {
-    return fetchAttachment(this.request, message, attachment);
+    return fetchAttachment(this.request, this.#raw, message, attachment);
   }
 
   change(ids: string[], change: MessageChange): Promise<Changed[]> {

@@ -96,7 +96,7 @@ export function viewOf(
     subject: cleanLabel(message.subject, limits.subject) || undefined,
     receivedAt: Number.isNaN(time.getTime()) ? undefined : time.toISOString(),
     unread: message.unread,
-    sent: message.sent || undefined,
+    sent: (message.sent && message.status !== "draft") || undefined,
     spam: message.spam || undefined,
     status: message.status,
     answered: message.answered || undefined,

@@ -11,7 +11,7 @@ import { attachmentsInput, FileCollector } from "../send/attachments.ts";
 import { addresses, parseAll, sendInputs } from "../send/fields.ts";
 import { unreadReplyWarning } from "./automatic_mail.ts";
 import { addressesIn, distinctFrom, originalRecipients, replySender, replyTargets } from "./reply_recipients.ts";
-import { concernsAboutSource } from "./risks.ts";
+import { concernsAboutSource, type Source } from "./risks.ts";
 
 const WHERE_IT_GOES = "It goes to the mail's Reply-To, which the sender chose, or else to its From: check with " +
   "read_message first. Needs text or html; nothing is quoted.";
@@ -89,6 +89,7 @@ export const replyToMessage = defineTool({
     const subject = cleanLabel(original.subject, 250).replace(/^(?!re:)/i, "Re: ");
     const collector = new FileCollector(context);
     await collector.addAll(input.attachments);
+    const source: Source = { message: original, role: "answered", files: original.attachments.map((file) => [file]) };
 
     const sent = await context.outbound.send(
       { inReplyTo: original.id, from, to: [target], cc, subject, text, html, attachments: collector.files },
@@ -99,7 +100,7 @@ export const replyToMessage = defineTool({
         mayAlsoReach: otherTargets.map(({ address }) => address),
         passedOn: { files: collector.passedOn },
         assess: async () => [
-          ...await concernsAboutSource(original, original.attachments, "answered", context),
+          ...await concernsAboutSource(source, context),
           ...await concernsAboutSender(original, [target, ...otherTargets], expected),
           ...await collector.concerns(),
         ],

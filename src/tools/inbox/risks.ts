@@ -1,5 +1,6 @@
 import type { Attachment, Message } from "../../backend/inbox.ts";
-import { cleanLabel } from "../../context/label.ts";
+import { fileLabel } from "../../context/label.ts";
+import type { FileInput } from "../../files/mod.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
 import { createPacer } from "../../support/pacer.ts";
@@ -10,17 +11,26 @@ import { fetchFile, readFile, readText } from "./reading.ts";
 const MAX_FILES = 50;
 const MAX_MS = 20_000;
 
-async function concernsAboutFiles(message: Message, files: Attachment[], context: ToolContext): Promise<Concern[]> {
+/** A mail that is being answered or passed on. */
+export interface Source {
+  message: Message;
+  /** Ends the sentence "The mail being …". */
+  role: "answered" | "forwarded" | "attached from";
+  /** The attachments that matter, each with its content where that has been fetched already. */
+  files: [Attachment, FileInput?][];
+}
+
+async function concernsAboutFiles({ message, files }: Source, context: ToolContext): Promise<Concern[]> {
   const pace = createPacer(context.signal);
   const deadline = Date.now() + MAX_MS;
   // Pictures are fetched too: a file is read by its bytes, so its label proves nothing.
-  for (const [index, attachment] of files.entries()) {
+  for (const [index, [attachment, fetched]] of files.entries()) {
     if (index >= MAX_FILES || Date.now() > deadline) {
       return [{ text: "It has too many attachments to check them all." }];
     }
     await pace();
-    const name = JSON.stringify(cleanLabel(attachment.filename, 60));
-    const file = await attempt(fetchFile(message, attachment, context));
+    const name = fileLabel(attachment.filename);
+    const file = fetched ?? await attempt(fetchFile(message, attachment, context));
     // A file that can never be fetched cannot have reached the model either.
     if (file instanceof ToolError && !file.details.retryable) continue;
     if (file instanceof ToolError) {
@@ -32,17 +42,9 @@ async function concernsAboutFiles(message: Message, files: Attachment[], context
   return [];
 }
 
-/**
- * Whether a mail that is being answered or passed on, or one of these files of it, seems written for an assistant.
- * `role` ends the sentence "The mail being …".
- */
-export async function concernsAboutSource(
-  message: Message,
-  files: Attachment[],
-  role: string,
-  context: ToolContext,
-): Promise<Concern[]> {
-  const { suspected_injection } = await readText(message, context);
-  if (suspected_injection) return [{ text: `The mail being ${role} is flagged suspected_injection.` }];
-  return await concernsAboutFiles(message, files, context);
+/** Whether a mail, or one of these files of it, seems written for an assistant. */
+export async function concernsAboutSource(source: Source, context: ToolContext): Promise<Concern[]> {
+  const { suspected_injection } = await readText(source.message, context);
+  if (suspected_injection) return [{ text: `The mail being ${source.role} is flagged suspected_injection.` }];
+  return await concernsAboutFiles(source, context);
 }

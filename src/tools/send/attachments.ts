@@ -9,7 +9,7 @@ import type { ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { mediaTypeOf } from "../inbox/message_view.ts";
 import { attachmentOf, fetchFile } from "../inbox/reading.ts";
-import { concernsAboutSource } from "../inbox/risks.ts";
+import { concernsAboutSource, type Source } from "../inbox/risks.ts";
 
 /** What any service would take at most. Each has its own, lower limit. */
 const MAX_TOTAL_BYTES = 25_000_000;
@@ -46,7 +46,7 @@ export class FileCollector {
   readonly files: OutgoingFile[] = [];
   /** Those that the model did not write. */
   readonly passedOn: OutgoingFile[] = [];
-  readonly #sources = new Map<string, { message: Message; taken: Attachment[] }>();
+  readonly #sources = new Map<string, Source>();
 
   constructor(private readonly context: ToolContext) {}
 
@@ -58,41 +58,50 @@ export class FileCollector {
       if (forms === 1 && messageId && attachmentId) await this.#addFromMail(messageId, attachmentId, filename);
       else if (forms === 1 && filename && text !== undefined) await this.#addText(filename, text);
       else if (forms === 1 && file) await this.#addFromFolder(file, filename);
-      else {throw invalid(
-          `attachments.${index} is not one of ${FORMS}.`,
-          "Give exactly one of those forms for each file.",
-        );}
+      else throw invalid(`attachments.${index} is not one of ${FORMS}.`, "Give exactly one of those forms.");
     }
   }
 
-  /** Adds an attachment of a mail, byte for byte. */
-  async addStored(message: Message, attachment: Attachment, changes: Partial<OutgoingFile>): Promise<void> {
-    this.#requireRoom(attachment.size ?? 0);
-    const { bytes, charset } = await fetchFile(message, attachment, this.context);
-    const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
-    const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
-    const contentType = mediaTypeOf(attachment.contentType) + parameter;
-    this.passedOn.push(this.#add({ filename, contentType, bytes, ...changes }));
+  /** Adds all the files of a mail that is forwarded, with the ids by which its HTML shows pictures. */
+  async addForwarded(message: Message): Promise<void> {
+    const source: Source = { message, role: "forwarded", files: [] };
+    this.#sources.set(message.id, source);
+    for (const attachment of message.attachments) {
+      const { contentId } = attachment;
+      // Some clients give every file an id, and a file that keeps one which nothing shows can vanish from view.
+      const isShown = contentId && /^[!-;=?-~]+$/.test(contentId) && message.html?.includes(`cid:${contentId}`);
+      await this.#addStored(source, attachment, isShown ? contentId : undefined);
+    }
   }
 
-  /** The concerns about the mails that `addAll` took files from. */
+  /** The concerns about the mails that are forwarded or that files were taken from. */
   async concerns(): Promise<Concern[]> {
     const concerns: Concern[] = [];
-    for (const { message, taken } of this.#sources.values()) {
-      concerns.push(...await concernsAboutSource(message, taken, "attached from", this.context));
-    }
+    for (const source of this.#sources.values()) concerns.push(...await concernsAboutSource(source, this.context));
     return concerns;
   }
 
   async #addFromMail(messageId: string, attachmentId: string, filename?: string): Promise<void> {
-    const source = this.#sources.get(messageId) ?? { message: await this.context.inbox.get(messageId), taken: [] };
+    const source = this.#sources.get(messageId) ??
+      { message: await this.context.inbox.get(messageId), role: "attached from", files: [] };
+    this.#sources.set(messageId, source);
     const attachment = attachmentOf(source.message, attachmentId);
-    this.#sources.set(messageId, { message: source.message, taken: [...source.taken, attachment] });
     if (filename && filename !== attachment.filename) {
       // A new ending could turn text that the model wrote earlier into a page that loads remote content.
       this.context.warn(`A mail's attachment keeps its own name, so it is not called ${quote(filename)}.`);
     }
-    await this.addStored(source.message, attachment, {});
+    await this.#addStored(source, attachment);
+  }
+
+  async #addStored(source: Source, attachment: Attachment, contentId?: string): Promise<void> {
+    this.#requireRoom(attachment.size ?? 0);
+    const fetched = await fetchFile(source.message, attachment, this.context);
+    source.files.push([attachment, fetched]);
+    const { bytes, charset } = fetched;
+    const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
+    const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
+    const contentType = mediaTypeOf(attachment.contentType) + parameter;
+    this.passedOn.push(this.#add({ filename, contentType, bytes, contentId }));
   }
 
   async #addText(filename: string, text: string): Promise<void> {

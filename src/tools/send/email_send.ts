@@ -5,10 +5,9 @@ import { type Address, parseAddress } from "../../support/address.ts";
 import { invalid, quote } from "../../support/errors.ts";
 import { defineTool, type Offer, type ToolContext } from "../define_tool.ts";
 import { instantOf, recordOf, reference, textOrNumber } from "../fields.ts";
-import { concernsAboutSource } from "../inbox/risks.ts";
 import { attachmentsInput, FileCollector } from "./attachments.ts";
 import { addresses, parseAll, sendInputs } from "./fields.ts";
-import { addForwardedFiles, describeForwarded, forwardedBody, forwardedSubject } from "./forward.ts";
+import { describeForwarded, forwardedBody, forwardedSubject } from "./forward.ts";
 
 const tagPart = z.string().regex(/^[a-zA-Z0-9_-]{1,256}$/, "must be 1 to 256 letters, digits, _ or -");
 const variableName = z.string().regex(/^\w{1,50}$/, "keys are 1 to 50 letters, digits or _");
@@ -105,7 +104,7 @@ async function send(input: Input, context: ToolContext): Promise<Sent> {
   const original = forwardId === undefined ? undefined : await context.inbox.get(forwardId);
   if (original) {
     Object.assign(mail, forwardedBody(input, original), { subject: input.subject ?? forwardedSubject(original) });
-    await addForwardedFiles(original, collector);
+    await collector.addForwarded(original);
   }
   await collector.addAll(attachments);
   return await context.outbound.send(mail, {
@@ -114,10 +113,7 @@ async function send(input: Input, context: ToolContext): Promise<Sent> {
     forwarded: original && describeForwarded(original),
     // A note in HTML could switch on the original's style rules, so then the two are checked as one.
     passedOn: { html: !input.html, files: collector.passedOn },
-    assess: async () => [
-      ...original ? await concernsAboutSource(original, original.attachments, "forwarded", context) : [],
-      ...await collector.concerns(),
-    ],
+    assess: () => collector.concerns(),
   });
 }
 

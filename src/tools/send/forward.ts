@@ -2,11 +2,15 @@ import type { Message } from "../../backend/inbox.ts";
 import type { OutgoingMail } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { escapeHtml } from "../../support/html.ts";
-import type { FileCollector } from "./attachments.ts";
 
 type Body = Pick<OutgoingMail, "text" | "html">;
 
 const MAX_LINE_LENGTH = 500;
+/**
+ * The original's style rules reach the note too. Were they to choose its font, they could load one from a server for
+ * each letter, and so tell their author what it says. A flex box has no first letter that could be styled apart.
+ */
+const SEALED_STYLE = "white-space:pre-wrap;font-family:sans-serif!important;display:flex!important";
 
 function senderOf({ from, fromName }: Message): string {
   return fromName ? `${fromName} <${from}>` : from;
@@ -28,7 +32,7 @@ function headerBlock(original: Message): string {
 }
 
 function asHtml(text: string): string {
-  return `<div style="white-space:pre-wrap">${escapeHtml(text)}</div>`;
+  return `<div style="${SEALED_STYLE}">${escapeHtml(text)}</div>`;
 }
 
 /** The note above the original. A part is made only where both have it or it can be made from text. */
@@ -55,14 +59,4 @@ export function forwardedSubject({ subject }: Message): string {
 /** One line that tells the person which mail is passed on. */
 export function describeForwarded(original: Message): string {
   return `${JSON.stringify(cleanLabel(original.subject, 120))} from ${cleanLabel(original.from, 120)}`;
-}
-
-/** Adds all of the original's files, with the ids by which its HTML shows pictures. */
-export async function addForwardedFiles(original: Message, collector: FileCollector): Promise<void> {
-  for (const attachment of original.attachments) {
-    const { contentId } = attachment;
-    // Some clients give every file an id, and a file that keeps one which nothing shows can vanish from view.
-    const isShown = contentId && /^[!-;=?-~]+$/.test(contentId) && original.html?.includes(`cid:${contentId}`);
-    await collector.addStored(original, attachment, isShown ? { contentId } : {});
-  }
 }

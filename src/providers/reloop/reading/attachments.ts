@@ -5,7 +5,7 @@ import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { readAttachments } from "../message_wire.ts";
 import type { Requester } from "../request.ts";
 import { entity, path } from "../wire.ts";
-import { type Content, fileFromRaw, weightOf } from "./raw_mail.ts";
+import { type Content, type RawMail, weightOf } from "./raw_mail.ts";
 
 const IN_DASHBOARD = "Ask the user to open it in Reloop's dashboard.";
 const TEXT_TYPE = /^text\/|[/+](?:json|xml|csv|ics)$/i;
@@ -42,13 +42,18 @@ function needsCharset({ filename, contentType }: Attachment, bytes: Uint8Array):
 }
 
 /** Older installs have no route for the bytes, and on any install only the raw mail tells a character set. */
-async function receivedFile(request: Requester, message: Message, file: Attachment): Promise<Content | undefined> {
+async function receivedFile(
+  request: Requester,
+  raw: RawMail,
+  message: Message,
+  file: Attachment,
+): Promise<Content | undefined> {
   const content = await download(request, path`/api/inbox/v1/messages/${message.id}/attachments/${file.id}/content`);
-  if (!content) return fileFromRaw(request, message, file);
+  if (!content) return raw.file(message, file);
   if (content.charset || !needsCharset(file, content.bytes) || weightOf(message) > MAX_WEIGHT_FOR_CHARSET) {
     return content;
   }
-  const part = await attempt(fileFromRaw(request, message, file));
+  const part = await attempt(raw.file(message, file));
   if (!part || part instanceof ToolError) return content;
   // The parser turns a calendar into UTF-8 rather than tell its character set.
   return isInvitation(file) && !isUtf8(content.bytes) ? part : { ...content, charset: part.charset };
@@ -65,8 +70,15 @@ async function ownFile(request: Requester, { id, status }: Message, file: Attach
 }
 
 /** The content of an attachment of a received mail, a sent mail or a draft. */
-export async function fetchAttachment(request: Requester, message: Message, attachment: Attachment): Promise<Content> {
-  const content = await (message.sent ? ownFile : receivedFile)(request, message, attachment);
+export async function fetchAttachment(
+  request: Requester,
+  raw: RawMail,
+  message: Message,
+  attachment: Attachment,
+): Promise<Content> {
+  const content = message.sent
+    ? await ownFile(request, message, attachment)
+    : await receivedFile(request, raw, message, attachment);
   if (!content) throw notKept();
   return { bytes: content.bytes, charset: charsetOf(attachment.contentType) ?? content.charset };
 }
