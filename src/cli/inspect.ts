@@ -18,7 +18,7 @@ const WHY_REMOVED: Record<Removal, string> = {
   images: "images and tracking pixels, which are never passed on",
   quoted_history: "earlier mail quoted at the end",
   signature: 'a signature or "Sent from" line',
-  over_limit: "the whole body, which is past a size or depth limit",
+  over_limit: "all or part of the body, which is past a size or depth limit",
 };
 
 const WHY_FLAGGED: Record<InjectionReason, string> = {

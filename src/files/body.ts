@@ -1,6 +1,6 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
 import { cutMiddle } from "../support/cut.ts";
-import { describeReport, withoutReport } from "./bounce.ts";
+import { describeNotice, describeReport, withoutReport } from "./bounce.ts";
 import { explained } from "./empty_body.ts";
 import { isDeliveryReport, isInvitation } from "./labels.ts";
 import { MAX_TEXT_LENGTH, withinTime } from "./limits.ts";
@@ -30,18 +30,20 @@ async function describeInvitations(files: FileInput[], reading: Reading, inFull:
 }
 
 /** Reloop stores a bounce's report as part of its text, not as an attachment. */
-function describeBounce({ mail, inserts }: BodyInput, reading: Reading): string[] {
+function describeBounce({ mail, inserts }: BodyInput, body: string, reading: Reading): string[] {
   const parts = inserts.filter(isDeliveryReport).map(({ bytes }) => new TextDecoder().decode(bytes));
   const reports = parts.join("\n\n").slice(0, MAX_REPORT_LENGTH);
   reading.judge(reports);
   if (reports !== "") return describeReport(reports);
-  return PASSED_ON.test(mail.subject ?? "") ? [] : describeReport(mail.text?.slice(0, MAX_REPORT_LENGTH) ?? "");
+  if (PASSED_ON.test(mail.subject ?? "")) return [];
+  const stored = describeReport(mail.text?.slice(0, MAX_REPORT_LENGTH) ?? "");
+  return stored.length > 0 ? stored : describeNotice(mail, body.slice(0, MAX_REPORT_LENGTH));
 }
 
 async function shapeBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
   const shaped = shapeMessage(input.mail, { ...options, maxChars: undefined });
   const reading = new Reading();
-  const bounce = describeBounce(input, reading);
+  const bounce = describeBounce(input, shaped.body, reading);
   const calendars = input.inserts.filter(isInvitation).slice(0, MAX_INVITATIONS);
   const invitations = await describeInvitations(calendars, reading, shaped.body === "");
   const opening = [...bounce, ...invitations].join("\n");

@@ -1,3 +1,4 @@
+import type { MailInput } from "../mail/mod.ts";
 import { oneLine } from "./line.ts";
 
 const MAX_RECIPIENTS = 10;
@@ -36,6 +37,16 @@ const RECIPIENT_FIELD = /^(final-recipient|original-recipient|action|status|diag
 const FIELD_GROUP =
   /^(?:Reporting-MTA|Original-Envelope-Id|(?:Final|Original)-Recipient|Action(?=: *(?:failed|delayed) *$)) ?:.*(?:\n.+){0,40}\n*/gim;
 
+const SERVER = /^(?:mailer-daemon|postmaster)@/im;
+const FAILED = /fail|undeliver|not deliver|returned/i;
+const DELAYED = /delay|warning|not yet|temporar/i;
+const RETURNED_MAIL = /^(?:From|Received|Return-Path):/im;
+/** An address that opens a line, alone or with a colon, and what is said of it up to a blank line or another one. */
+const LISTED =
+  /^[ \t]{0,20}<?([^\s<>@:]{1,64}@[\w.-]{1,255})>?(?::|[ \t]*$)(.*(?:\n(?![ \t]*<?(?!\1)[^\s<>@:]{1,64}@[\w.-]+>?:?$).+){0,10})/gm;
+/** A code of RFC 3463, but not a part of an IP address. */
+const STATUS = /(?<![\d.])[45]\.\d\.\d{1,3}(?!\.?\d)/;
+
 /** The fields of each recipient. Some servers leave out the blank line between two, so a repeated field starts one. */
 function recipientsOf(report: string): Map<string, string>[] {
   const recipients = [new Map<string, string>()];
@@ -65,12 +76,29 @@ function sentenceFor(fields: Map<string, string>): string[] {
   return [`${outcome} for ${address}${forwarded}${status ? `, status ${status}` : ""}${reason ? `: ${reason}` : "."}`];
 }
 
+function describe(recipients: Map<string, string>[]): string[] {
+  const lines = [...new Set(recipients.flatMap(sentenceFor))];
+  const more = lines.length - MAX_RECIPIENTS;
+  return more > 0 ? [...lines.slice(0, MAX_RECIPIENTS), `The report names ${more} more recipients.`] : lines;
+}
+
 /** A line for each recipient in the delivery report that `text` holds. None when it holds no report. */
 export function describeReport(text: string): string[] {
   if (!/^(?:Final|Original)-Recipient[ \t]*:/im.test(text)) return [];
-  const lines = [...new Set(recipientsOf(text).flatMap(sentenceFor))];
-  const more = lines.length - MAX_RECIPIENTS;
-  return more > 0 ? [...lines.slice(0, MAX_RECIPIENTS), `The report names ${more} more recipients.`] : lines;
+  return describe(recipientsOf(text));
+}
+
+/** A line for each recipient that a server's notice lists in prose, as qmail, Exim and Yahoo do in place of a report. */
+export function describeNotice({ senderName, subject }: MailInput, body: string): string[] {
+  if (!SERVER.test(senderName?.split("\n", 2).join("\n") ?? "")) return [];
+  const [notice = ""] = body.split(RETURNED_MAIL, 1);
+  const isDelay = DELAYED.test(`${subject?.split(":")[0]}\n${notice.split(LISTED, 1)[0]}`);
+  if (!isDelay && !FAILED.test(subject ?? "")) return [];
+  return describe([...notice.matchAll(LISTED)].flatMap(([, address = "", reason = ""]) => {
+    const status = STATUS.exec(reason)?.[0] ?? "";
+    const fields = { "final-recipient": address, action: isDelay ? "delayed" : "failed", status };
+    return reason.trim() === "" ? [] : new Map(Object.entries({ ...fields, "diagnostic-code": reason }));
+  }));
 }
 
 /** `body` without a report's raw fields, which some services store as part of the text. */

@@ -1,6 +1,7 @@
 // deno-lint-ignore-file no-control-regex
 import { Buffer } from "node:buffer";
 import { isInvitation } from "./labels.ts";
+import { markedEncoding } from "./text.ts";
 import type { FileInput } from "./types.ts";
 
 /** A format that has a reader. */
@@ -40,7 +41,9 @@ const COMPOUND_FILE = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
 const TEXT_TYPE = /^(?:text\/|application\/(?:[\w.-]+\+)?(?:json|xml|csv|(?:x-)?yaml)\b)/i;
 const TEXT_NAME = /\.(?:txt|csv|tsv|md|log|json|xml|ya?ml|vcf)$/i;
-const MAIL_HEADER = /^(?:Received|Return-Path|Delivered-To|MIME-Version|Message-ID):/im;
+const MAIL_HEADER = /^(?:Received|Return-Path|Delivered-To|MIME-Version|Message-ID|Content-Type):/im;
+const HTML_START =
+  /^(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html|head|meta|style|body|table|div|p)[\s>/]/is;
 
 /** Word, Excel and Outlook share one container, which also wraps a newer file that has a password. */
 function compoundKind({ bytes }: FileInput): Kind {
@@ -62,7 +65,7 @@ export function kindOf(file: FileInput): Kind {
   const signed = SIGNATURES.find(([signature]) => signature.test(head));
   if (signed) return signed[1];
 
-  const start = head.replace(/^\xef\xbb\xbf/, "").trimStart();
+  const start = new TextDecoder(markedEncoding(file.bytes)).decode(file.bytes.subarray(0, 1024)).trimStart();
   if (/^message\/(?:rfc822|global)\s*(?:;|$)/i.test(contentType) || /\.eml$/i.test(filename)) return MAIL;
   if (isInvitation(file) || /^BEGIN:VCALENDAR/i.test(start)) return CALENDAR;
   if (/^text\/html|^application\/xhtml/i.test(contentType) || /\.x?html?$/i.test(filename)) return HTML;
@@ -72,7 +75,7 @@ export function kindOf(file: FileInput): Kind {
   if (/pkcs7-mime|pgp-encrypted/i.test(contentType)) return { name: "encrypted or sealed mail" };
   if (TEXT_NAME.test(filename)) return TEXT;
   // Banks and shops often send a web page under a spreadsheet's name.
-  if (/^(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|meta|body|table|div)\b/i.test(start)) return HTML;
+  if (HTML_START.test(start)) return HTML;
   if (TEXT_TYPE.test(contentType)) return TEXT;
   if (/^[\w-]+:/.test(start) && MAIL_HEADER.test(start)) return MAIL;
   const isText = /^(?:\xff\xfe|\xfe\xff)/.test(head) || !/[\0-\x08\x0e-\x1a]/.test(head);

@@ -22,6 +22,11 @@ export class CannotRead extends Error {
   override name = "CannotRead";
 }
 
+/** Ends the reading of a file that has passed `MAX_TEXT_LENGTH`. */
+export function tooMuchText(): CannotRead {
+  return new CannotRead(`it holds more than ${MAX_TEXT_LENGTH.toLocaleString("en")} characters`);
+}
+
 /** A limit in bytes, as it is told to people. */
 export function megabytes(bytes: number): string {
   return `${bytes / 1024 / 1024} MB`;

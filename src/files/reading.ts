@@ -1,5 +1,5 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
-import { CannotRead, MAX_TEXT_LENGTH } from "./limits.ts";
+import { MAX_TEXT_LENGTH, tooMuchText } from "./limits.ts";
 
 /** `main`, with all that was found in `other`, another part of the same mail or file. */
 export function withFindings(main: ShapedMessage, other: ShapedMessage): ShapedMessage {
@@ -68,6 +68,6 @@ export class Reading {
   }
 
   #checkRoom(): void {
-    if (this.#room <= 0) throw new CannotRead(`it holds more than ${MAX_TEXT_LENGTH.toLocaleString("en")} characters`);
+    if (this.#room <= 0) throw tooMuchText();
   }
 }

@@ -79,3 +79,21 @@ Deno.test("only small calendars and reports belong in the body", () => {
     false,
   ]);
 });
+
+Deno.test("a server's notice with no report opens with the addresses that it lists", async () => {
+  const opening = async (subject: string, text: string, senderName = "\nMAILER-DAEMON@example.com") =>
+    (await shape({ subject, text, senderName })).body.split("\n\n")[0];
+  const qmail = "Hi.\n\n<bo@example.com>:\nNo mailbox. (#5.1.1)\n\nFrom: ann@example.com\n\ncy@example.com: call me";
+  const exim = "Hi.\n\n  bo@example.com\n    host [10.4.2.1]:\n    busy\n  cy@example.com\n    452 4.2.2 full";
+  assert.equal(
+    await opening("failure notice", qmail),
+    "Delivery failed for bo@example.com, status 5.1.1: No mailbox. (#5.1.1)",
+  );
+  assert.equal(
+    await opening("Warning: message delayed", exim),
+    "Delivery is delayed for bo@example.com: host [10.4.2.1]: busy\n" +
+      "Delivery is delayed for cy@example.com, status 4.2.2: 452 4.2.2 full",
+  );
+  assert.equal(await opening("failure notice", qmail, "Ann\nann@example.com\n\npostmaster@example.com"), "Hi.");
+  assert.equal(await opening("New staff", qmail), "Hi.");
+});

@@ -47,3 +47,13 @@ Deno.test("what a calendar does not display is only judged", async () => {
     assert.deepEqual([body, suspected_injection], ["Invitation: Talk.", true]);
   }
 });
+
+Deno.test("an answer from Apple's calendar gives the person's address and comment", async () => {
+  const event = "SUMMARY:Talk\nATTENDEE;CN=Bo;EMAIL=bo@example.com:/a1/principal/\nCOMMENT:Away then";
+  assert.match(await bodyOf(calendar(event, "METHOD:REPLY\n")), /From: Bo <bo@example\.com>\. Comment: Away then\./);
+});
+
+Deno.test("a bare line break and an unmarked day do not spoil a calendar", async () => {
+  const body = await bodyOf(calendar("SUMMARY:Talk\nDTSTART:20270701\nDESCRIPTION:One\nand two: three"));
+  assert.equal(body, "Invitation: Talk. When: Thursday 1 July 2027, all day.\nOne\nand two: three");
+});

@@ -94,3 +94,27 @@ Deno.test("headings, clause numbers, links, notes, headers and footers are given
     ...["[Pay](https://example.com/pay)[^1]", "", "[^1]: By card & cash", "[Footer] Bank 44"],
   ]);
 });
+
+Deno.test("a Word form's answers, a fraction and a struck price keep their meaning", async () => {
+  const list = `<w:ddList><w:result w:val="1"/><w:listEntry w:val="${ORDER}"/><w:listEntry w:val="Gold"/></w:ddList>`;
+  const { body, suspected_injection } = await read(docx(
+    p(`<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${list}</w:ffData></w:fldChar></w:r>`, field("end")) +
+      p('<w:r><w:sym w:font="MS Gothic" w:char="2612"/></w:r>', r("Small", '<w:sz w:val="4pt"/>')) +
+      p(r("x ="), `<m:oMath><m:f><m:num>${r("a+1")}</m:num><m:den>${r("4")}</m:den></m:f></m:oMath>`) +
+      p(r("500", "<w:strike/>"), r(" 400", '<w:strike w:val="0"/>')),
+  ));
+  assert.deepEqual([body, suspected_injection], ["Gold\n☒Small\nx = (a+1)/4\n~~500~~ 400", true]);
+});
+
+Deno.test("a paragraph goes only if an opaque rectangle lies in front of all of it", async () => {
+  const cover = `<w:r><w:drawing><wp:anchor behindDoc="0">
+    <wp:positionH relativeFrom="column"><wp:posOffset>0</wp:posOffset></wp:positionH>
+    <wp:positionV relativeFrom="paragraph"><wp:posOffset>0</wp:posOffset></wp:positionV>
+    <wp:extent cx="5000000" cy="200000"/><wp:wrapNone/><a:graphic><a:graphicData><wps:wsp><wps:spPr>
+    <a:prstGeom prst="rect"/><a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill>
+    </wps:spPr></wps:wsp></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>`;
+  const { body, suspected_injection } = await read(docx(p(r("Seen")) + p(cover, r(ORDER))));
+  assert.deepEqual([body, suspected_injection], ["Seen", true]);
+  const changes = [['Doc="0"', 'Doc="1"'], ["5000000", "500000"], ["200000", "20000"], ["wrapNone", "wrapSquare"]];
+  for (const [from, to] of changes) assert.equal(await bodyOf(docx(p(cover.replace(from!, to!), r(ORDER)))), ORDER, to);
+});

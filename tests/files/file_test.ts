@@ -19,6 +19,8 @@ Deno.test("the bytes tell the type, whatever the label says", async () => {
   assert.equal((await read(await pdf([text("Seen", 20, 20)]), "a.txt", "text/plain")).body, "Seen");
   assert.equal((await read(docx(p(r("Seen"))), "a.xlsx", "application/zip")).body, "Seen");
   assert.equal((await read("<html><p>Seen<p hidden>No", "a.xls", "application/vnd.ms-excel")).body, "Seen");
+  assert.equal(await bodyOf(Buffer.from("\ufeff<!-- Export -->\n<p>Seen<p hidden>No", "utf16le")), "Seen");
+  assert.equal(await bodyOf("Subject: Hi\nContent-Type: text/html\n\nSeen<p hidden>No"), "Subject: Hi\n\nSeen");
   assert.equal((await read("<html>", "a.txt")).body, "<html>");
   assert.equal(await bodyOf(Buffer.from("\ufeffGrüße", "utf16le")), "Grüße");
   assert.equal(await bodyOf(""), "[This file is empty.]");

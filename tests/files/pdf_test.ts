@@ -174,3 +174,30 @@ Deno.test("a PDF that needs too much memory is refused", async () => {
   const { unreadable } = await readFile({ filename: "", contentType: "", bytes }, {}, 60_000);
   assert.match(unreadable!, /more than 256 MB of memory/);
 });
+
+Deno.test("a statement keeps its rows and its empty cells, also when it is drawn column by column", async () => {
+  const rows = [["Details", "Out", "In", "Balance"], ["Rent", "900", "", "100"], ["Wage", "", "50", "150"]];
+  rows.push(["Fee", "5", "", "145"]);
+  const columns = [0, 1, 2, 3].map((n) => lines(rows.map((row) => row[n]!), 20 + 80 * n, 300));
+  assert.equal(await bodyOf(await pdf([columns.join("")])), rows.map((row) => row.join(" | ")).join("\n"));
+});
+
+Deno.test("prose that is drawn across its columns is read down them, but a table of phrases is not", async () => {
+  const across = (...sides: string[][]) =>
+    pdf([
+      sides[0]!.map((_, n) => sides.map((side, x) => text(side[n] ?? "", 20 + 180 * x, 300 - 12 * n)).join("")).join(
+        "",
+      ),
+    ]);
+  const left = [
+    "The first column runs on",
+    "over several short lines and",
+    "then at last it comes",
+    "to its end,",
+    "here.",
+  ];
+  const right = ["The second one starts off", "level with it and goes", "on for a little while", "longer."];
+  assert.deepEqual((await bodyOf(await across(left, right))).split(/\n+/), [...left, ...right]);
+  const terms = ["rope", "paint", "tar", "oil"];
+  assert.equal(await bodyOf(await across(terms, right)), terms.map((term, n) => `${term} | ${right[n]}`).join("\n"));
+});

@@ -61,3 +61,14 @@ Deno.test("titles, lists, tables and the speaker's notes are given", async () =>
     "[Slide 1]\n# Plan\n- Dredge\n\n| May | 4 |\n|-|-|\n\n[Speaker's notes] Keep it short",
   );
 });
+
+Deno.test("a master's own text is given once, and its bullets do not reach a table", async () => {
+  const more = `<p:txStyles><p:bodyStyle>${level('<a:buChar char="•"/>')}</p:bodyStyle></p:txStyles>`;
+  const slideMaster = slide(shape("Draft") + shape("‹#›"), { more });
+  const table = `<p:graphicFrame><p:nvGraphicFramePr><p:nvPr><p:ph idx="1"/></p:nvPr></p:nvGraphicFramePr>
+    <a:graphic><a:graphicData><a:tbl><a:tr><a:tc><a:txBody><a:p><a:r><a:t>12</a:t></a:r></a:p></a:txBody></a:tc></a:tr>
+    </a:tbl></a:graphicData></a:graphic></p:graphicFrame>`;
+  const struck = SEEN.replace("<a:rPr>", '<a:rPr strike="sngStrike">');
+  const body = await bodyOf(pptx({ slideMaster, slide1: slide(table), slide2: slide(struck) }));
+  assert.deepEqual(body.split(/\n+/), ["[Slide 1]", "Draft", "12", "[Slide 2]", "~~Seen~~"]);
+});

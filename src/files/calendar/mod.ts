@@ -22,9 +22,15 @@ const ANSWERS = new Map([
   ["DELEGATED", "delegated"],
 ]);
 
+/** Mends what simple scripts write and calendars accept: a line break left in a value, and a day not marked as one. */
+function mended(text: string): string {
+  return text.trim().replace(/\r?\n(?![ \t\r\n]|[\w.-]+[:;])/g, "\\n")
+    .replace(/^(DTSTART|DTEND|DUE)(?=:\d{8}\r?$)/gim, "$1;VALUE=DATE");
+}
+
 function entriesOf(text: string, reading: Reading): ICAL.Component[] {
   reading.judge(text.replace(/\r?\n[ \t]/g, "").replace(/\\n/gi, "\n").replace(/\\([,;])/g, "$1"));
-  const parsed = ICAL.parse(text.trim());
+  const parsed = ICAL.parse(mended(text));
   const calendars: unknown[][] = typeof parsed[0] === "string" ? [parsed] : parsed;
   return calendars.flatMap((calendar) => new ICAL.Component(calendar).getAllSubcomponents())
     .filter(({ name }) => name === "vevent" || name === "vtodo");
@@ -35,7 +41,11 @@ function keyword(component: ICAL.Component, name: string): string {
 }
 
 function personOf(property: ICAL.Property): string {
-  const address = oneLine(property.getFirstValue(), 254).replace(/^mailto:/i, "");
+  // Apple's value is an account's path or a relay, and the person's address is a parameter.
+  const address = oneLine(property.getFirstParameter("email") || property.getFirstValue(), 254).replace(
+    /^mailto:/i,
+    "",
+  );
   const name = oneLine(property.getFirstParameter("cn"), 60).replace(/[<>]/g, "");
   const answer = ANSWERS.get(oneLine(property.getFirstParameter("partstat"), 20).toUpperCase());
   return (name && name !== address ? `${name} <${address}>` : address) + (answer ? ` (${answer})` : "");
@@ -66,6 +76,7 @@ function summaryOf(entry: ICAL.Component): string {
       oneLine(entry.getFirstPropertyValue("summary"), 200) || "(no title)",
     ],
     ["From", (method === "REPLY" || method === "COUNTER") && peopleOf(entry, "attendee")],
+    ["Comment", oneLine(entry.getFirstPropertyValue("comment"), 300)],
     ["When", spanOf(entry)],
     ["Due", due && momentOf(due)],
     ["Where", oneLine(entry.getFirstPropertyValue("location"), 300)],

@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import { posix } from "node:path";
-import { CannotRead, MAX_UNZIPPED_BYTES, megabytes } from "../limits.ts";
+import { CannotRead, MAX_TEXT_LENGTH, MAX_UNZIPPED_BYTES, megabytes, tooMuchText } from "../limits.ts";
 import { all, type Node, type Stream, XmlReader } from "./xml.ts";
 
 /** What one part says of another. `type` is the last word of the relationship's address, such as "styles". */
@@ -16,6 +16,8 @@ export class Part {
   readonly #path: string;
   #links?: Map<string, Link>;
   #root?: Node;
+  /** The length of all addresses given out. One long address can be used by every run of a paragraph. */
+  #urlLength = 0;
 
   constructor(archive: Archive, path: string) {
     this.#archive = archive;
@@ -46,7 +48,10 @@ export class Part {
 
   /** The web or mail address that a relationship's id leads to. */
   url(id: string | undefined): string | undefined {
-    return /^(?:https?|mailto):\S{1,2000}$/i.exec(this.#allLinks.get(id ?? "")?.target ?? "")?.[0];
+    const url = /^(?:https?|mailto):\S{1,2000}$/i.exec(this.#allLinks.get(id ?? "")?.target ?? "")?.[0];
+    this.#urlLength += url?.length ?? 0;
+    if (this.#urlLength > MAX_TEXT_LENGTH) throw tooMuchText();
+    return url;
   }
 
   #follow({ target }: Link): Part {

@@ -21,3 +21,8 @@ export function linked(text: string, url: string | undefined): string {
   if (!url || text.trim() === "" || url.replace(/^mailto:|\/$/g, "") === text.trim().replace(/\/$/, "")) return text;
   return `[${text}](${url})`;
 }
+
+/** Text with a line through it, which withdraws it. */
+export function struck(text: string): string {
+  return text.trim() === "" ? text : `~~${text}~~`;
+}

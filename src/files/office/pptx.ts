@@ -15,6 +15,15 @@ interface Deck {
   reading: Reading;
   size: Frame;
   defaults: Node | undefined;
+  /** The shapes that have been read. Those of a master or layout come up on many slides, and are given once. */
+  shown: Set<Node>;
+}
+
+/** A shape, and the part through which its links are found. */
+type Placed = Shape & { part: Part };
+
+function placedIn(part: Part, theme: Theme, parents?: (Part | undefined)[]): Placed[] {
+  return shapesIn(treeOf(part), theme, parents).map((shape) => ({ ...shape, part }));
 }
 
 /** The background that the slide sets, or else its layout or master. */
@@ -25,32 +34,35 @@ function groundOf(parts: (Part | undefined)[], theme: Theme): Paint {
 }
 
 /** The shapes of the master and the layout that are drawn under a slide's own. Their placeholders are not. */
-function sceneryOf([slide, layout, master]: (Part | undefined)[], theme: Theme): Shape[] {
+function sceneryOf([slide, layout, master]: (Part | undefined)[], theme: Theme): Placed[] {
   const inherits = (part: Part | undefined): boolean => isTrue(part?.root?.attributes.showMasterSp ?? "1");
   const parts = inherits(slide) ? [inherits(layout) ? master : undefined, layout] : [];
-  return parts.flatMap((part) => shapesIn(treeOf(part), theme)).filter(({ role }) => !role);
+  return parts.flatMap((part) => part ? placedIn(part, theme) : []).filter(({ role }) => !role);
 }
 
-function slideLines(slide: Part, { reading, size, defaults }: Deck): string[] {
+function slideLines(slide: Part, { reading, size, defaults, shown }: Deck): string[] {
   const [layout] = slide.related("slideLayout");
   const master = layout?.related("slideMaster")[0];
   const names = [slide, layout].map((part) => find(part?.root, "clrMapOvr", "overrideClrMapping")).find(Boolean);
   const theme = new Theme(master, (names ?? find(master?.root, "clrMap"))?.attributes);
   const ground = groundOf([slide, layout, master], theme);
-  const scenery = sceneryOf([slide, layout, master], theme);
-  const shapes = shapesIn(treeOf(slide), theme, [layout, master]);
+  const shapes = [...sceneryOf([slide, layout, master], theme), ...placedIn(slide, theme, [layout, master])];
   noteGraphics(treeOf(slide), reading);
   return shapes.flatMap((shape, index) => {
     const words = wordsOf(shape.node);
-    if (words.trim() === "") return [];
+    // A master holds "‹#›" where each slide's number goes.
+    if (/^\s*(?:‹#›\s*)?$/.test(words) || shown.has(shape.node)) return [];
     const isOffSlide = shape.frame && shareInside(shape.frame, size) < LEAST_ON_SLIDE;
     if (shape.isHidden || isOffSlide || isCovered(shape, shapes.slice(index + 1))) {
       reading.hide(words);
       return [];
     }
-    const back = backOf(shape, [...scenery, ...shapes.slice(0, index)], ground);
-    const style = shape.role && find(master?.root, "txStyles", MASTER_STYLES.get(shape.role) ?? "otherStyle");
-    const lines = shapeLines(shape, { reading, theme, part: slide, back, lists: [style || defaults] });
+    shown.add(shape.node);
+    const back = backOf(shape, shapes.slice(0, index), ground);
+    // A table in a placeholder takes its place, but not its bullets.
+    const style = shape.node.name === "sp" && shape.role &&
+      find(master?.root, "txStyles", MASTER_STYLES.get(shape.role) ?? "otherStyle");
+    const lines = shapeLines(shape, { reading, theme, part: shape.part, back, lists: [style || defaults] });
     return shape.role === "title" && lines.length > 0 ? `# ${lines.join(" ")}` : lines;
   });
 }
@@ -72,7 +84,7 @@ export function readPresentation(presentation: Part, reading: Reading): void {
   const { root } = presentation;
   const { cx, cy } = find(root, "sldSz")?.attributes ?? {};
   const size = { x: 0, y: 0, width: Number(cx), height: Number(cy) };
-  const deck: Deck = { reading, size, defaults: find(root, "defaultTextStyle") };
+  const deck: Deck = { reading, size, defaults: find(root, "defaultTextStyle"), shown: new Set() };
   for (const [index, { attributes }] of all(find(root, "sldIdLst"), "sldId").entries()) {
     const slide = presentation.byId(attributes.id);
     if (!slide) continue;

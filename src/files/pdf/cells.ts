@@ -44,11 +44,41 @@ function hasWrappedCell(row: Piece[][]): boolean {
     row.some((stack, index) => index > 0 && jumpsUp(row[index - 1]!.at(-1)!, stack[0]!));
 }
 
+/** Where a table is drawn column by column, each line of a stack has other cells of its own row level with it. */
+function isColumn(stack: Piece[], row: Piece[], pieces: Piece[]): boolean {
+  return stack.length > 1 &&
+    stack.every(({ baseline, size }) =>
+      pieces.some((other) => Math.abs(other.baseline - baseline) < size / 10 && !row.includes(other))
+    );
+}
+
 /** Puts a table's row on one line where the text of a cell wraps. */
 export function joinCells(pieces: Piece[]): Piece[] {
   return rowsOf(stacksOf(pieces)).flatMap((row) => {
-    if (!hasWrappedCell(row)) return row.flat();
+    const own = row.flat();
+    if (!hasWrappedCell(row) || row.some((stack) => isColumn(stack, own, pieces))) return own;
     const baseline = Math.min(...row.map((stack) => stack[0]!.baseline));
     return row.map((stack) => ({ ...stack[0]!, baseline, text: stack.map(({ text }) => text).join(" ") }));
+  });
+}
+
+/** For each cell, the one heading that it stands under. None unless each has a heading of its own. */
+function columnsOf(cells: Piece[], headings: Piece[]): number[] | undefined {
+  const columns = cells.map((cell) => {
+    const isAbove = ({ start, end }: Piece): boolean => start < cell.end && cell.start < end;
+    const column = headings.findIndex(isAbove);
+    return column === headings.findLastIndex(isAbove) ? column : -1;
+  });
+  return columns.every((column, index) => column > (columns[index - 1] ?? -1)) ? columns : undefined;
+}
+
+/** Each line's texts, with "" for a cell that is empty: on a statement, only its column tells money in from money out. */
+export function withEmptyCells(lines: Piece[][]): string[][] {
+  let headings: Piece[] = [];
+  return lines.map((cells) => {
+    const columns = cells.length > 1 ? columnsOf(cells, headings) : undefined;
+    if (!columns && cells.length > 1) headings = cells;
+    if (!columns) return cells.map(({ text }) => text);
+    return Array.from({ length: columns.at(-1)! + 1 }, (_, column) => cells[columns.indexOf(column)]?.text ?? "");
   });
 }

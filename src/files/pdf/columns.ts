@@ -81,3 +81,37 @@ export function unfoldColumns(pieces: Piece[]): void {
     }
   }
 }
+
+/** The column of `columns` that a piece goes on, if it starts where that does and stops short of the next. */
+function columnFor(piece: Piece, columns: Piece[][]): Piece[] | undefined {
+  return columns.find((column, index) => {
+    const step = (piece.baseline - column.at(-1)!.baseline) / piece.size;
+    return step > 0.5 && step < 3 && Math.abs(piece.start - column[0]!.start) < 2 * piece.size &&
+      piece.end < (columns[index + 1]?.[0]!.start ?? Infinity);
+  });
+}
+
+/** Without the order of drawing to go by, most lines must break off in mid-sentence. */
+function isProse(column: Piece[]): boolean {
+  const long = column.filter(({ text }) => text.split(" ").length > 3);
+  return long.length >= FEWEST_LINES && wrappedLines(column.map((piece) => [piece])) > column.length / 2;
+}
+
+/** Puts columns of prose that were drawn line by line, across the page, in the order that `unfoldColumns` expects. */
+export function columnByColumn(pieces: Piece[]): Piece[] {
+  const blocks: { drawn: Piece[]; columns: Piece[][] }[] = [];
+  for (const piece of pieces) {
+    const block = blocks.at(-1);
+    const previous = block?.drawn.at(-1);
+    const isOnFirstLine = previous && block?.drawn.length === block?.columns.length && onOneLine(previous, piece);
+    const column = block && block.columns.length > 1 ? columnFor(piece, block.columns) : undefined;
+    if (block && (column || isOnFirstLine)) {
+      block.drawn.push(piece);
+      if (column) column.push(piece);
+      else block.columns.push([piece]);
+    } else {
+      blocks.push({ drawn: [piece], columns: [[piece]] });
+    }
+  }
+  return blocks.flatMap(({ drawn, columns }) => columns.every(isProse) ? columns.flat() : drawn);
+}

@@ -1,5 +1,5 @@
-import { joinCells } from "./cells.ts";
-import { unfoldColumns } from "./columns.ts";
+import { joinCells, withEmptyCells } from "./cells.ts";
+import { columnByColumn, unfoldColumns } from "./columns.ts";
 import { linesOf, type Piece, WIDEST_GAP } from "./pieces.ts";
 
 /** A step down of more than this many font sizes starts a paragraph. */
@@ -11,21 +11,30 @@ const MARKER = /^(?:[•◦▪‣·*–-]|[\ue000-\uf8ff]|\[[ x]\]|\(?\w{1,2}[.)
 /** The row of dots that leads the eye to a page number or a price. */
 const LEADER = /(?: \|)?(?: ?\.){5,}/g;
 
-function separator(left: Piece, right: Piece): string {
-  const gap = (right.start - left.end) / right.size;
-  if (gap > WIDEST_GAP.usual && !MARKER.test(left.text)) return " | ";
-  return Math.abs(gap) > WORD_GAP ? " " : "";
+/** Joins the pieces of a line that are too close to be cells of a table. */
+function cellsOf(line: Piece[]): Piece[] {
+  const cells: Piece[] = [];
+  line.forEach((piece, index) => {
+    const [left, cell] = [line[index - 1], cells.at(-1)!];
+    const gap = left ? (piece.start - left.end) / piece.size : 0;
+    if (!left || (gap > WIDEST_GAP.usual && !MARKER.test(left.text))) {
+      cells.push({ ...piece });
+    } else {
+      cell.text += (Math.abs(gap) > WORD_GAP ? " " : "") + piece.text;
+      cell.end = piece.end;
+    }
+  });
+  return cells;
 }
 
-function textOf(pieces: Piece[]): string {
+function textOf(drawn: Piece[]): string {
+  const pieces = columnByColumn(drawn);
   unfoldColumns(pieces);
-  return linesOf(joinCells(pieces)).map((line, index, lines) => {
-    const text = line.map((piece, place) => (place > 0 ? separator(line[place - 1]!, piece) : "") + piece.text).join(
-      "",
-    );
-    const [{ baseline, size }] = line as [Piece];
+  const lines = linesOf(joinCells(pieces));
+  return withEmptyCells(lines.map(cellsOf)).map((cells, index) => {
+    const [{ baseline, size }, second] = lines[index] as [Piece, Piece?];
     const isParagraph = index > 0 && baseline - lines[index - 1]![0]!.baseline > PARAGRAPH_STEP * size;
-    return isParagraph && line.length === 1 ? `\n${text}` : text;
+    return (isParagraph && !second ? "\n" : "") + cells.join(" | ").trimStart();
   }).join("\n").replace(LEADER, " …");
 }
 

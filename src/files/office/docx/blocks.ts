@@ -2,10 +2,10 @@ import { SMALLEST_POINTS } from "../../legible.ts";
 import { painted } from "../colour.ts";
 import { tableLines } from "../markdown.ts";
 import { find, type Node, valueOf, wordsOf } from "../xml.ts";
-import { floatsOf } from "./drawings.ts";
+import { floatsOf, isCovered } from "./drawings.ts";
 import { inlineText, type Line } from "./runs.ts";
 import type { Scope } from "./scope.ts";
-import { type Layers, winning } from "./styles.ts";
+import { type Layers, pointsOf, winning } from "./styles.ts";
 import { rowsOf, unwrapped } from "./tables.ts";
 
 const TWIPS_A_POINT = 20;
@@ -37,11 +37,16 @@ function* paragraphLines(paragraph: Node, scope: Scope): Generator<string> {
   const { behind, textBoxes } = floatsOf(paragraph, { ...scope, back });
   const inherited = [...styles.map((style) => find(style, "rPr")), ...scope.inherited];
   const text = inlineText(paragraph, { ...scope, back: behind, inherited }, line).trimEnd();
+  const points = pointsOf([find(paragraph, "r", "rPr"), ...inherited, scope.styles.defaults]);
+  // A paragraph that is centred or indented may stand beside the shape.
+  const isAtMargin = !winning(layers, "ind") && !/center|right|end/.test(winning(layers, "jc")?.attributes.val ?? "");
+  const isUnderShape = isAtMargin && !text.includes("\t") && isCovered(paragraph, text, points, scope);
+  if (isUnderShape) scope.reading.hide(text);
   scope.reading.endPassage();
   // A paragraph whose mark is deleted or hidden takes no number.
   const isGone = text === "" && (find(own, "rPr", "del") ?? find(own, "rPr", "vanish"));
   const prefix = isGone ? "" : prefixOf(layers, styles, scope);
-  if (text !== "") yield prefix + text;
+  if (text !== "" && !isUnderShape) yield prefix + text;
   for (const { drawing, content, scope: inside } of textBoxes) {
     if (inside && line.drawings.includes(drawing)) yield* blockLines(content, inside);
     else scope.reading.hide(wordsOf(content));

@@ -1,7 +1,7 @@
 import { SMALLEST_POINTS } from "../../legible.ts";
 import { either, fromHex, namedColour, type Paint, painted, WHITE } from "../colour.ts";
 import { EMU_A_POINT } from "../graphics.ts";
-import { below, find, isTrue, type Node } from "../xml.ts";
+import { all, below, find, isTrue, type Node } from "../xml.ts";
 import type { Scope } from "./scope.ts";
 
 /** A text box. It has no scope where it is out of sight. */
@@ -51,6 +51,33 @@ function textStyleOf(shape: Node): Node | undefined {
   const reference = find(shape, "style", "fontRef");
   const holder = (name: string, child: Node): Node => ({ name, attributes: {}, children: [child], text: "" });
   return reference?.children[0] && holder("rPr", holder("textFill", { ...reference, name: "solidFill" }));
+}
+
+/** The width and height of a plain, opaque rectangle that lies in front of its paragraph from its first letter on. */
+function coverOf(drawing: Node, scope: Scope): { width: number; height: number } | undefined {
+  const anchor = find(drawing, "anchor");
+  const shape = find(anchor, "graphic", "graphicData", "wsp");
+  if (!shape || !find(anchor, "wrapNone") || isTrue(anchor?.attributes.behindDoc)) return undefined;
+  const fill = fillOf(shape, scope);
+  const isOpaque = Array.isArray(fill) && fill.every(({ a }) => a === 1) &&
+    find(shape, "spPr", "prstGeom")?.attributes.prst === "rect";
+  const origins = ["positionH", "positionV"].map((axis) => find(anchor, axis)?.attributes.relativeFrom).join();
+  const { width, height, offsets: [left = NaN, top = NaN], isHidden } = placeOf(drawing);
+  const isAtStart = /^(?:column|margin),paragraph$/.test(origins) && left <= SMALLEST_POINTS && top <= SMALLEST_POINTS;
+  return isOpaque && isAtStart && !isHidden ? { width: width + left, height: height + top } : undefined;
+}
+
+/** Whether a shape of a paragraph covers `text`, whose extent is estimated at half of `points` a letter. */
+export function isCovered(paragraph: Node, text: string, points: number, scope: Scope): boolean {
+  return all(paragraph, "r").flatMap((run) => all(run, "drawing")).some((drawing) => {
+    const cover = coverOf(drawing, scope);
+    if (!cover) return false;
+    const lengths = text.split("\n").map(({ length }) => length * points / 2);
+    // The text of a page takes up about half of its longer side.
+    const lineWidth = scope.pageSize / 2;
+    const lines = lengths.reduce((sum, length) => sum + Math.ceil(length / lineWidth), 0);
+    return cover.height >= lines * points && lengths.every((length) => cover.width >= Math.min(length, lineWidth));
+  });
 }
 
 /**

@@ -16,18 +16,20 @@ function textOf(container: Node | undefined, scope: Scope): string {
 
 /** Word keeps a header for the first page and one for even pages even while they are switched off. */
 function showMargins(kind: "Header" | "Footer", sections: Node[], settings: Node | undefined, scope: Scope): void {
-  const texts = sections.flatMap((section) =>
-    all(section, `${kind.toLowerCase()}Reference`).map(({ attributes: { id, type } }) => {
+  const [on, off] = [new Set<Part>(), new Set<Part>()];
+  for (const section of sections) {
+    for (const { attributes: { id, type } } of all(section, `${kind.toLowerCase()}Reference`)) {
       const part = scope.part.byId(id);
       const isOff = type === "first"
         ? !isOn(find(section, "titlePg"))
         : type === "even" && !isOn(find(settings, "evenAndOddHeaders"));
-      if (part && !isOff) return textOf(part.root, { ...scope, part });
-      scope.reading.hide(wordsOf(part?.root));
-      return "";
-    })
-  );
-  for (const text of new Set(texts)) if (text !== "") scope.reading.show(`[${kind}] ${text}`);
+      if (part) (isOff ? off : on).add(part);
+    }
+  }
+  for (const part of off.difference(on)) scope.reading.hide(wordsOf(part.root));
+  for (const text of new Set([...on].map((part) => textOf(part.root, { ...scope, part })))) {
+    if (text !== "") scope.reading.show(`[${kind}] ${text}`);
+  }
 }
 
 /** A note that no shown text refers to is not displayed. */

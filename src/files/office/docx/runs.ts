@@ -1,5 +1,5 @@
 import { noteGraphics } from "../graphics.ts";
-import { linked } from "../markdown.ts";
+import { linked, struck } from "../markdown.ts";
 import { all, find, type Node, valueOf, wordsOf } from "../xml.ts";
 import type { Scope } from "./scope.ts";
 import { isOn, winning } from "./styles.ts";
@@ -14,8 +14,8 @@ export interface Line {
 
 /** Elements whose content is part of the line. */
 const WRAPPERS = /^(?:ins|moveTo|smartTag|sdt|sdtContent|fldSimple|customXml|dir|bdo|oMath|oMathPara)$/;
-/** The parts of an equation. They are read in a row, with a space between. */
-const EQUATION = /^(?:e|f|num|den|d|rad|deg|nary|func|fName|sub|sup|sSub|sSup|sSubSup)$/;
+/** The parts of an equation other than fractions. They are read in a row, with a space between. */
+const EQUATION = /^(?:e|d|rad|deg|nary|func|fName|sub|sup|sSub|sSup|sSubSup)$/;
 const CHARACTERS = new Map([["tab", "\t"], ["ptab", "\t"], ["br", "\n"], ["cr", "\n"], ["noBreakHyphen", "-"]]);
 /** The symbols of Wingdings that forms use, by the last two digits of their codes. */
 const WINGDINGS = new Map([["FC", "✓"], ["FB", "✗"], ["FE", "☑"], ["FD", "☒"], ["A8", "☐"], ["6F", "☐"]]);
@@ -26,15 +26,30 @@ function markFor({ name, attributes }: Node, { references }: Scope): string {
   return references.get(key)!;
 }
 
+/** A symbol font's codes are its own, and Word mostly moves them to the private use area. */
+function symbolOf(font: string, code: string): string {
+  if (font === "Wingdings") return WINGDINGS.get(code.slice(-2).toUpperCase()) ?? "";
+  return /^2[\da-f]{3}$/i.test(code) ? String.fromCharCode(parseInt(code, 16)) : "";
+}
+
+/** What a tick box or a list of choices shows. The text holds neither. */
+function answerIn(field: Node | undefined, { reading }: Scope): string {
+  const box = find(field, "checkBox");
+  if (box) return isOn(find(box, "checked") ?? find(box, "default")) ? "☒" : "☐";
+  const list = find(field, "ddList");
+  const choices = all(list, "listEntry").map(({ attributes }) => attributes.val);
+  reading.judge(choices.join("\n"));
+  return choices[Number(valueOf(list, "result") ?? valueOf(list, "default") ?? 0)] ?? "";
+}
+
 function contentOf(node: Node, scope: Scope): string {
   const { name, attributes: { font = "", char = "" } } = node;
   if (name === "t") return node.text;
   if (name === "ruby") return inlineText(find(node, "rubyBase"), scope, { drawings: [], fields: [] });
-  if (name === "sym") return font === "Wingdings" && WINGDINGS.get(char.slice(-2).toUpperCase()) || "";
+  if (name === "sym") return symbolOf(font, char);
   if (/^(?:footnote|endnote|comment)Reference$/.test(name)) return markFor(node, scope);
   if (name === "instrText") scope.reading.judge(node.text);
-  const box = find(node, "ffData", "checkBox");
-  if (box) return isOn(find(box, "checked") ?? find(box, "default")) ? "☒" : "☐";
+  if (name === "fldChar") return answerIn(find(node, "ffData"), scope);
   return CHARACTERS.get(name) ?? "";
 }
 
@@ -57,6 +72,7 @@ function runText(run: Node, scope: Scope, line: Line): string {
   }
   if (!isFieldCode && styles.shows(layers, scope.back)) {
     const text = run.children.map((child) => contentOf(child, scope)).join("");
+    if (isOn(winning(layers, "strike")) || isOn(winning(layers, "dstrike"))) return struck(text);
     // A raised digit would otherwise become one more digit of a number before it.
     return /^\d/.test(text) && winning(layers, "vertAlign")?.attributes.val === "superscript" ? `^${text}` : text;
   }
@@ -68,12 +84,18 @@ function runText(run: Node, scope: Scope, line: Line): string {
   return /^\s+$/.test(hidden) ? " " : "";
 }
 
+function fractionText(fraction: Node, scope: Scope, line: Line): string {
+  return ["num", "den"].map((name) => inlineText(find(fraction, name), scope, line).trim())
+    .map((text) => /^[\w.]*$/.test(text) ? text : `(${text})`).join("/");
+}
+
 /** The text that shows in a paragraph. */
 export function inlineText(parent: Node | undefined, scope: Scope, line: Line): string {
   return parent?.children.map((node) => {
     if (node.name === "r") return runText(node, scope, line);
     if (node.name === "hyperlink") return linked(inlineText(node, scope, line), scope.part.url(node.attributes.id));
     if (WRAPPERS.test(node.name)) return inlineText(node, scope, line);
+    if (node.name === "f") return ` ${fractionText(node, scope, line)} `;
     if (EQUATION.test(node.name)) return `${inlineText(node, scope, line).trim()} `;
     if (node.name !== "pPr") scope.reading.hide(wordsOf(node));
     return "";

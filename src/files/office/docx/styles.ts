@@ -24,6 +24,12 @@ export function isOn(property: Node | undefined): boolean {
   return property !== undefined && isTrue(property.attributes.val ?? "1");
 }
 
+/** The size of type. It is given in half points, unless it names its unit. */
+export function pointsOf(layers: Layers): number {
+  const size = winning(layers, "sz")?.attributes.val ?? "";
+  return (parseFloat(size) || 20) / (size.endsWith("pt") ? 1 : 2);
+}
+
 /** A document's styles and theme. */
 export class Styles {
   readonly theme: Theme;
@@ -69,7 +75,7 @@ export class Styles {
     const number = (name: string, otherwise: number): number =>
       parseFloat(winning(layers, name)?.attributes.val ?? "") || otherwise;
     if (isOn(winning(layers, "vanish"))) return false;
-    const points = number("sz", 20) / 2;
+    const points = pointsOf(layers);
     // Half the size is about a letter's width, and the spacing is in twentieths of a point.
     const width = number("w", 100) / 100 + number("spacing", 0) / 20 / (points / 2);
     if (width < NARROWEST) return false;

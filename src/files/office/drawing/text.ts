@@ -1,7 +1,7 @@
 import type { Reading } from "../../reading.ts";
 import type { Part } from "../archive.ts";
 import { BLACK, isLegible, type Paint, painted } from "../colour.ts";
-import { linked } from "../markdown.ts";
+import { linked, struck } from "../markdown.ts";
 import { share, type Theme } from "../theme.ts";
 import { all, find, type Node } from "../xml.ts";
 
@@ -37,7 +37,8 @@ function runText(run: Node, levels: (Node | undefined)[], scale: number, setting
   const outline = theme.fillIn(find(own, "ln"));
   const text = find(run, "t")?.text ?? "";
   if (text.trim() === "" || isLegible(points, ink, back) || (outline && isLegible(points, outline, back))) {
-    return linked(text, part.url(find(own, "hlinkClick")?.attributes.id));
+    const isStruck = /^(?:sng|dbl)Strike$/.test(own?.attributes.strike ?? "");
+    return linked(isStruck ? struck(text) : text, part.url(find(own, "hlinkClick")?.attributes.id));
   }
   reading.hide(text);
   return "";

@@ -1,6 +1,7 @@
 import { format, formatColor, isDateFormat } from "numfmt";
 import type { Reading } from "../../reading.ts";
 import { BLACK, type Colour, isLegible, namedColour, painted, WHITE } from "../colour.ts";
+import { struck } from "../markdown.ts";
 import { all, find, type Node } from "../xml.ts";
 import type { Look, Styles } from "./styles.ts";
 
@@ -93,11 +94,12 @@ export function displayed(value: Value, look: Look, book: Book): string {
   const shows = (own: Look): boolean =>
     isLegible(own.points ?? look.points ?? 11, [patternInk ?? own.ink ?? look.ink ?? BLACK], back);
 
-  const stretches = typeof value === "number" ? [{ text: String(value) }] : value;
-  const seen = stretches.filter(shows).map(({ text }) => text).join("");
+  const stretches: Stretch[] = typeof value === "number" ? [{ text: String(value) }] : value;
+  const seen = stretches.filter(shows).map(({ text, isStruck }) => (isStruck ?? look.isStruck) ? struck(text) : text)
+    .join("");
   const text = seen === "" ? "" : formatted(pattern, typeof value === "number" ? value : seen, book);
   // A format that shows nothing for zero hides nothing of note.
   const hidden = text === "" && value !== 0 ? stretches : stretches.filter((stretch) => !shows(stretch));
   if (hidden.length > 0) book.reading.hide(`${plainText(hidden)}\n`);
-  return text;
+  return typeof value === "number" && look.isStruck ? struck(text) : text;
 }

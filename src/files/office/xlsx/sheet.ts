@@ -1,5 +1,5 @@
 import { SMALLEST_POINTS } from "../../legible.ts";
-import { CannotRead, MAX_CELLS } from "../../limits.ts";
+import { CannotRead, MAX_CELLS, MAX_TEXT_LENGTH, tooMuchText } from "../../limits.ts";
 import type { Part } from "../archive.ts";
 import { WHITE } from "../colour.ts";
 import { noteGraphics } from "../graphics.ts";
@@ -57,7 +57,8 @@ function gridOf(part: Part, book: Book): { grid: Grid; sheet: Node | undefined }
 /** Has the text of a hidden sheet judged. */
 export function hideSheet(part: Part, book: Book): void {
   for (const { cells } of gridOf(part, book).grid.rows.values()) {
-    book.reading.hide(`${[...cells.values()].map(({ value }) => plainText(value)).join(" ")}\n`);
+    for (const { value } of cells.values()) book.reading.hide(`${plainText(value)} `);
+    book.reading.endPassage();
   }
 }
 
@@ -68,15 +69,20 @@ export function showSheet(part: Part, book: Book): void {
   markHidden(sheet, grid);
   applyTableStyles(part, grid);
   applyRules(sheet, grid, styles);
+  // Many cells can share one long string, so no more text is gathered than could be shown.
+  let length = 0;
   const rows = [...grid.rows.values()].map(({ cells }) => {
     const texts = new Map<number, string>();
     for (const [column, { value, look, isHidden }] of cells) {
+      if (length > MAX_TEXT_LENGTH) break;
       if (isHidden) reading.hide(`${plainText(value)}\n`);
       else texts.set(column, displayed(value, look, book));
+      length += texts.get(column)?.length ?? 0;
     }
     return texts;
   });
   for (const line of tableLines(rows)) reading.show(line);
+  if (length > MAX_TEXT_LENGTH) throw tooMuchText();
   if (grid.isFull) throw new CannotRead(`a sheet has more than ${MAX_CELLS.toLocaleString("en")} cells`);
 
   if (part.related("comments").length > 0) reading.notes.add("Some cells have pop-up notes, which are not shown.");

@@ -1,7 +1,7 @@
 import type { Part } from "../archive.ts";
 import { BLACK, type Colour, fromHex, type Paint, relit, WHITE } from "../colour.ts";
 import { Theme } from "../theme.ts";
-import { all, below, find, type Node, valueOf } from "../xml.ts";
+import { all, below, find, isTrue, type Node, valueOf } from "../xml.ts";
 
 /** How a cell looks. What is left out is inherited. */
 export interface Look {
@@ -9,6 +9,7 @@ export interface Look {
   points?: number;
   ink?: Colour;
   fill?: Paint;
+  isStruck?: boolean;
 }
 
 /** The number formats that Excel knows by number. The short date follows the reader's country, so it is ISO here. */
@@ -79,9 +80,10 @@ export class Styles {
     });
   }
 
-  /** The size and colour of a font, or of a stretch of rich text. */
+  /** The look of a font, or of a stretch of rich text. */
   lookOf(font: Node | undefined): Look {
-    return { points: Number(valueOf(font, "sz")) || undefined, ink: this.#colourOf(find(font, "color")) };
+    const isStruck = font && find(font, "strike") !== undefined && isTrue(valueOf(font, "strike") ?? "1");
+    return { points: Number(valueOf(font, "sz")) || undefined, ink: this.#colourOf(find(font, "color")), isStruck };
   }
 
   /** A colour of the palette. */
