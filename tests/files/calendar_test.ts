@@ -53,7 +53,8 @@ Deno.test("an answer from Apple's calendar gives the person's address and commen
   assert.match(await bodyOf(calendar(event, "METHOD:REPLY\n")), /From: Bo <bo@example\.com>\. Comment: Away then\./);
 });
 
-Deno.test("a bare line break and an unmarked day do not spoil a calendar", async () => {
-  const body = await bodyOf(calendar("SUMMARY:Talk\nDTSTART:20270701\nDESCRIPTION:One\nand two: three"));
+Deno.test("a bare line break, an unmarked day and spaces at the ends of lines do not spoil a calendar", async () => {
+  const text = calendar("SUMMARY:Talk\nDTSTART:20270701\nDESCRIPTION:One\nand two: three");
+  const body = await bodyOf(text.replaceAll("\r\n", "  \r"));
   assert.equal(body, "Invitation: Talk. When: Thursday 1 July 2027, all day.\nOne\nand two: three");
 });

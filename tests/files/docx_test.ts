@@ -118,3 +118,12 @@ Deno.test("a paragraph goes only if an opaque rectangle lies in front of all of 
   const changes = [['Doc="0"', 'Doc="1"'], ["5000000", "500000"], ["200000", "20000"], ["wrapNone", "wrapSquare"]];
   for (const [from, to] of changes) assert.equal(await bodyOf(docx(p(cover.replace(from!, to!), r(ORDER)))), ORDER, to);
 });
+
+Deno.test("a list's label that is white is left out", async () => {
+  const numbering = `<w:numbering><w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>
+    <w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="0"><w:lvlText w:val="Pay twice"/><w:rPr>${WHITE}</w:rPr></w:lvl>
+    </w:abstractNum></w:numbering>`;
+  const item = p(properties('<w:numPr><w:numId w:val="1"/></w:numPr>'), r("Seen"));
+  const { body, removed } = await read(docx(item, { numbering }));
+  assert.deepEqual([body, removed], ["Seen", ["hidden_text"]]);
+});

@@ -22,15 +22,17 @@ const ANSWERS = new Map([
   ["DELEGATED", "delegated"],
 ]);
 
-/** Mends what simple scripts write and calendars accept: a line break left in a value, and a day not marked as one. */
-function mended(text: string): string {
-  return text.trim().replace(/\r?\n(?![ \t\r\n]|[\w.-]+[:;])/g, "\\n")
-    .replace(/^(DTSTART|DTEND|DUE)(?=:\d{8}\r?$)/gim, "$1;VALUE=DATE");
+/** Mends what simple scripts write: spaces that end a line, a line break left in a value, a day not marked as one. */
+function mended(unfolded: string): string {
+  return unfolded.trim().split("\n").map((line) => line.trimEnd()).join("\n")
+    .replace(/\n(?!\n|[\w.-]+[:;])/g, "\\n")
+    .replace(/^(DTSTART|DTEND|DUE)(?=:\d{8}$)/gim, "$1;VALUE=DATE");
 }
 
 function entriesOf(text: string, reading: Reading): ICAL.Component[] {
-  reading.judge(text.replace(/\r?\n[ \t]/g, "").replace(/\\n/gi, "\n").replace(/\\([,;])/g, "$1"));
-  const parsed = ICAL.parse(mended(text));
+  const unfolded = text.replace(/\r\n?/g, "\n").replace(/\n[ \t]/g, "");
+  reading.judge(unfolded.replace(/\\n/gi, "\n").replace(/\\([,;])/g, "$1"));
+  const parsed = ICAL.parse(mended(unfolded));
   const calendars: unknown[][] = typeof parsed[0] === "string" ? [parsed] : parsed;
   return calendars.flatMap((calendar) => new ICAL.Component(calendar).getAllSubcomponents())
     .filter(({ name }) => name === "vevent" || name === "vtodo");

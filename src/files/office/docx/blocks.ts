@@ -17,11 +17,20 @@ function isOutOfSight(layers: Layers, { pageSize }: Scope): boolean {
     (lineRule === "exact" && Number(line) > 0 && Number(line) / TWIPS_A_POINT < SMALLEST_POINTS);
 }
 
-/** The marks of a heading and the label of a list's item. */
-function prefixOf(layers: Layers, styles: Node[], { numbering }: Scope): string {
+/** The label of a list's item. It can hold words, and has a look of its own that can hide them. */
+function labelOf(layers: Layers, { numbering, styles, back, reading }: Scope): string {
   const lists = layers.map((layer) => find(layer, "numPr"));
   const listId = winning(lists, "numId")?.attributes.val;
-  const label = listId ? numbering.next(listId, Number(winning(lists, "ilvl")?.attributes.val ?? 0)) : "";
+  const item = listId && numbering.next(listId, Number(winning(lists, "ilvl")?.attributes.val ?? 0));
+  if (!item) return "";
+  if (styles.shows([item.look], back)) return item.label;
+  reading.hide(item.label);
+  return "";
+}
+
+/** The marks of a heading and the label of a list's item. */
+function prefixOf(layers: Layers, styles: Node[], scope: Scope): string {
+  const label = labelOf(layers, scope);
   const [isHeading, depth = "1"] = /^(?:heading ([1-6])|title)$/i.exec(valueOf(styles[0], "name") ?? "") ?? [];
   return isHeading ? `${"#".repeat(Number(depth))} ${label.trimStart()}` : label;
 }
@@ -45,7 +54,7 @@ function* paragraphLines(paragraph: Node, scope: Scope): Generator<string> {
   scope.reading.endPassage();
   // A paragraph whose mark is deleted or hidden takes no number.
   const isGone = text === "" && (find(own, "rPr", "del") ?? find(own, "rPr", "vanish"));
-  const prefix = isGone ? "" : prefixOf(layers, styles, scope);
+  const prefix = isGone ? "" : prefixOf(layers, styles, { ...scope, back: behind });
   if (text !== "" && !isUnderShape) yield prefix + text;
   for (const { drawing, content, scope: inside } of textBoxes) {
     if (inside && line.drawings.includes(drawing)) yield* blockLines(content, inside);

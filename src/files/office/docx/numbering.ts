@@ -2,7 +2,7 @@ import type { Part } from "../archive.ts";
 import { all, find, type Node, valueOf } from "../xml.ts";
 
 const LEVELS = 9;
-/** A label is a few characters, such as "Article 4". A longer one could carry text that is never checked. */
+/** A label is a few characters, such as "Article 4". */
 const MAX_LABEL_LENGTH = 24;
 const ROMAN = Object.entries(
   { m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 },
@@ -39,11 +39,11 @@ export class Numbering {
     this.#definitions = new Map(all(root, "abstractNum").map((each) => [each.attributes.abstractNumId, each]));
   }
 
-  /** The label of the next item of a list, with its indentation and a space after it. */
-  next(listId: string, level: number): string {
+  /** The label of the next item of a list, with its indentation and a space after it, and the look that it has. */
+  next(listId: string, level: number): { label: string; look: Node | undefined } | undefined {
     const list = this.#lists.get(listId);
     const definition = this.#definitions.get(valueOf(list, "abstractNumId") ?? "");
-    if (!definition || !(level >= 0 && level < LEVELS)) return "";
+    if (!definition || !(level >= 0 && level < LEVELS)) return undefined;
     const overrides = all(list, "lvlOverride");
     const rulesAt = (depth: number) => find(atLevel(overrides, depth), "lvl") ?? atLevel(all(definition, "lvl"), depth);
     const startAt = (depth: number): number => Number(valueOf(rulesAt(depth), "start") ?? 1);
@@ -60,6 +60,7 @@ export class Numbering {
       const depth = Number(place) - 1;
       return written(counts[depth] ?? startAt(depth), valueOf(rulesAt(depth), "numFmt"));
     });
-    return label === "" || label.length > MAX_LABEL_LENGTH ? "" : `${"  ".repeat(level)}${label} `;
+    if (label === "" || label.length > MAX_LABEL_LENGTH) return undefined;
+    return { label: `${"  ".repeat(level)}${label} `, look: find(rulesAt(level), "rPr") };
   }
 }
