@@ -87,7 +87,7 @@ function columnFor(piece: Piece, columns: Piece[][]): Piece[] | undefined {
   return columns.find((column, index) => {
     const step = (piece.baseline - column.at(-1)!.baseline) / piece.size;
     return step > 0.5 && step < 3 && Math.abs(piece.start - column[0]!.start) < 2 * piece.size &&
-      piece.end < (columns[index + 1]?.[0]!.start ?? Infinity);
+      piece.end < (columns[index + 1]?.[0]?.start ?? Infinity);
   });
 }
 
