@@ -48,7 +48,12 @@ Deno.test("with neither MOVE nor UIDPLUS a move is refused whole, and flags stil
 
 Deno.test("nothing is moved into Sent or Drafts, or a folder that could be taken for either", async () => {
   const lookalikes = ["Sent Items", "Gesendete Elemente", "Old/Sent", "Entwürfe", "Ours"];
-  const folders = { ...FOLDERS, ...Object.fromEntries(lookalikes.map((name) => [name, null])), Ours: "\\Sent" };
+  const folders = {
+    ...FOLDERS,
+    ...Object.fromEntries(lookalikes.map((name) => [name, null])),
+    Sent: null,
+    Ours: "\\Sent",
+  };
   await using box = await openMailbox({ folders });
   await box.receive("one");
   const { id } = await box.row("one");
@@ -101,7 +106,8 @@ Deno.test("a move whose answer is lost is not sent again, and the rest is skippe
 });
 
 Deno.test("an id survives a restart, and leads nowhere once its folder is renumbered or gone", async () => {
-  await using box = await openMailbox({ folders: { Work: null } });
+  await using box = await openMailbox();
+  await box.server.imap("CREATE Work");
   await box.server.deliver(mail("one"), { folder: "Work" });
   const { id } = await box.row("one", { folder: "Work" });
   assert.equal(await subjectOf(await box.restart(), id), "one");

@@ -21,7 +21,9 @@ function commandLength(text: string) {
 
 export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer) {
   const sockets = new Set<Socket>();
-  const rules: { pattern: RegExp; fault: Fault; times: number }[] = [];
+  const rules: { pattern: RegExp; fault: Fault; times: number }[] = [
+    { pattern: /^\S+ COMPRESS /, fault: { reply: "NO The tap reads only plain commands" }, times: Infinity },
+  ];
   const seen = {
     commands: [] as string[],
     bytes: 0,

@@ -1,5 +1,5 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import { resolve } from "node:path";
+import process from "node:process";
 import type { Caller, Finding, Provider } from "../../backend/provider.ts";
 import { SettingError } from "../../config/parsers.ts";
 import type { Logger } from "../../support/logger.ts";
@@ -9,8 +9,13 @@ import type { Services } from "./services.ts";
 
 const PLACEHOLDER = "YOUR_APP_PASSWORD";
 
+/** Reached on first use, since importing it would add 3 MB to every start. */
+function nodeCrypto(): typeof import("node:crypto") {
+  return process.getBuiltinModule("node:crypto");
+}
+
 function sha256(text: string): Uint8Array {
-  return createHash("sha256").update(text).digest();
+  return nodeCrypto().createHash("sha256").update(text).digest();
 }
 
 /** Sent mail carries hashes of the id, so it holds nothing of the password or the token, and outlives both. */
@@ -57,7 +62,8 @@ export function createImap(account: Account, logger: Logger): Provider {
     },
     authenticate(credential): Caller | undefined {
       // Hashes have one length, so the comparison gives away neither the token nor how long it is.
-      const isToken = httpToken && credential !== undefined && timingSafeEqual(sha256(credential), sha256(httpToken()));
+      const isToken = httpToken && credential !== undefined &&
+        nodeCrypto().timingSafeEqual(sha256(credential), sha256(httpToken()));
       return isToken ? callerOf(account, sha256(`questions\n${credential}`).toHex()) : undefined;
     },
     // The token is Postern's own, so the mail server has no say in it.

@@ -42,6 +42,15 @@ function partsToFetch({ texts, files }: Layout, textBytes: number): FetchBodyPar
   ];
 }
 
+/** imapflow drops a whole answer whose structure it cannot parse, so a missing mail is asked for again without it. */
+async function fetchOutlines(connection: Connection, uids: number[]): Promise<Row[]> {
+  const { hasLabels } = connection;
+  const query = { flags: true, internalDate: true, headers: HEADERS, labels: hasLabels, threadId: hasLabels };
+  const rows = await connection.fetch(uids, { ...query, bodyStructure: true });
+  const missing = uids.filter((uid) => !rows.some((row) => row.uid === uid));
+  return [...rows, ...await connection.fetch(missing, query)];
+}
+
 /** Fetches mails of the open folder: one command for their outlines, and one for each arrangement of text parts. */
 export async function fetchMails(
   connection: Connection,
@@ -50,9 +59,7 @@ export async function fetchMails(
   textBytes: number,
 ): Promise<Fetched[]> {
   const { hasLabels } = connection;
-  const outline = { flags: true, internalDate: true, bodyStructure: true, headers: HEADERS };
-  const rows = await connection.fetch(uids, { ...outline, labels: hasLabels, threadId: hasLabels });
-  const plans = rows.map((row) => {
+  const plans = (await fetchOutlines(connection, uids)).map((row) => {
     const layout = layoutOf(row.bodyStructure);
     return { row, layout, parts: partsToFetch(layout, textBytes) };
   });
