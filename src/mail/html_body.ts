@@ -28,8 +28,6 @@ export function cleanText(text: string, { removed }: Findings): string {
   return clean;
 }
 
-/** The indentation of table tags shows nothing, yet makes up many of a template's nodes. */
-const TABLE_INDENTATION = />[ \t\r\n]+(?=<\/?t(?:able|body|r|d)[ >])/g;
 /** How much unchanged text to keep on each side of a change. No phrase that the flag knows is longer. */
 const CONTEXT_LENGTH = 600;
 
@@ -49,7 +47,7 @@ function changedPart(before: string, after: string): string {
 /** The Markdown for what `html` shows. History and noise are stripped when a `subject` is given to judge them by. */
 export function readHtmlBody(html: string, subject: string | undefined, findings: Findings): string {
   const { removed, texts } = findings;
-  const document = parseHtml(/:empty/i.test(html) ? html : html.replace(TABLE_INDENTATION, ">"));
+  const document = parseHtml(html);
   const survey = surveyDocument(document, html);
   for (const each of survey.texts) texts.add(each);
   if (survey.hasComments) removed.add("comments");

@@ -107,3 +107,11 @@ Deno.test("shape: a custom property that doubles at each step is given up on", (
   const doubling = times(40, (index) => `--v${index + 1}:var(--v${index}) var(--v${index});`);
   assert.equal(shapeMessage({ html: `<p style="--v0:1px;${doubling}margin:var(--v40)">Hello</p>` }).body, "Hello");
 });
+
+Deno.test("shape: white space next to a table tag still counts for the selectors that hide text", () => {
+  const pages = [
+    String.raw`<style>[title="a>\20<td>"]{display:none}</style>Hello<p title="a> <td>">Secret</p>`,
+    String.raw`<style>tr:not(:\65mpty)+tr{display:none}</style>Hello<table><tr> </tr><tr><td>Secret</table>`,
+  ];
+  for (const html of pages) assert.equal(shapeMessage({ html }).body, "Hello");
+});
