@@ -131,6 +131,8 @@ export interface Route {
   look(identity: SendIdentity, doubt?: Doubt): Promise<Standing>;
   /** Sends, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. */
   send(identity: SendIdentity, doubt?: Doubt): Promise<Delivery>;
+  /** Whether an earlier delivery was a scheduled mail that is known to have been cancelled since. */
+  wasCancelled?(delivery: Delivery): boolean;
 }
 
 /** Hands mail to the service. Only the outbound gate may hold one. */

@@ -85,6 +85,8 @@ export class DuplicateGuard {
   /** Runs `clear` and sends, unless the mail is out already. Repeats of one mail take turns. */
   sendOnce(identity: SendIdentity, route: Route, clear: () => Promise<void>): Promise<Delivery> {
     return this.#turns.take(identity.mail, async () => {
+      const earlier = this.#memory.get(identity);
+      if (earlier && "delivery" in earlier && route.wasCancelled?.(earlier.delivery)) this.#memory.delete(identity);
       const known = this.#memory.get(identity);
       if (known && "delivery" in known) return { ...known.delivery, replayed: true };
       const step = await takeStep(identity, route, clear, known?.doubt);

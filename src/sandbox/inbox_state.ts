@@ -16,7 +16,7 @@ export interface Incoming {
   isSpam?: boolean;
   isRead?: boolean;
   createdAt?: string;
-  files?: { filename: string; contentType: string; bytes: Uint8Array }[];
+  files?: { filename: string; contentType: string; bytes: Uint8Array; contentId?: string }[];
   /** Further headers, by lower-case name. They are not read when `raw` is given. */
   headers?: Record<string, string>;
   raw?: string;

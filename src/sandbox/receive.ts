@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { Incoming, MessageRow, ThreadRow } from "./inbox_state.ts";
 import { type LogRow, type MailboxRow, newRow, type Organization } from "./state.ts";
 
@@ -23,6 +24,14 @@ function threadFor(org: Organization, mailbox: MailboxRow, incoming: Incoming): 
   return thread;
 }
 
+/** Reloop's mail parser puts each picture that the HTML shows by its id into the HTML itself. */
+function withPicturesEmbedded({ htmlBody, files = [] }: Incoming): string | undefined {
+  return htmlBody?.replace(/\bcid:([^'"\s]+)/g, (link, id) => {
+    const picture = files.find(({ contentId }) => contentId === `<${id}>`);
+    return picture ? `data:${picture.contentType};base64,${Buffer.from(picture.bytes).toString("base64")}` : link;
+  });
+}
+
 /** Files a mail in a mailbox as its newest, in the thread that its headers name, which leaves the archive or trash. */
 export function receive(org: Organization, mailbox: MailboxRow, incoming: Incoming): MessageRow {
   const thread = threadFor(org, mailbox, incoming);
@@ -32,6 +41,7 @@ export function receive(org: Organization, mailbox: MailboxRow, incoming: Incomi
     isSpam: false,
     ...incoming,
     ...newRow("inb", incoming.createdAt),
+    htmlBody: withPicturesEmbedded(incoming),
     mailboxId: mailbox.id,
     threadId: thread.id,
     isStarred: false,

@@ -124,3 +124,14 @@ Deno.test("mail to the sandbox's bouncing address comes back", async () => {
   assert.equal((await t.call("read_message", { id })).message.status, "bounced");
   assert.match((await t.call("read_mailbox", { mailbox: INBOX })).messages[0].subject, /Undelivered/);
 });
+
+eachFlavour("a cancelled mail can be scheduled again, once", async (flavour) => {
+  const t = await start({ flavour });
+  const mail = { ...MAIL, scheduledAt: new Date(Date.now() + 86_400_000).toISOString() };
+  const first = await t.call("email_send", mail);
+  await t.call("mark_messages", { ids: [first.id], moveTo: "trash" });
+  const [second, retry] = [await t.call("email_send", mail), await t.call("email_send", mail)];
+  assert.deepEqual([second.duplicate, retry.duplicate, retry.id], [false, true, second.id]);
+  assert.notEqual(second.id, first.id);
+  assert.equal(t.org.scheduled.length, 1);
+});

@@ -35,7 +35,12 @@ const MAX_WEIGHT_FOR_HEADERS = 1_000_000;
 export class ReloopInbox implements Inbox {
   readonly #raw: RawMail;
 
-  constructor(private readonly request: Requester, private readonly call: Call) {
+  /** `onTrashed` is told each id that was moved to the trash, discarded or cancelled. */
+  constructor(
+    private readonly request: Requester,
+    private readonly call: Call,
+    private readonly onTrashed?: (id: string) => void,
+  ) {
     this.#raw = new RawMail(request);
   }
 
@@ -105,8 +110,10 @@ export class ReloopInbox implements Inbox {
     return fetchAttachment(this.request, this.#raw, message, attachment);
   }
 
-  change(ids: string[], change: MessageChange): Promise<Changed[]> {
-    return changeMails(this.request, this.call, ids, change);
+  async change(ids: string[], change: MessageChange): Promise<Changed[]> {
+    const changed = await changeMails(this.request, this.call, ids, change);
+    for (const { id, outcome } of changed) if (outcome === "marked" && change.moveTo === "trash") this.onTrashed?.(id);
+    return changed;
   }
 
   mark(id: string, flags: MessageFlags): Promise<void> {

@@ -31,7 +31,7 @@ export function createOpener(upstream: Upstream, config: Config): (caller: Calle
       contacts: new ReloopContacts(request, call),
       domains,
       mailboxes: new ReloopMailboxes(request),
-      inbox: new ReloopInbox(request, call),
+      inbox: new ReloopInbox(request, call, (id) => ledger.noteCancelled(id)),
       sender: createSender(sending, ledger, config.nativeScheduling),
     };
   };

@@ -1,8 +1,8 @@
 import type { Attachment, Message } from "../../backend/inbox.ts";
-import { fileLabel } from "../../context/label.ts";
 import type { FileInput } from "../../files/mod.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
+import { fileLabel } from "../../support/file_label.ts";
 import { createPacer } from "../../support/pacer.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { fetchFile, readFile, readText } from "./reading.ts";

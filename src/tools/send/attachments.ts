@@ -62,16 +62,13 @@ export class FileCollector {
     }
   }
 
-  /** Adds all the files of a mail that is forwarded, with the ids by which its HTML shows pictures. */
-  async addForwarded(message: Message): Promise<void> {
+  /** Adds all the files of a mail that is forwarded, and gives them in its order. */
+  async addForwarded(message: Message): Promise<OutgoingFile[]> {
     const source: Source = { message, role: "forwarded", files: [] };
     this.#sources.set(message.id, source);
-    for (const attachment of message.attachments) {
-      const { contentId } = attachment;
-      // Some clients give every file an id, and a file that keeps one which nothing shows can vanish from view.
-      const isShown = contentId && /^[!-;=?-~]+$/.test(contentId) && message.html?.includes(`cid:${contentId}`);
-      await this.#addStored(source, attachment, isShown ? contentId : undefined);
-    }
+    const files: OutgoingFile[] = [];
+    for (const attachment of message.attachments) files.push(await this.#addStored(source, attachment));
+    return files;
   }
 
   /** The concerns about the mails that are forwarded or that files were taken from. */
@@ -93,7 +90,7 @@ export class FileCollector {
     await this.#addStored(source, attachment);
   }
 
-  async #addStored(source: Source, attachment: Attachment, contentId?: string): Promise<void> {
+  async #addStored(source: Source, attachment: Attachment): Promise<OutgoingFile> {
     this.#requireRoom(attachment.size ?? 0);
     const fetched = await fetchFile(source.message, attachment, this.context);
     source.files.push([attachment, fetched]);
@@ -101,7 +98,9 @@ export class FileCollector {
     const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
     const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
     const contentType = mediaTypeOf(attachment.contentType) + parameter;
-    this.passedOn.push(this.#add({ filename, contentType, bytes, contentId }));
+    const file = this.#add({ filename, contentType, bytes });
+    this.passedOn.push(file);
+    return file;
   }
 
   async #addText(filename: string, text: string): Promise<void> {

@@ -7,7 +7,7 @@ import { defineTool, type Offer, type ToolContext } from "../define_tool.ts";
 import { instantOf, recordOf, reference, textOrNumber } from "../fields.ts";
 import { attachmentsInput, FileCollector } from "./attachments.ts";
 import { addresses, parseAll, sendInputs } from "./fields.ts";
-import { describeForwarded, forwardedBody, forwardedSubject } from "./forward.ts";
+import { describeForwarded, forwardedBody, forwardedSubject, linkPictures, withWayRoundForward } from "./forward.ts";
 
 const tagPart = z.string().regex(/^[a-zA-Z0-9_-]{1,256}$/, "must be 1 to 256 letters, digits, _ or -");
 const variableName = z.string().regex(/^\w{1,50}$/, "keys are 1 to 50 letters, digits or _");
@@ -103,8 +103,9 @@ async function send(input: Input, context: ToolContext): Promise<Sent> {
   };
   const original = forwardId === undefined ? undefined : await context.inbox.get(forwardId);
   if (original) {
-    Object.assign(mail, forwardedBody(input, original), { subject: input.subject ?? forwardedSubject(original) });
-    await collector.addForwarded(original);
+    const html = linkPictures(original, await collector.addForwarded(original));
+    Object.assign(mail, forwardedBody(input, { ...original, html }));
+    mail.subject = input.subject ?? forwardedSubject(original);
   }
   await collector.addAll(attachments);
   return await context.outbound.send(mail, {
@@ -114,6 +115,8 @@ async function send(input: Input, context: ToolContext): Promise<Sent> {
     // A note in HTML could switch on the original's style rules, so then the two are checked as one.
     passedOn: { html: !input.html, files: collector.passedOn },
     assess: () => collector.concerns(),
+  }).catch((error) => {
+    throw original ? withWayRoundForward(error) : error;
   });
 }
 

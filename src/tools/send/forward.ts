@@ -1,11 +1,15 @@
+import { Buffer } from "node:buffer";
 import type { Message } from "../../backend/inbox.ts";
-import type { OutgoingMail } from "../../backend/sending.ts";
+import type { OutgoingFile, OutgoingMail } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
+import { hasCode, ToolError } from "../../support/errors.ts";
 import { escapeHtml } from "../../support/html.ts";
 
 type Body = Pick<OutgoingMail, "text" | "html">;
 
 const MAX_LINE_LENGTH = 500;
+const CONTENT_ID = /^[!#-&(-;=?-~]+$/;
+const EMBEDDED_PICTURE = /data:image\/[\w.+-]+;base64,([\w+/=]+)/g;
 /**
  * The original's style rules reach the note too. Were they to choose its font, they could load one from a server for
  * each letter, and so tell their author what it says. A flex box has no first letter that could be styled apart.
@@ -59,4 +63,28 @@ export function forwardedSubject({ subject }: Message): string {
 /** One line that tells the person which mail is passed on. */
 export function describeForwarded(original: Message): string {
   return `${JSON.stringify(cleanLabel(original.subject, 120))} from ${cleanLabel(original.from, 120)}`;
+}
+
+/**
+ * Gives each of `files`, which are the original's attachments, the id by which its HTML shows it, and returns that
+ * HTML. A service may have put the pictures themselves in place of their ids, which makes the HTML too long to send
+ * and which many clients do not show, so that is undone.
+ */
+export function linkPictures({ html, attachments }: Message, files: OutgoingFile[]): string | undefined {
+  if (!html) return html;
+  const pictures = files.map((file, index) => ({ file, id: attachments[index]!.contentId ?? "" }))
+    .filter(({ id }) => CONTENT_ID.test(id));
+  const links = new Map(pictures.map(({ file, id }) => [Buffer.from(file.bytes).toString("base64"), `cid:${id}`]));
+  const linked = html.replace(EMBEDDED_PICTURE, (embedded, base64) => links.get(base64) ?? embedded);
+  // Some clients give every file an id, and a file that keeps one which nothing shows can vanish from view.
+  for (const { file, id } of pictures) if (linked.includes(`cid:${id}`)) file.contentId = id;
+  return linked;
+}
+
+/** A refusal may ask for a shorter text or for a file to be left out, which a forward cannot do. */
+export function withWayRoundForward(error: unknown): unknown {
+  if (!hasCode(error, "validation_error")) return error;
+  const wayRound = "A forward takes the original whole. If the cause lies there, leave forwardId out: write the " +
+    "text yourself, and give the files that may go as attachments.";
+  return new ToolError({ ...error.details, fix: `${error.details.fix} ${wayRound}` });
 }

@@ -1,5 +1,6 @@
 import { type OutgoingFile, SendError } from "../../../backend/sending.ts";
-import { attempt, invalid, quote, ToolError } from "../../../support/errors.ts";
+import { attempt, invalid, ToolError } from "../../../support/errors.ts";
+import { fileLabel } from "../../../support/file_label.ts";
 import type { Requester } from "../request.ts";
 import { entity, text, type Wire } from "../wire.ts";
 
@@ -27,7 +28,7 @@ export function requireSendableFiles(files: OutgoingFile[]): void {
   for (const { filename } of files) {
     if (!REFUSED_EXTENSIONS.has(/\.(\w+)$/.exec(filename.toLowerCase())?.[1] ?? "")) continue;
     throw invalid(
-      `Reloop does not send ${quote(filename)}: it refuses programs, scripts, HTML and old or macro Office files.`,
+      `Reloop does not send ${fileLabel(filename)}: it refuses programs, scripts, HTML and old or macro Office files.`,
       "Leave that file out, or tell the user to share it another way.",
     );
   }
@@ -57,7 +58,7 @@ export async function upload(request: Requester, { filename, contentType, bytes 
   const fix = /file type/i.test(details.message)
     ? "This older Reloop stores only images. Leave the file out, or ask the operator to update Reloop."
     : details.fix;
-  const why = `${quote(filename)} could not be uploaded, so nothing was sent or saved.`;
+  const why = `${fileLabel(filename)} could not be uploaded, so nothing was sent or saved.`;
   throw new SendError({ ...details, why, fix }, "not_sent");
 }
 

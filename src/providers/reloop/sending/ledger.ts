@@ -16,6 +16,7 @@ export class Ledger {
   readonly #spentKeys = new RecentMap<number>(MAX_NOTES, REPEAT_WINDOW_MS);
   /** The identity of the mail that each log is known to belong to. */
   readonly #owners = new RecentMap<string>(MAX_NOTES, 2 * REPEAT_WINDOW_MS);
+  readonly #cancelled = new RecentMap<true>(MAX_NOTES, REPEAT_WINDOW_MS);
   /** The upload keys of each mail's files. With new ones, a retry would be another request under the same key. */
   readonly uploads = new RecentMap<(string | undefined)[]>(MAX_NOTES, REPEAT_WINDOW_MS);
 
@@ -25,12 +26,26 @@ export class Ledger {
   }
 
   /** Moves a mail on to its next key, because Reloop would replay a failure under this one. */
-  spendKey({ mail }: SendIdentity, hour: number): void {
+  spendKey({ mail }: Pick<SendIdentity, "mail">, hour: number): void {
     this.#spentKeys.set(`${mail}.${hour}`, (this.#spentKeys.get(`${mail}.${hour}`) ?? 0) + 1);
   }
 
   claim(logId: string | undefined, { mail }: SendIdentity): void {
     if (logId) this.#owners.set(logId, mail);
+  }
+
+  /** Frees the mail that was scheduled under this id, if there is one, to be scheduled again. */
+  noteCancelled(id: string): void {
+    const mail = this.#owners.get(id);
+    if (!mail) return;
+    this.#cancelled.set(id, true);
+    const hour = hourOf(Date.now());
+    this.spendKey({ mail }, hour - 1);
+    this.spendKey({ mail }, hour);
+  }
+
+  wasCancelled(id: string): boolean {
+    return this.#cancelled.get(id) ?? false;
   }
 
   /** Whether a log is known to be another mail's, however alike the two look there. */

@@ -96,6 +96,10 @@ export class ReloopRoute implements Route {
     return { ...answer, refused: await this.#dropped(id) };
   }
 
+  wasCancelled({ receipt: { id = "" } }: Delivery): boolean {
+    return this.ledger.wasCancelled(id);
+  }
+
   #lookup(identity: SendIdentity): Lookup {
     return new Lookup(this.plan, identity, this.context, this.ledger);
   }
