@@ -24,6 +24,7 @@ function noRoom(isRead: boolean): Error {
   return new ToolError({ code: "rate_limited", message, fix, retryable: true, retryAfterSeconds: RETRY_AFTER_SECONDS });
 }
 
+/** Each chunk is read over the last, so the result is only for a reader that copies as it goes, as `readCapped` does. */
 function counted(body: ReadableStream<Uint8Array>, tab: Tab, isRead: boolean): ReadableStream<Uint8Array> {
   const reader = chunkReader(body);
   let size = 0;

@@ -39,7 +39,7 @@ export function chunkReader(body: ReadableStream<Uint8Array>): ChunkReader {
 }
 
 /**
- * A whole body, or undefined as soon as it is known to pass `maxBytes`; the rest is then left unread. Memory is taken
+ * A whole body, or undefined as soon as it is known to pass `maxBytes`; the rest is then dropped. Memory is taken
  * as the bytes arrive, never on the word of a header. `wait` stands between it and each read, and may throw to stop it.
  */
 export async function readCapped(

@@ -8,18 +8,23 @@ export const MB = 2 ** 20;
 export const CALLERS = 100;
 const CHUNK = new Uint8Array(65_536).fill(32);
 
-export const endless = () => new ReadableStream({ pull: (controller) => controller.enqueue(CHUNK) });
+/** A body that goes on until `isOver`. */
+export function endless(isOver = () => false) {
+  return new ReadableStream({ pull: (controller) => isOver() ? controller.close() : controller.enqueue(CHUNK) });
+}
+
+type Flood = (caller: number, isAnswered: () => boolean) => RequestInit;
 
 export function many<T>(count: number, make: (index: number) => T) {
   return Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 }
 
 /** One call, which each caller sends under a key of its own. The upstream refuses the bogus ones. */
-function call(keys: "bogus" | "valid", name: string, input: () => object, body?: () => BodyInit) {
+function call(keys: "bogus" | "valid", name: string, input: () => object, body?: typeof endless): Flood {
   const blob = once(() => new Blob([toolRequest(name, input()).body]));
-  return (n: number): RequestInit => ({
+  return (n, isAnswered) => ({
     ...toolRequest(name, {}, { key: `rl_${keys}_00${n}` }),
-    body: body?.() ?? blob(),
+    body: body?.(isAnswered) ?? blob(),
   });
 }
 
@@ -37,9 +42,9 @@ const KINDS = {
   "15 MB upstream replies": call("valid", "contacts_get", () => ({ id: "large" })),
 };
 
-export const FLOODS: Record<string, (n: number) => RequestInit> = {
+export const FLOODS: Record<string, Flood> = {
   ...KINDS,
-  "all of those at once": (n) => Object.values(KINDS)[n % Object.keys(KINDS).length]!(n),
+  "all of those at once": (n, isAnswered) => Object.values(KINDS)[n % Object.keys(KINDS).length]!(n, isAnswered),
 };
 
 async function outcomeOf(response: Response) {
@@ -52,12 +57,13 @@ if (import.meta.main) {
   const outcomes: Record<string, number> = {};
   await many(CALLERS, async (n) => {
     for (let round = 0; round < Number(rounds); round++) {
-      const init = { ...FLOODS[name!]!(n), signal: AbortSignal.timeout(120_000) };
+      // Deno reads and drops the rest of a refused body, so an endless one must stop once it has its answer.
+      let isAnswered = false;
+      const init = { ...FLOODS[name!]!(n, () => isAnswered), signal: AbortSignal.timeout(120_000) };
       const outcome = await fetch(url!, init).then(outcomeOf).catch(() => "connection closed");
+      isAnswered = true;
       outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
     }
   });
   console.log(Object.entries(outcomes).map(([outcome, count]) => `${outcome}: ${count}`).join(", "));
-  // An endless body goes on being sent after it has been refused.
-  Deno.exit();
 }

@@ -52,3 +52,22 @@ Deno.test("it serves as Deno Deploy starts it: two variables, no flags, and an a
   server.child.kill("SIGINT");
   assert.equal((await server.finished).code, 0);
 });
+
+Deno.test("the embedding example runs from a linked checkout, as the manual says", async () => {
+  const manual = (await Deno.readTextFile(`${ROOT}docs/hosting.md`)).split("## Embedding")[1]!;
+  const block = (language: string) => new RegExp("```" + language + "\n(.*?)```", "s").exec(manual)![1]!;
+  await using upstream = listen(createSandbox().fetch);
+  await using folder = await tempFolder();
+  const program = block("ts").replace("https://reloop.example.com", upstream.url).replace(
+    "mail.example.com",
+    "sandbox.test",
+  );
+  await Deno.writeTextFile(`${folder.path}/server.ts`, program);
+  await Deno.writeTextFile(`${folder.path}/deno.json`, block("json").replace('"../postern"', JSON.stringify(ROOT)));
+  // The checkout's lock file holds the versions that are already cached.
+  await Deno.copyFile(`${ROOT}deno.lock`, `${folder.path}/deno.lock`);
+  const args = block("sh").trim().replace("reloop.example.com:443", upstream.host).split(" ").slice(1);
+  await using server = spawn(Deno.execPath(), args.toSpliced(1, 0, "--port", "0"), {}, folder.path);
+  await using t = await connectHttp("2.x", `${(await server.logged(/Listening on (\S+)/))[1]}mcp`);
+  assert.equal((await t.call("page_on_call", { summary: "Down" })).status, "sent");
+});
