@@ -167,3 +167,14 @@ Deno.test("mail that is nested deep, has many parts or is cut off does not hide 
   assert.match(digest.messages[1].body, /Start/);
   assert.match(digest.messages[3].body + digest.warnings, /Deep|did not give all of the text/);
 });
+
+Deno.test("a mail whose structure or text comes back garbled is listed, with a warning", async () => {
+  await using box = await openMailbox();
+  await box.receive("garbled");
+  for (const item of [/BODYSTRUCTURE \(/, /BODY\[1\] /]) {
+    box.tap.edit = (reply) => reply.replace(item, '$&(("');
+    const digest = await box.read();
+    assert.deepEqual(subjectsOf(digest), ["garbled"]);
+    assert.match(digest.warnings.join(), /did not give all of the text/);
+  }
+});

@@ -63,17 +63,17 @@ export async function fetchMails(
     const layout = layoutOf(row.bodyStructure);
     return { row, layout, parts: partsToFetch(layout, textBytes) };
   });
-  const contents = new Map<number, Fetched["contents"]>();
+  const contents = new Map<number, Row["bodyParts"]>();
   for (const alike of Map.groupBy(plans, ({ parts }) => JSON.stringify(parts)).values()) {
     const bodyParts = alike[0]!.parts;
     const uids = alike.map(({ row }) => row.uid);
-    const bodies = bodyParts.length > 0 ? await connection.fetch(uids, { bodyParts }) : alike.map(({ row }) => row);
-    for (const { uid, bodyParts } of bodies) contents.set(uid, bodyParts ?? new Map());
+    if (bodyParts.length === 0) continue;
+    for (const row of await connection.fetch(uids, { bodyParts })) contents.set(row.uid, row.bodyParts);
   }
-  // A mail that has no contents was removed between the two commands.
-  return plans.filter(({ row }) => contents.has(row.uid)).map(({ row, layout, parts }) => {
+  // A mail is kept even if its parts did not come. Cyrus garbles its answer for a very deeply nested one.
+  return plans.map(({ row, layout, parts }) => {
     const isCut = parts.some(({ maxLength }) => maxLength !== undefined);
-    return { ...source, row, layout, contents: contents.get(row.uid)!, isCut, hasLabels };
+    return { ...source, row, layout, contents: contents.get(row.uid) ?? new Map(), isCut, hasLabels };
   });
 }
 
