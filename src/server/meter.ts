@@ -25,8 +25,14 @@ function noRoom(isRead: boolean): Error {
 }
 
 /** Each chunk is read over the last, so the result is only for a reader that copies as it goes, as `readCapped` does. */
-function counted(body: ReadableStream<Uint8Array>, tab: Tab, isRead: boolean): ReadableStream<Uint8Array> {
+function counted(
+  body: ReadableStream<Uint8Array>,
+  declared: number,
+  tab: Tab,
+  isRead: boolean,
+): ReadableStream<Uint8Array> {
   const reader = chunkReader(body);
+  let received = 0;
   let size = 0;
   const drop = (): Promise<void> => {
     tab.arriving -= size;
@@ -42,14 +48,17 @@ function counted(body: ReadableStream<Uint8Array>, tab: Tab, isRead: boolean): R
         controller.close();
         return await drop();
       }
+      received += value.length;
+      // Counting a declared length from the start refuses at once what would otherwise be half read first.
+      const more = Math.max(declared, received) - size;
       try {
-        tab.ticket.hold("replyBytes", tab.arriving + tab.largest + value.length);
+        tab.ticket.hold("replyBytes", tab.arriving + tab.largest + more);
       } catch {
         controller.error(noRoom(isRead));
         return await drop();
       }
-      size += value.length;
-      tab.arriving += value.length;
+      size += more;
+      tab.arriving += more;
       controller.enqueue(value);
     },
     cancel: drop,
@@ -76,7 +85,7 @@ export class Meter {
       const { ok, status, body } = response;
       if (ok || status === 401) this.capacity.note(tab.ticket.callerId, ok);
       if ((exactSize(response) ?? Infinity) <= SMALL_BODY_BYTES || !body) return response;
-      return new Response(counted(body, tab, init.method === "GET"), response);
+      return new Response(counted(body, exactSize(response) ?? 0, tab, init.method === "GET"), response);
     };
   }
 

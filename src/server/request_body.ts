@@ -1,4 +1,4 @@
-import { discard, exactSize, readCapped } from "../support/capped_body.ts";
+import { exactSize, readCapped, takeText } from "../support/capped_body.ts";
 import type { Ticket } from "./ticket.ts";
 import { BYTES_PER_VALUE, countValues, MAX_JSON_VALUES } from "./json_size.ts";
 import { PARSE_ERROR, Refusal } from "./refusal.ts";
@@ -8,8 +8,6 @@ export interface BodyLimits {
   maxBytes: number;
   ms: number;
 }
-
-const decoder = new TextDecoder();
 
 function tooLarge(maxBytes: number): Refusal {
   const limit = maxBytes >= 2 ** 20 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes / 2 ** 10} kB`;
@@ -42,9 +40,7 @@ export async function readText(request: Request, ticket: Ticket, { maxBytes, ms 
     const bytes = await readCapped(request, maxBytes, wait);
     if (stoppedBy) throw stoppedBy;
     if (!bytes) throw tooLarge(maxBytes);
-    const text = decoder.decode(bytes);
-    if (text.length > 2 ** 16) discard(bytes);
-    return text;
+    return takeText(bytes);
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(400, "The request body broke off.", {}, PARSE_ERROR);
   } finally {

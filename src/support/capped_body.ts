@@ -1,6 +1,7 @@
 /** A body up to this size is small enough to be read, and held, without being counted as it arrives. */
 export const SMALL_BODY_BYTES = 32 * 1024;
 const CHUNK_BYTES = 16 * 1024;
+const decoder = new TextDecoder();
 
 /** The size of a body where HTTP itself holds it to the declared length, which it does unless an encoding applies. */
 export function exactSize({ headers }: Request | Response): number | undefined {
@@ -8,9 +9,23 @@ export function exactSize({ headers }: Request | Response): number | undefined {
   return declared >= 0 && !headers.has("content-encoding") && !headers.has("transfer-encoding") ? declared : undefined;
 }
 
-/** Frees the memory of bytes that `readCapped` gave. The garbage collector would let hundreds of megabytes pile up. */
-export function discard(bytes: Uint8Array<ArrayBuffer>): void {
-  bytes.buffer.transfer(0);
+/** Decodes bytes that `readCapped` gave, and frees them. The garbage collector would let hundreds of megabytes pile up. */
+export function takeText(bytes: Uint8Array): string {
+  const text = decoder.decode(bytes);
+  if (bytes.length > SMALL_BODY_BYTES) (bytes.buffer as ArrayBuffer).transfer(0);
+  return text;
+}
+
+/** Room for a body to grow in. A large one gets a resizable buffer, whose memory goes back to the system when freed. */
+function grown(buffer: ArrayBuffer, size: number, maxBytes: number): ArrayBuffer {
+  if (buffer.resizable) {
+    buffer.resize(size);
+    return buffer;
+  }
+  if (size <= SMALL_BODY_BYTES) return buffer.transfer(size);
+  const larger = new ArrayBuffer(size, { maxByteLength: maxBytes });
+  new Uint8Array(larger).set(new Uint8Array(buffer));
+  return larger;
 }
 
 interface ChunkReader {
@@ -54,22 +69,18 @@ export async function readCapped(
     return bytes.length > maxBytes ? undefined : bytes;
   }
   const reader = chunkReader(message.body);
-  let bytes = new Uint8Array(0);
-  let size = 0;
+  let buffer = new ArrayBuffer(0);
   try {
     while (true) {
+      const size = buffer.byteLength;
       const { done, value } = await wait(reader.read(), size);
-      if (done) return new Uint8Array(bytes.buffer.transfer(size));
-      const end = size + value.length;
-      if (end > maxBytes) return undefined;
-      if (end > bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(Math.min(2 * end, maxBytes)));
-      bytes.set(value, size);
-      size = end;
+      if (done) return new Uint8Array(buffer).slice();
+      if (size + value.length > maxBytes) return undefined;
+      buffer = grown(buffer, size + value.length, maxBytes);
+      new Uint8Array(buffer).set(value, size);
     }
   } finally {
-    if (!bytes.buffer.detached) {
-      discard(bytes);
-      reader.cancel().catch(() => {});
-    }
+    if (buffer.resizable) buffer.resize(0);
+    reader.cancel().catch(() => {});
   }
 }

@@ -1,5 +1,5 @@
 // Service and memory under floods, heavy mail and a long run. Linux only. Name parts to run only those:
-//   deno task bench:endurance [stalls] [floods] [waiting] [digest] [soak] [--rounds 3] [--calls 200000]
+//   deno task bench:endurance [stalls] [floods] [waiting] [digest] [soak] [--flood WORD] [--rounds 3] [--calls 200000]
 import { parseArgs } from "node:util";
 import { floods, stalls, waiting } from "./floods.ts";
 import { heavyDigest } from "./heavy_digest.ts";
@@ -8,12 +8,16 @@ import { soak } from "./soak.ts";
 const { positionals, values } = parseArgs({
   args: Deno.args,
   allowPositionals: true,
-  options: { rounds: { type: "string", default: "3" }, calls: { type: "string", default: "200000" } },
+  options: {
+    flood: { type: "string" },
+    rounds: { type: "string", default: "3" },
+    calls: { type: "string", default: "200000" },
+  },
 });
 
 const PARTS: Record<string, () => Promise<void>> = {
   stalls,
-  floods: () => floods(Number(values.rounds)),
+  floods: () => floods(Number(values.rounds), values.flood),
   waiting,
   digest: heavyDigest,
   soak: () => soak(Number(values.calls)),

@@ -32,13 +32,13 @@ export async function stalls() {
 }
 
 /** A hundred callers at a time send, or ask for, more than there is room for. Each flood meets a fresh process. */
-export async function floods(rounds: number) {
+export async function floods(rounds: number, only = "") {
   const largeContact = new TextEncoder().encode(JSON.stringify({ ...CONTACT, notes: "word ".repeat(3 * MB) }));
   const special = ({ url }: Request) => {
     if (url.endsWith("/endless")) return new Response(endless());
     return url.endsWith("/large") ? new Response(largeContact) : undefined;
   };
-  for (const name of Object.keys(FLOODS)) {
+  for (const name of Object.keys(FLOODS).filter((name) => name.includes(only))) {
     await using server = await watchedServer(special);
     const grant = `--allow-net=${new URL(server.url).host}`;
     const flooder = `${ROOT}tests/bench/flooder.ts`;
