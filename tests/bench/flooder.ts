@@ -5,7 +5,6 @@ import { MAIL } from "../support/calls.ts";
 import { toolRequest } from "../support/processes.ts";
 
 export const MB = 2 ** 20;
-export const CALLERS = 100;
 const CHUNK = new Uint8Array(65_536).fill(32);
 
 /** A body that goes on until `isOver`. */
@@ -53,9 +52,9 @@ async function outcomeOf(response: Response) {
 }
 
 if (import.meta.main) {
-  const [url, name, rounds] = Deno.args;
+  const [url, name, callers, rounds] = Deno.args;
   const outcomes: Record<string, number> = {};
-  await many(CALLERS, async (n) => {
+  await many(Number(callers), async (n) => {
     for (let round = 0; round < Number(rounds); round++) {
       // Deno reads and drops the rest of a refused body, so an endless one must stop once it has its answer.
       let isAnswered = false;

@@ -1,10 +1,12 @@
 import { INBOX, KEY, MAIL } from "../support/calls.ts";
 import { execute, ROOT, toolRequest } from "../support/processes.ts";
 import { stallUpload } from "../support/uploads.ts";
-import { CALLERS, endless, FLOODS, many, MB } from "./flooder.ts";
+import { endless, FLOODS, many, MB } from "./flooder.ts";
 import { verdict } from "./load.ts";
 import { CONTACT } from "./upstream.ts";
 import { CAP_MIB, pause, watchedServer } from "./watched.ts";
+
+const CALLERS = 100;
 
 /** What unfinished uploads cost, each under a made-up key of its own. */
 export async function stalls() {
@@ -31,14 +33,23 @@ export async function stalls() {
   }
 }
 
-/** A hundred callers at a time send, or ask for, more than there is room for. Each flood meets a fresh process. */
+/** Callers send, or ask for, more than there is room for. Each flood meets a fresh process. */
 export async function floods(rounds: number, only = "") {
   const largeContact = new TextEncoder().encode(JSON.stringify({ ...CONTACT, notes: "word ".repeat(3 * MB) }));
   const special = ({ url }: Request) => {
     if (url.endsWith("/endless")) return new Response(endless());
     return url.endsWith("/large") ? new Response(largeContact) : undefined;
   };
-  for (const name of Object.keys(FLOODS).filter((name) => name.includes(only))) {
+  const runs = [
+    ...Object.keys(FLOODS).map((name) => ({ name, callers: CALLERS, calls: rounds })),
+    // A few callers are mostly served, which leaves the garbage collector far more to do than refusals.
+    ...["whole 7 MB mails, valid keys", "15 MB upstream replies"].map((name) => ({
+      name,
+      callers: 3,
+      calls: 4 * rounds,
+    })),
+  ];
+  for (const { name, callers, calls } of runs.filter(({ name }) => name.includes(only))) {
     await using server = await watchedServer(special);
     const grant = `--allow-net=${new URL(server.url).host}`;
     const flooder = `${ROOT}tests/bench/flooder.ts`;
@@ -57,7 +68,7 @@ export async function floods(rounds: number, only = "") {
     const peak = await server.peak();
     verdict(
       code === 0 && peak < CAP_MIB && others.isAllServed,
-      `${name}: peak ${peak} MiB (under ${CAP_MIB}); ${stdout.trim()}${stderr}; ${others.report}`,
+      `${name}, from ${callers} callers: peak ${peak} MiB (under ${CAP_MIB}); ${stdout.trim()}${stderr}; ${others.report}`,
     );
   }
 }

@@ -32,7 +32,6 @@ export async function heavyDigest() {
     const { said, ms } = await digest;
     const shown = new Set(said.match(/inb_\d+/g)).size;
     const peak = await server.peak();
-    // A call needs the thread twice, for its request and for the upstream's reply.
     const most = hasWorker ? WITH_WORKER_MS : oneMail;
     verdict(
       shown > 0 && others.isAllServed && others.slowest <= most && peak < CAP_MIB,
