@@ -8,6 +8,9 @@ import { doJob, type Job, type Report, WORKER_NAME, WORKER_URL } from "./reader_
 const HEAVY_BODY_LENGTH = 20_000;
 /** An idle Worker holds tens of megabytes, and keeps the process alive. */
 const IDLE_MS = 30_000;
+/** Without a Worker, the thread is left to other calls for this share of the time that a heavy job took. */
+const REST_SHARE = 0.25;
+const MAX_REST_MS = 200;
 
 /** Whether a Worker can start with the grants that there are. Trying would prompt, or print an error. */
 function canStartWorker(mayRead: (folder: URL) => boolean): boolean {
@@ -31,6 +34,7 @@ function nextReport(worker: Worker): Promise<Report | "died"> {
 export class ThreadedReader implements Reader {
   #canStart: boolean;
   #worker?: Worker;
+  #restsUntil = 0;
   #idleTimer?: ReturnType<typeof setTimeout>;
   /** One job at a time bounds the memory. A call asks for one mail after another, so calls take turns. */
   readonly #turns = new Turns();
@@ -61,11 +65,7 @@ export class ThreadedReader implements Reader {
   async #run(job: Job): Promise<ShapedMessage> {
     clearTimeout(this.#idleTimer);
     if (!this.#worker && this.#canStart) await this.#start();
-    if (!this.#worker) {
-      // Without a pause, the heavy mails of many calls would be shaped back to back, with no request read between.
-      await new Promise((resolve) => setTimeout(resolve));
-      return await doJob(job);
-    }
+    if (!this.#worker) return await this.#runHere(job);
     try {
       this.#worker.postMessage(job);
       const report = await nextReport(this.#worker);
@@ -79,6 +79,15 @@ export class ThreadedReader implements Reader {
     } finally {
       this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
     }
+  }
+
+  /** Another call needs the thread several times over. After one bare turn, it would wait for a mail each time. */
+  async #runHere(job: Job): Promise<ShapedMessage> {
+    await new Promise((resolve) => setTimeout(resolve, Math.max(0, this.#restsUntil - performance.now())));
+    const startedAt = performance.now();
+    const result = await doJob(job);
+    this.#restsUntil = performance.now() + Math.min(REST_SHARE * (performance.now() - startedAt), MAX_REST_MS);
+    return result;
   }
 
   async #start(): Promise<void> {

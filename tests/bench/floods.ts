@@ -61,7 +61,8 @@ export async function floods(rounds: number, only = "") {
       flooder,
       server.url,
       name,
-      String(rounds),
+      `${callers}`,
+      `${calls}`,
     ]);
     const others = await server.servedDuring(flood);
     const { code, stdout, stderr } = await flood;
