@@ -141,6 +141,8 @@ export interface Sender {
   own: readonly Address[];
   /** Chooses the route for a mail, without sending it. Refuses a field or an address that the route cannot honour. */
   route(mail: OutgoingMail): Promise<Route>;
+  /** What stands for a received mail in a reply's identity. Only where a mail's id changes when it is moved. */
+  lastingIdOf?(id: string): Promise<string>;
   /** Puts a mail in Drafts, a reply in its thread, unless that same draft is there already. Sends nothing. */
   saveDraft(mail: OutgoingMail, identity: SendIdentity): Promise<Delivery>;
   /**

@@ -68,7 +68,8 @@ export class Gate {
   async #pass(mail: OutgoingMail, options: SendOptions, passage: Passage): Promise<Sent> {
     requireSafeHeaders(mail);
     this.#requireAllowed(mail, options);
-    const identity = await identify(passage.caller.id, mail, options.idempotencyKey);
+    const inReplyTo = mail.inReplyTo && (await passage.sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
+    const identity = await identify(passage.caller.id, { ...mail, inReplyTo }, options.idempotencyKey);
     if (options.draft || passage.draftsOnly) {
       return reportDraft(await this.#saveDraft(mail, identity, options, passage), !options.draft, passage.call);
     }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type MailServer, type MailServerOptions, startMailServer } from "../support/mail_server.ts";
-import { FILES_AT_ONCE, parse, startPostern } from "./postern.ts";
+import { FILES_AT_ONCE, parse, rawMail, startPostern } from "./postern.ts";
 
 const MINUTE = 60_000;
 
@@ -74,4 +74,26 @@ Deno.test("where the provider's copy has lost its Bcc, a repeat is neither sent 
   await using postern = await startPostern(server);
   assert.match((await postern.failToSend({ bcc: "bob@example.com" }, "conflict")).why, /who was in Bcc/);
   assert.deepEqual([server.outbox().length, (await server.mailIn("Sent")).length], [1, 1]);
+});
+
+Deno.test("a reply or its draft is a repeat after the original was filed, but not for a look-alike mail", async () => {
+  await using server = await startMailServer();
+  await using postern = await startPostern(server, FILES_AT_ONCE);
+  await using restarted = await startPostern(server, FILES_AT_ONCE);
+  const areRepeats = async (id: string, through = postern) => [
+    (await through.call("reply_to_message", { id, text: "Thanks." })).duplicate,
+    (await through.call("reply_to_message", { id, text: "Later.", draft: true })).duplicate,
+  ];
+  const headers = { "Message-ID": "<always@example.com>", Date: "Mon, 1 Mar 2027 10:00:00 +0000" };
+  await server.deliver(rawMail(headers));
+  const id = await postern.newestId();
+  assert.deepEqual(await areRepeats(id), [false, false]);
+  const { results: [{ newId }] } = await postern.call("mark_messages", { ids: [id], moveTo: "archive" });
+  assert.deepEqual(await areRepeats(newId), [true, true]);
+  assert.deepEqual(await areRepeats(newId, restarted), [true, true]);
+  for (const alike of [{ ...headers, Date: "Mon, 1 Mar 2027 10:05:00 +0000" }, {}, {}]) {
+    await server.deliver(rawMail(alike));
+    assert.deepEqual(await areRepeats(await postern.newestId()), [false, false]);
+  }
+  assert.equal(server.outbox().length, 4);
 });

@@ -4,7 +4,7 @@ import { ToolError } from "../../../support/errors.ts";
 import type { Session } from "../session/session.ts";
 import { requireSendable } from "./checks.ts";
 import { mailedBefore } from "./correspondents.ts";
-import { threadHeaders } from "./thread.ts";
+import { lastingIdOf, threadHeaders } from "./thread.ts";
 
 function cannotSend(): ToolError {
   return new ToolError({
@@ -34,6 +34,7 @@ export function createSender(session: Session, call: Call): Sender {
       const { SmtpRoute } = await import("./route.ts");
       return new SmtpRoute(mail, thread, { ...account, smtp }, session, call);
     },
+    lastingIdOf: (id) => lastingIdOf(session, id, call.signal),
     async saveDraft(asked, identity) {
       const mail = prepared(asked);
       const { saveDraft } = await import("./drafts.ts");
