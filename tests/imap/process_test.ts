@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isAbsolute } from "node:path";
 import { createHttpHandler, createLogger, readConfig } from "../../mod.ts";
 import { PASSWORD, startMailServer } from "../support/mail_server.ts";
 import { connectStdio, ENV_GRANT, execute, MAIN, ROOT, runMain } from "../support/processes.ts";
@@ -75,4 +76,11 @@ Deno.test("over HTTP it needs a token, and takes nothing else for it", async () 
   }
   assert.notEqual(await statusFor(TOKEN), 401);
   await handler.close();
+});
+
+Deno.test("setup prints the CA file by its whole path, the same that it grants", async () => {
+  const { stdout } = await runMain(["setup", "cursor"], { ...ENV, POSTERN_CA_FILE: "certs/ca.pem" });
+  const { args, env } = JSON.parse(stdout).mcpServers.postern;
+  assert.ok(isAbsolute(env.POSTERN_CA_FILE), env.POSTERN_CA_FILE);
+  assert.ok(args.includes(`--allow-read=${env.POSTERN_CA_FILE}`));
 });

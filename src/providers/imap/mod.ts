@@ -30,7 +30,8 @@ function requirePassword({ password }: Account): void {
 
 /** A person's own mailbox as a provider. imapflow and nodemailer load with the first call. */
 export function createImap(account: Account, logger: Logger): Provider {
-  const { imap, smtp, caFile, httpToken } = account;
+  const { imap, smtp, httpToken } = account;
+  const caFile = account.caFile && resolve(account.caFile);
   let loading: Promise<Services> | undefined;
   const services = (): Promise<Services> =>
     loading ??= import("./services.ts").then(({ createServices }) => createServices(account, logger));
@@ -42,10 +43,11 @@ export function createImap(account: Account, logger: Logger): Provider {
       credential: "Postern's HTTP token",
     },
     hosts: [...new Set([imap, ...smtp ? [smtp] : []].map(hostAndPort))],
-    files: caFile === undefined ? [] : [resolve(caFile)],
+    files: caFile === undefined ? [] : [caFile],
     cautions: [],
     secret: { variable: "POSTERN_PASSWORD", placeholder: PLACEHOLDER, name: "password" },
-    variables: accountVariables(account),
+    // A client starts Postern in any folder, so the setting needs the whole path, as the grant does.
+    variables: accountVariables({ ...account, caFile }),
     localCaller(): Caller {
       requirePassword(account);
       // Over stdio the process that asks a question is the one that gets the answer.
