@@ -41,7 +41,7 @@ async function download(
     if (!content) throw noSuchMail(id);
     return { node, content };
   }, call.signal);
-  return { bytes: await decodeFile(node, content), charset: node.parameters?.charset };
+  return await decodeFile(node, content);
 }
 
 async function markAll(ids: string[], flags: MessageFlags, context: Context): Promise<void> {

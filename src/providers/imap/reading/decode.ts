@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { MessageStructureObject as Node } from "imapflow";
 import PostalMime from "postal-mime";
+import { charsetOf, lacksCharset } from "./charset.ts";
 import { isMultipart, sectionOf } from "./parts.ts";
 
 type Pieces = (string | Uint8Array)[];
@@ -24,22 +25,19 @@ function leaf(type: string, { encoding }: Node, content: Uint8Array): Pieces {
 }
 
 /** The mail again as MIME, with only the parts whose content is given. */
-function rebuilt(node: Node, contents: Map<string, Uint8Array>): Pieces {
+async function rebuilt(node: Node, contents: Map<string, Uint8Array>): Promise<Pieces> {
   if (isMultipart(node)) {
-    const children = (node.childNodes ?? []).map((child) => rebuilt(child, contents)).filter(({ length }) =>
-      length > 0
-    );
+    const all = await Promise.all((node.childNodes ?? []).map((child) => rebuilt(child, contents)));
+    const children = all.filter(({ length }) => length > 0);
     const type = node.type === "multipart/alternative" ? node.type : "multipart/mixed";
     return children.length > 0 ? multipart(type, children) : [];
   }
   const content = contents.get(sectionOf(node));
   if (!content) return [];
-  const given = ["charset", "format", "delsp"].filter((name) => node.parameters?.[name]);
-  return leaf(
-    [node.type, ...given.map((name) => `${name}=${token(node.parameters?.[name])}`)].join("; "),
-    node,
-    content,
-  );
+  const { charset } = lacksCharset(node) ? await decodeFile(node, content) : node.parameters ?? {};
+  const { format, delsp } = node.parameters ?? {};
+  const given = Object.entries({ charset, format, delsp }).filter(([, value]) => value);
+  return leaf([node.type, ...given.map(([name, value]) => `${name}=${token(value)}`)].join("; "), node, content);
 }
 
 function parse(pieces: Pieces): ReturnType<typeof PostalMime.parse> {
@@ -51,16 +49,21 @@ export async function decodeBody(
   root: Node,
   contents: Map<string, Uint8Array>,
 ): Promise<{ text?: string; html?: string }> {
-  const { text, html } = await parse(rebuilt(root, contents));
+  const { text, html } = await parse(await rebuilt(root, contents));
   return { text, html };
 }
 
-/** The bytes of a file, without their transfer encoding. */
-export async function decodeFile(node: Node, content: Uint8Array): Promise<Uint8Array> {
+async function withoutEncoding(node: Node, content: Uint8Array): Promise<Uint8Array> {
   if (node.encoding !== "base64" && node.encoding !== "quoted-printable") return new Uint8Array(content);
   // Inside a multipart, since the parser adds a line break to a part that no boundary ends.
   const { attachments: [file] } = await parse(
     multipart("multipart/mixed", [leaf("application/octet-stream", node, content)]),
   );
   return new Uint8Array(file?.content as ArrayBuffer);
+}
+
+/** The bytes of a part, without their transfer encoding, and the charset that they are in. */
+export async function decodeFile(node: Node, content: Uint8Array): Promise<{ bytes: Uint8Array; charset?: string }> {
+  const bytes = await withoutEncoding(node, content);
+  return { bytes, charset: charsetOf(node, bytes) };
 }

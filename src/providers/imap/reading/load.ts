@@ -117,9 +117,9 @@ export async function messageOf(fetched: Fetched, context: Context): Promise<Mes
   for (const [index, node] of layout.files.entries()) {
     const content = contents.get(sectionOf(node));
     if (!content) continue;
-    const bytes = await decodeFile(node, content);
-    fetchedFiles.set(`${id}/${sectionOf(node)}`, { bytes, charset: node.parameters?.charset });
-    attachments[index]!.size = bytes.length;
+    const file = await decodeFile(node, content);
+    fetchedFiles.set(`${id}/${sectionOf(node)}`, file);
+    attachments[index]!.size = file.bytes.length;
   }
   return {
     id,
