@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { isAbsolute } from "node:path";
 import { createHttpHandler, createLogger, readConfig } from "../../mod.ts";
+import { createProvider } from "../../src/providers/mod.ts";
 import { PASSWORD, startMailServer } from "../support/mail_server.ts";
+import { freePort } from "../support/mail_server/daemon.ts";
 import { connectStdio, ENV_GRANT, execute, MAIN, ROOT, runMain } from "../support/processes.ts";
 import { mail, subjectsOf, TOKEN } from "./mailbox.ts";
 
@@ -44,6 +46,27 @@ Deno.test("doctor logs in, opens the inbox and names the special folders, or say
   assert.equal(refused.code, 1);
   assert.match(refused.stdout, /^FAIL +IMAP .*app password/m);
   assert.ok(!(refused.stdout + refused.stderr).includes(PASSWORD));
+});
+
+Deno.test("doctor's advice speaks to the person, and names the setting that is likely wrong", async () => {
+  await using server = await startMailServer();
+  const closed = `127.0.0.1:${freePort()}`;
+  const cases = [
+    [{ POSTERN_IMAP_URL: `imaps://${closed}`, POSTERN_SMTP_URL: `smtps://${closed}` }, /Fix: Check the host and port/],
+    [{ POSTERN_CA_FILE: "" }, /Fix: Check POSTERN_\w+_URL .*, and set POSTERN_CA_FILE/],
+    [{ POSTERN_PASSWORD: `${PASSWORD} ` }, /Fix: POSTERN_PASSWORD has spaces or quotes around it/],
+    [{ POSTERN_PASSWORD: "another" }, /Fix: Check POSTERN_PASSWORD/],
+  ] as const;
+  for (const [env, advice] of cases) {
+    const provider = createProvider({ config: readConfig({ ...server.env, ...env }) });
+    const findings = await Array.fromAsync(provider.probe(provider.localCaller(undefined)));
+    await provider.close();
+    assert.deepEqual(findings.map(({ subject }) => subject), ["IMAP", "SMTP"]);
+    for (const { text } of findings) {
+      assert.match(text, advice);
+      assert.doesNotMatch(text, /the user|doctor/);
+    }
+  }
 });
 
 const ENV = {

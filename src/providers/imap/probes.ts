@@ -1,6 +1,7 @@
 import type { Finding } from "../../backend/provider.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
 import { hostAndPort } from "./endpoint.ts";
+import { failedCheck } from "./failed_check.ts";
 import { folderWithRole } from "./folder_names.ts";
 import type { Connection } from "./session/connection.ts";
 import type { Session } from "./session/session.ts";
@@ -45,8 +46,7 @@ export async function* probeImap(session: Session): AsyncGenerator<Finding> {
   for (const [subject, check] of Object.entries(checks)) {
     const finding = await attempt(session.read(check));
     if (finding instanceof ToolError) {
-      const { message, fix } = finding.details;
-      yield { verdict: "FAIL", subject, text: `${message.replace(/\.$/, "")}. Fix: ${fix}` };
+      yield failedCheck(subject, finding.details, session.account);
       return;
     }
     yield finding;

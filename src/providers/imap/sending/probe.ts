@@ -2,6 +2,7 @@ import type { Finding } from "../../../backend/provider.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import type { Account } from "../account.ts";
 import { hostAndPort } from "../endpoint.ts";
+import { failedCheck } from "../failed_check.ts";
 import { Submission } from "./smtp.ts";
 import { NOTHING_SENT } from "./smtp_failures.ts";
 
@@ -12,9 +13,8 @@ export async function probeSmtp(account: Account): Promise<Finding> {
   using submission = new Submission({ ...account, smtp });
   const outcome = await attempt(submission.logIn());
   if (outcome instanceof ToolError) {
-    const { message, fix } = outcome.details;
-    const text = `${message.replace(/\.$/, "")}. Fix: ${fix.replace(NOTHING_SENT, "")}`;
-    return { verdict: "FAIL", subject: "SMTP", text };
+    const { details } = outcome;
+    return failedCheck("SMTP", { ...details, fix: details.fix.replace(NOTHING_SENT, "") }, account);
   }
   const limit = submission.maxSize ? `; it takes mail of up to ${(submission.maxSize / 1e6).toFixed(1)} MB` : "";
   return { verdict: "ok", subject: "SMTP", text: `logged in to ${hostAndPort(smtp)}, and sent nothing${limit}` };
