@@ -10,7 +10,8 @@ export class Skipped {
 
 /** What an error comes to in one row of a result. */
 export function summarize({ details }: Pick<ToolError, "details">): { code: ErrorCode; error: string } {
-  return { code: details.code, error: [details.message, details.why].filter(Boolean).join(". ") };
+  const { code, message, why } = details;
+  return { code, error: why ? `${message.replace(/\.$/, "")}. ${why}` : message };
 }
 
 /**

@@ -44,7 +44,7 @@ Deno.test("a network grant that is too wide gets one warning", async () => {
 Deno.test("a bad key, setting or flag is named at start, and a flag beats its variable", async () => {
   assert.match(
     await refusal([], { ...ENV, RELOOP_API_KEY: "" }, [ENV_GRANT, NET]),
-    /^RELOOP_API_KEY is not set.*--sandbox/,
+    /^RELOOP_API_KEY is not set.*POSTERN_ACCOUNT and POSTERN_PASSWORD.*--sandbox/,
   );
   assert.match(
     await refusal([], { ...ENV, RELOOP_API_KEY: "hunter2" }, [ENV_GRANT, NET]),

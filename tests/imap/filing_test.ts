@@ -127,3 +127,12 @@ Deno.test("an id survives a restart, and leads nowhere once its folder is renumb
   await box.server.deliver(mail("another"), { folder: "Work" });
   await box.fail("read_message", { id }, "not_found");
 });
+
+Deno.test("a mail's old id fails after a move, with the reason in plain sentences", async () => {
+  await using box = await openMailbox();
+  await box.receive("one");
+  const change = { ids: [(await box.row("one")).id], moveTo: "archive" };
+  await box.call("mark_messages", change);
+  const { results: [{ error }] } = await box.call("mark_messages", change);
+  assert.match(error, /"\. A mail gets a new id when it is moved\.$/);
+});

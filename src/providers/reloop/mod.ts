@@ -17,9 +17,12 @@ function callerOf(key: string | undefined): Caller | undefined {
 function localCaller(key: string | undefined): Caller {
   const caller = callerOf(key);
   if (caller) return caller;
-  const problem = key ? "is not a Reloop API key, which is rl_ and then letters, digits, _ or -" : "is not set";
+  const problem = key
+    ? "is not a Reloop API key, which is rl_ and then letters, digits, _ or -"
+    : "is not set, and neither is POSTERN_ACCOUNT";
   throw new SettingError(
-    `RELOOP_API_KEY ${problem}. Create one in Reloop's dashboard, set POSTERN_ACCOUNT to use your own mailbox, or try Postern with --sandbox.`,
+    `RELOOP_API_KEY ${problem}. For Reloop, create a key in its dashboard. For your own mailbox, set POSTERN_ACCOUNT ` +
+      "and POSTERN_PASSWORD. Or try Postern with --sandbox.",
   );
 }
 
