@@ -51,7 +51,8 @@ export async function startCyrus({ directory, without, folders, starttls, tls, .
   const addUser = [`${root}/usr/sbin/saslpasswd2`, "-p", "-c", "-f", settings.sasl_sasldb_path, "-u", domain, name];
   await output("sh", "-c", 'printf %s "$0" | env "$@"', PASSWORD, ...withLibraries, ...addUser);
   const master = [`${programs}/master`, "-C", imapdConf, "-M", masterConf, "-p", `${directory}/master.pid`];
-  const stop = await startDaemon(["env", ...withLibraries, ...master], owner, directory, [imapPort]);
+  // As it stops, the master signals its whole process group, which must not be the test runner's.
+  const stop = await startDaemon(["setsid", "env", ...withLibraries, ...master], owner, directory, [imapPort]);
   try {
     const client = await connectOtherClient(imapPort, setup.certificateFor ?? "localhost", tls.ca, starttls);
     await client.inTurn(async (command) => {
