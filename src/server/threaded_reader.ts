@@ -22,11 +22,7 @@ function canStartWorker(mayRead: (folder: URL) => boolean): boolean {
 function nextReport(worker: Worker): Promise<Report | "died"> {
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => {
-      // An error that is left unhandled would end the whole process.
-      event.preventDefault();
-      resolve("died");
-    };
+    worker.onerror = () => resolve("died");
   });
 }
 
@@ -69,11 +65,8 @@ export class ThreadedReader implements Reader {
     try {
       this.#worker.postMessage(job);
       const report = await nextReport(this.#worker);
-      if (typeof report === "string") {
-        // The job is not tried again on this thread: what ended the Worker would end the server.
-        this.#stop();
-        throw new Error("The Worker stopped while reading");
-      }
+      // The job is not tried again on this thread: what ended the Worker would end the server.
+      if (typeof report === "string") throw new Error("The Worker stopped while reading");
       if ("error" in report) throw report.error;
       return report.result;
     } finally {
@@ -92,8 +85,14 @@ export class ThreadedReader implements Reader {
 
   async #start(): Promise<void> {
     try {
-      this.#worker = new Worker(WORKER_URL, { type: "module", name: WORKER_NAME });
-      this.#canStart = await nextReport(this.#worker) === "ready";
+      const worker = this.#worker = new Worker(WORKER_URL, { type: "module", name: WORKER_NAME });
+      worker.addEventListener("error", (event) => {
+        // An error that is left unhandled would end the whole process.
+        event.preventDefault();
+        // It can also die between jobs. The next would then wait for ever, and every other behind it.
+        if (this.#worker === worker) this.#stop();
+      });
+      this.#canStart = await nextReport(worker) === "ready";
     } catch {
       this.#canStart = false;
     }

@@ -60,3 +60,30 @@ Deno.test("jobs given at once each get their own result, and one that fails does
   assert.deepEqual(results, await Promise.all(inputs.map((input) => localReader.body(input, {}))));
   await reader.close();
 });
+
+Deno.test("a Worker that dies, in a job or between two, is replaced", async () => {
+  // It gives a job's text back. It fails on "now", and after its answer on "later".
+  const source = `postMessage("ready");
+    onmessage = ({ data: { body: { mail: { text } } } }) => {
+      if (text.startsWith("now")) throw new Error("Now");
+      postMessage({ result: text.trim() });
+      if (text.startsWith("later")) setTimeout(() => Promise.reject(new Error("Later")));
+    };`;
+  const Real = Worker;
+  const died = Promise.withResolvers();
+  using _restore = { [Symbol.dispose]: () => void (globalThis.Worker = Real) };
+  globalThis.Worker = class extends Real {
+    constructor() {
+      super(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" });
+      this.addEventListener("error", died.resolve);
+    }
+  };
+  const reader = new ThreadedReader(createLogger({ level: "silent" }), () => true);
+  const read = (word: string) => reader.body({ mail: { text: word.padEnd(30_000) }, attachments: [], inserts: [] }, {});
+  assert.equal(await read("later"), "later");
+  await died.promise;
+  assert.equal(await read("second"), "second");
+  await assert.rejects(read("now"), /Worker stopped/);
+  assert.equal(await read("third"), "third");
+  await reader.close();
+});
