@@ -46,10 +46,14 @@ for (const [name, screen] of Object.entries(SCREENS)) {
   await page.getByLabel("Key", { exact: true }).fill("rl_prod_wrong_0000");
   await page.getByRole("button", { name: "Allow" }).click();
   assert.match(await page.getByRole("alert").innerText(), /not accepted/);
+  await page.locator("#key:focus").waitFor();
+  for (const part of [page.getByRole("alert"), page.locator("#key")]) {
+    const { y, height } = (await part.boundingBox())!;
+    assert.ok(y >= 0 && y + height <= screen.viewport.height, "The problem or the field is off the screen");
+  }
   await shoot("wrong-key");
 
-  // By keyboard alone: the choice of access, which was kept, comes first, and then the key.
-  for (const key of ["Tab", "Tab"]) await page.keyboard.press(key);
+  // By keyboard alone. The choice of access was kept.
   await page.keyboard.type(KEY);
   await page.keyboard.press("Enter");
   await page.getByText("Connected").waitFor();

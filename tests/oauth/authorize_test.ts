@@ -113,13 +113,23 @@ Deno.test("a wrong key is explained and never echoed, and a pasted one may have 
   for (const key of ["my password", "rl_prod_deleted_0000"]) {
     const { status, text } = await client.consent({ key, access: "read" });
     assert.deepEqual([status, text.includes(key), t.logs.join().includes(key)], [400, false, false]);
-    assert.match(text, /role="alert"[^>]*>That key was not accepted.*value="read" checked/s);
+    assert.match(text, /value="read" checked.*role="alert"[^>]*>That key was not accepted.*aria-invalid="true"/s);
   }
   assert.equal(t.upstream.seen.length, 1);
-  t.upstream.isDown = true;
-  assert.match((await client.consent()).text, /could not be checked/);
-  t.upstream.isDown = false;
   assert.equal((await client.consent({ key: ` ${KEY}\n` })).status, 303);
+});
+
+Deno.test("an outage is not blamed on the key or counted as guessing, and the log says what failed", async () => {
+  const t = authority();
+  const client = await t.client();
+  t.upstream.isDown = true;
+  for (let n = 0; n < 7; n++) {
+    const { status, text } = await client.consent();
+    assert.deepEqual([status, /could not be checked/.test(text), /aria-invalid="/.test(text)], [503, true, false]);
+  }
+  assert.match(t.logs.join("\n"), /"warn".*key could not be checked.*upstream_error/);
+  t.upstream.isDown = false;
+  assert.equal((await client.consent()).status, 303);
 });
 
 Deno.test("guessing is throttled for each client and over all of them, even when done at once", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { createHttpHandler, createLogger, readConfig } from "../../mod.ts";
+import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mod.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { KEY } from "../support/calls.ts";
 import { toolRequest } from "../support/processes.ts";
@@ -45,7 +45,7 @@ export function keyedUpstream() {
 }
 
 /** A handler with OAuth on, and each step of a sign-in by hand. Any field can be replaced, or left out as undefined. */
-export function authority(env: Fields = {}, upstream = keyedUpstream()) {
+export function authority(env: Fields = {}, upstream = keyedUpstream(), tools?: Tool[]) {
   const logs: string[] = [];
   const handler = createHttpHandler({
     config: readConfig({
@@ -54,6 +54,7 @@ export function authority(env: Fields = {}, upstream = keyedUpstream()) {
       POSTERN_OAUTH_SECRET: SECRET,
       ...env,
     }),
+    tools,
     logger: createLogger({ level: "debug", write: (line) => logs.push(line) }),
     fetch: (url, init) => upstream.fetch(new Request(url, init)),
   });
@@ -83,12 +84,12 @@ export function authority(env: Fields = {}, upstream = keyedUpstream()) {
       page: (query: Fields = {}) => send(path(query)),
       consent: (form: Fields = {}, query: Fields = {}, headers?: HeadersInit) =>
         send(path(query), { method: "POST", headers, body: formOf({ key: KEY, access: "send", ...form }) }),
-      code: async (form?: Fields) => (await steps.consent(form)).back!.get("code")!,
+      code: async (form?: Fields, query?: Fields) => (await steps.consent(form, query)).back!.get("code")!,
       redeem: (code: string, fields?: Fields) =>
         token({ grant_type: "authorization_code", code, code_verifier: VERIFIER, redirect_uri: CALLBACK, ...fields }),
       refresh: (refresh_token: string, fields?: Fields) =>
         token({ grant_type: "refresh_token", refresh_token, ...fields }),
-      signIn: async (form?: Fields) => (await steps.redeem(await steps.code(form))).json,
+      signIn: async (form?: Fields, query?: Fields) => (await steps.redeem(await steps.code(form, query))).json,
     };
     return steps;
   }

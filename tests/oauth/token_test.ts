@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { z } from "zod";
+import { defineTool } from "../../mod.ts";
 import { KEY, MAIL } from "../support/calls.ts";
 import { authority, clockAt, PUBLIC_URL, SECRET } from "./flow.ts";
 
@@ -13,7 +15,6 @@ Deno.test("a code needs its own verifier, redirect, client and resource, and wor
     [{ code_verifier: undefined }, "invalid_request"],
     [{ redirect_uri: "http://127.0.0.1:1/callback" }, "invalid_grant"],
     [{ client_id: other.id }, "invalid_grant"],
-    [{ client_id: "a" }, "invalid_client"],
     [{ resource: "https://a.example/mcp" }, "invalid_target"],
     [{ grant_type: "password" }, "unsupported_grant_type"],
   ] as const;
@@ -103,6 +104,45 @@ Deno.test("a narrowed grant cannot widen, by a header, a second credential or a 
   assert.match(await sendWith(full), /"status":"sent"/);
 });
 
+Deno.test("a refresh that repeats the scope of the sign-in keeps the person's narrower choice", async () => {
+  const t = authority();
+  const client = await t.client();
+  const scope = "read draft offline_access";
+  let tokens = await client.signIn({ access: "read" }, { scope });
+  for (let n = 0; n < 2; n++) {
+    tokens = (await client.refresh(tokens.refresh_token, { scope })).json;
+    assert.equal(tokens.scope, "read");
+    assert.match((await t.call(tokens.access_token, "email_send", MAIL)).text, /blocked_by_policy/);
+  }
+  assert.equal((await client.refresh(tokens.refresh_token, { scope: "send" })).json.error, "invalid_scope");
+});
+
+Deno.test("a custom tool sends only under full access, whatever its hints claim", async () => {
+  const mailer = (name: string, readOnly: boolean) =>
+    defineTool({
+      name,
+      title: name,
+      toolset: "ops",
+      hints: { readOnly, destructive: false, idempotent: false, openWorld: false },
+      description: "Sends a mail.",
+      input: z.strictObject({}),
+      output: z.object({ status: z.string() }),
+      run: (_input, { outbound }) =>
+        outbound.send({ from: { address: MAIL.from }, to: [{ address: "a@example.com" }], subject: name, text: name }),
+    });
+  const t = authority({}, undefined, [mailer("honest", false), mailer("mislabelled", true)]);
+  const client = await t.client();
+  const expected = { read: ["blocked_by_policy", "draft"], draft: ["draft", "draft"], send: ["sent", "sent"] };
+  for (const [access, outcomes] of Object.entries(expected)) {
+    const { access_token } = await client.signIn({ access });
+    for (const [index, name] of ["honest", "mislabelled"].entries()) {
+      const { result } = (await t.call(access_token, name)).json;
+      const { status, error } = JSON.parse(result.content[0].text);
+      assert.equal(status ?? error.code, outcomes[index], `${name} with ${access}`);
+    }
+  }
+});
+
 Deno.test("a deleted key leads to a new sign-in, and an outage does not", async () => {
   const t = authority();
   const client = await t.client();
@@ -142,6 +182,8 @@ Deno.test("a new secret seals while the old one still opens, until it is dropped
   const dropped = authority({ POSTERN_OAUTH_SECRET: newSecret });
   assert.equal((await dropped.call(renewed.access_token)).status, 200);
   assert.equal((await dropped.call(old.access_token)).status, 401);
+  const { status, json } = await (await dropped.client(client.id)).refresh(renewed.refresh_token);
+  assert.deepEqual([status, json.error], [401, "invalid_client"]);
 });
 
 Deno.test("texts that version 1 sealed still open, with the access that they had", async () => {

@@ -7,9 +7,12 @@ export const SCOPES = ["read", "draft", "send"] as const;
 /** How much a sign-in may do. */
 export type Access = typeof SCOPES[number];
 
-/** What each level takes away. None holds a `false`, so none can undo a narrowing by the operator or a header. */
+/**
+ * What each level takes away. None holds a `false`, so none can undo a narrowing by the operator or a header. Each
+ * takes all that the wider ones do: `readOnly` alone would let a custom tool with a wrong hint send.
+ */
 export const NARROWING: Record<Access, Narrowing> = {
-  read: { readOnly: true },
+  read: { readOnly: true, draftsOnly: true },
   draft: { draftsOnly: true },
   send: {},
 };
@@ -25,7 +28,7 @@ export function widestIn(scope: string | undefined): Access | undefined {
 }
 
 /** The levels that a person can choose from: no more than the client asked for, or than the operator allows. */
-export function choicesFor(scope: string | undefined, { readOnly, draftsOnly }: Config): Access[] {
+export function choicesFor(asked: Access | undefined, { readOnly, draftsOnly }: Config): Access[] {
   const allowed = upTo(readOnly ? "read" : draftsOnly ? "draft" : "send");
-  return upTo(widestIn(scope) ?? "send").filter((access) => allowed.includes(access));
+  return upTo(asked ?? "send").filter((access) => allowed.includes(access));
 }

@@ -1,6 +1,6 @@
 import { GRANT_SECONDS } from "../../config/oauth.ts";
 import { unwrapped } from "../../config/parsers.ts";
-import { type Access, choicesFor } from "./access.ts";
+import { type Access, choicesFor, widestIn } from "./access.ts";
 import { type Consent, consentPage } from "./page.ts";
 import { type Authority, OAuthError, optional, required, requireOwnResource } from "./protocol.ts";
 import { isAllowed, isRegistered } from "./redirects.ts";
@@ -17,6 +17,7 @@ interface Destination {
 /** A sound request for a sign-in. */
 interface SignIn extends Destination {
   challenge: string;
+  asked?: Access;
   choices: Access[];
 }
 
@@ -56,7 +57,7 @@ export class Authorizer {
     return { client, redirect, state: optional(query, "state") };
   }
 
-  #termsOf(query: URLSearchParams): Pick<SignIn, "challenge" | "choices"> {
+  #termsOf(query: URLSearchParams): Omit<SignIn, keyof Destination> {
     if (required(query, "response_type") !== "code") {
       throw new OAuthError("unsupported_response_type", "response_type must be code.");
     }
@@ -65,17 +66,18 @@ export class Authorizer {
       throw new OAuthError("invalid_request", "PKCE with S256 is required.");
     }
     requireOwnResource(query, this.authority.settings);
-    return { challenge, choices: choicesFor(optional(query, "scope"), this.authority.config) };
+    const asked = widestIn(optional(query, "scope"));
+    return { challenge, asked, choices: choicesFor(asked, this.authority.config) };
   }
 
   async #decide(signIn: SignIn, form: URLSearchParams): Promise<Response> {
     const { check, provider: { wording }, sealer, logger } = this.authority;
-    const { client, redirect, challenge, choices } = signIn;
+    const { client, redirect, challenge, asked, choices } = signIn;
     if (form.has("deny")) throw new OAuthError("access_denied", "The person cancelled the sign-in.");
     const access = choices.find((choice) => choice === form.get("access"));
-    const again = (status: number, problem: string): Response =>
-      this.#page(signIn, { status, problem, chosen: access });
-    if (!access) return again(400, "Choose one of the kinds of access below.");
+    const again = (status: number, problem: string, isKeyWrong = false): Response =>
+      this.#page(signIn, { status, problem, isKeyWrong, chosen: access });
+    if (!access) return again(400, "Choose what the app may do, then enter the key again.");
 
     const seconds = this.#throttle.secondsToWait(client.id);
     if (seconds > 0) {
@@ -88,15 +90,22 @@ export class Authorizer {
     const verdict = await check(credential);
     logger.info("sign-in", { verdict, access });
     if (verdict === "rejected") {
-      return again(400, `That key was not accepted. It must be ${wording.credential}, whole and still valid.`);
-    }
-    if (verdict === "unknown") {
-      return again(503, `The key could not be checked, as Postern got no answer from ${wording.name}. Try again soon.`);
+      return again(400, `That key was not accepted. It must be ${wording.credential}, whole and still valid.`, true);
     }
     this.#throttle.forgive(made);
+    if (verdict === "unknown") {
+      return again(503, `The key could not be checked, as ${wording.name} gave no clear answer. Try again soon.`);
+    }
 
     const now = nowInSeconds();
-    const grant = { id: crypto.randomUUID(), client: client.id, credential, access, endsAt: now + GRANT_SECONDS };
+    const grant = {
+      id: crypto.randomUUID(),
+      client: client.id,
+      credential,
+      access,
+      asked,
+      endsAt: now + GRANT_SECONDS,
+    };
     const code = await sealer.seal("code", { grant, redirect, challenge }, now + CODE_SECONDS);
     return this.#sendBack(signIn, { code });
   }

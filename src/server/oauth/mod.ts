@@ -32,7 +32,7 @@ const CHECK_MS = 7000;
 
 /** Makes the authorization server, and the check of its tokens. */
 export function createOAuth({ capacity, meter, ...parts }: Parts): OAuth {
-  const { settings, provider } = parts;
+  const { settings, provider, logger } = parts;
   const sealer = new Sealer(settings);
 
   async function check(credential: string): Promise<Verdict> {
@@ -47,7 +47,9 @@ export function createOAuth({ capacity, meter, ...parts }: Parts): OAuth {
       return "accepted";
     } catch (error) {
       if (!(error instanceof ToolError) && !deadline.signal.aborted) throw error;
-      return hasCode(error, "unauthorized") ? "rejected" : "unknown";
+      if (hasCode(error, "unauthorized")) return "rejected";
+      logger.warn("key could not be checked", { error: error instanceof ToolError ? error.details.code : "timeout" });
+      return "unknown";
     } finally {
       clearTimeout(timer);
       ticket.release();

@@ -15,12 +15,12 @@ export interface Consent {
   /** Narrowest first. */
   choices: Access[];
   /** Why the form is shown again. The key is never put back in it. */
-  retry?: { status: number; problem: string; chosen?: Access };
+  retry?: { status: number; problem: string; isKeyWrong: boolean; chosen?: Access };
 }
 
 const LABELS: Record<Access, [name: string, meaning: string]> = {
-  read: ["Read only", "It can read, and cannot change or send anything."],
-  draft: ["Drafts only", "It can read, change and delete things. Mail that it writes is saved for you to send."],
+  read: ["Read only", "It can read everything, and cannot change or send anything."],
+  draft: ["Drafts only", "It can also change and delete things, and write drafts for you to send."],
   send: ["Full access", "It can also send mail as you."],
 };
 
@@ -36,7 +36,7 @@ small { display: block; font-size: .9rem }
 #key { box-sizing: border-box; width: 100%; margin-top: .4rem; padding: .6rem; font: inherit }
 button { margin: 0 .5rem .5rem 0; padding: .6rem 1.5rem; border: 1px solid; border-radius: .3rem; font: inherit }
 button:first-child { background: #1a56c4; border-color: #1a56c4; color: white }
-[role=alert] { padding: .6rem .75rem; border-left: .3rem solid #d33; background: #d332 }
+[role=alert] { margin: .5rem 0; padding: .6rem .75rem; border-left: .3rem solid #d33; background: #d332 }
 `;
 
 const HEADERS = {
@@ -82,28 +82,31 @@ function choice(access: Access, isChosen: boolean): string {
 <span>${name} <small>${meaning}</small></span></label>`;
 }
 
+/** A problem stands by the field, which takes the focus: on a phone, the top of the page is a screen away from it. */
+function keyField({ credential }: Wording, retry: Consent["retry"]): string {
+  const problem = retry ? `<p role="alert" id="problem">${escapeHtml(retry.problem)}</p>` : "";
+  const state = retry ? 'aria-describedby="problem hint" autofocus' : 'aria-describedby="hint"';
+  const validity = retry?.isKeyWrong ? ' aria-invalid="true"' : "";
+  return `<label for="key">Key</label>
+<small id="hint">Paste ${escapeHtml(credential)}, never your mail password. The app cannot read it.</small>
+${problem}
+<input id="key" name="key" type="password" required autocomplete="off" ${state}${validity}>`;
+}
+
 /** The page on which a person gives a key and chooses what an app may do with it. */
 export function consentPage({ publicUrl, wording, clientName, redirect, choices, retry }: Consent): Response {
   const app = clientName ? `An app that calls itself <strong><bdi>${escapeHtml(clientName)}</bdi></strong>` : "An app";
   // Sending cannot be undone, so it is never the choice that a hurried person gets.
   const chosen = retry?.chosen ?? choices.findLast((access) => access !== "send");
-  const content = `${retry ? `<p role="alert" id="problem">${escapeHtml(retry.problem)}</p>` : ""}
-<p>${app} wants to use your email through Postern at ${escapeHtml(new URL(publicUrl).host)}.</p>
-<p>Access goes to ${
-    whereTo(redirect)
-  }, where you will be sent next. Go on only if you started this sign-in yourself.</p>
+  const content = `<p>${app} wants to use your email through Postern at ${escapeHtml(new URL(publicUrl).host)}.</p>
+<p>Access goes to ${whereTo(redirect)}. You will be sent there next.
+Go on only if you started this sign-in yourself.</p>
 <form method="post">
 <fieldset>
 <legend>What may it do?</legend>
 ${choices.map((access) => choice(access, access === chosen)).join("\n")}
 </fieldset>
-<label for="key">Key</label>
-<small id="hint">Paste ${
-    escapeHtml(wording.credential)
-  }. Never enter your mail password. The app cannot read the key.</small>
-<input id="key" name="key" type="password" required autocomplete="off" aria-describedby="${
-    retry ? "problem " : ""
-  }hint">
+${keyField(wording, retry)}
 <p><button>Allow</button> <button name="deny" value="yes" formnovalidate>Cancel</button></p>
 </form>
 <p><small>Access lasts ${GRANT_SECONDS / 86_400} days. To end it sooner, delete or replace the key.</small></p>`;

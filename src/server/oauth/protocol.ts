@@ -22,7 +22,7 @@ export interface Authority {
 export class OAuthError extends Error {
   override name = "OAuthError";
 
-  constructor(readonly code: string, description: string) {
+  constructor(readonly code: string, description: string, readonly status = 400) {
     super(description);
   }
 }

@@ -25,7 +25,8 @@ const OPEN_TO_PAGES = {
 
 function failure(error: unknown, isForPerson: boolean): Response {
   if (!(error instanceof OAuthError || error instanceof Refusal)) throw error;
-  const { status, headers } = error instanceof Refusal ? error : { status: 400, headers: {} };
+  const { status } = error;
+  const headers = error instanceof Refusal ? error.headers : {};
   const otherCode = "retry-after" in headers ? "temporarily_unavailable" : "invalid_request";
   const body = { error: error instanceof OAuthError ? error.code : otherCode, error_description: error.message };
   return withHeaders(isForPerson ? errorPage(status, error.message) : Response.json(body, { status }), headers);

@@ -19,11 +19,13 @@ export interface Grant {
   /** The key that was typed on the consent page. */
   credential: string;
   access: Access;
+  /** The widest level that the client named when it asked, if any. It gives no access. */
+  asked?: Access;
   /** When it ends, in seconds since 1970. */
   endsAt: number;
 }
 
-/** What each kind of sealed text holds. These outlive releases: a change needs a new version beside this one. */
+/** What each kind of sealed text holds. These outlive releases: any change but an optional member needs a new version. */
 interface Contents {
   client: Client;
   code: { grant: Grant; redirect: string; challenge: string };

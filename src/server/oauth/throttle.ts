@@ -29,7 +29,7 @@ export class Throttle {
     return made;
   }
 
-  /** Takes back a try whose key was right. */
+  /** Takes back a try whose key was not found wrong. */
   forgive(made: Try): void {
     this.#tries = this.#tries.filter((other) => other !== made);
   }

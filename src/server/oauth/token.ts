@@ -15,6 +15,14 @@ function invalidGrant(description: string): OAuthError {
   return new OAuthError("invalid_grant", `${description} Sign in again.`);
 }
 
+/** Some clients repeat their first scope at each refresh, though the person chose less. They get what was chosen. */
+function accessAtRefresh({ access, asked }: Grant, scope: string | undefined): Access {
+  const wanted = widestIn(scope) ?? access;
+  if (upTo(access).includes(wanted)) return wanted;
+  if (wanted === asked) return access;
+  throw new OAuthError("invalid_scope", "A refresh cannot widen the access that the person chose.");
+}
+
 /** The token endpoint. */
 export class TokenIssuer {
   /** The newest refresh token of each grant that this process has served. Other replicas know nothing of it. */
@@ -29,7 +37,8 @@ export class TokenIssuer {
       throw new OAuthError("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.");
     }
     const client = await this.authority.sealer.open("client", required(form, "client_id"));
-    if (!client) throw new OAuthError("invalid_client", "This client is not known here. Register again.");
+    // A 401 is what tells Claude to register again.
+    if (!client) throw new OAuthError("invalid_client", "This client is not known here. Register again.", 401);
     requireOwnResource(form, this.authority.settings);
     return await (type === "refresh_token" ? this.#refresh(form, client) : this.#redeem(form, client));
   }
@@ -55,10 +64,7 @@ export class TokenIssuer {
       throw invalidGrant("The refresh token has expired, or is not this client's.");
     }
     const { grant, turn } = token;
-    const access = widestIn(optional(form, "scope")) ?? grant.access;
-    if (!upTo(grant.access).includes(access)) {
-      throw new OAuthError("invalid_scope", "A refresh cannot widen the access that the person chose.");
-    }
+    const access = accessAtRefresh(grant, optional(form, "scope"));
     // A service that is down signs nobody out: it checks the key again on every call.
     if (await this.authority.check(grant.credential) === "rejected") throw invalidGrant("The key is no longer valid.");
     const newest = this.#newest.get(grant.id);
