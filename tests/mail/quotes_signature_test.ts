@@ -90,3 +90,13 @@ Deno.test("a sentence that starts like an app's line stays", () => {
   ];
   assert.deepEqual(endings.filter((ending) => strip(ending) !== `${MESSAGE}\n\n${ending}`), []);
 });
+
+Deno.test("a signature goes when it opens in bold, or stands under a name signed with dashes", () => {
+  assert.equal(strip("--\n* Jon Reed*\nHead of Stores"), MESSAGE);
+  assert.equal(strip("-- Jon\n\n-- \nJon Reed\nHead of Stores"), `${MESSAGE}\n\n-- Jon`);
+  for (
+    const ending of ["--\n* Tape\n* Labels", "-- Parcels\n--\nVACUUM parcels", "-- all parcels\n\n--\nVACUUM parcels"]
+  ) {
+    assert.equal(strip(ending), `${MESSAGE}\n\n${ending}`);
+  }
+});

@@ -202,3 +202,11 @@ Deno.test("a notification keeps the comment that it reports, and a bounce the ma
 Deno.test("an answer stays under lines that are quoted with an unusual mark", () => {
   for (const mark of [")", "}", "%", "|"]) assertKept(`Hello.\n\n${ATTRIBUTIONS[0]}\n${mark} ${OLD}\n\n${ANSWER}`);
 });
+
+Deno.test("a help desk's cut line opens history however it names the line", () => {
+  for (const cut of ["--- Write above, and keep this line ---", "## Type your answer above the line ##"]) {
+    assert.equal(strip(`${ANSWER}\n\n${cut}\n${OLD}`), ANSWER);
+    assert.equal(strip(`${ANSWER}\n\n> ${cut}\n> ${OLD}`), ANSWER);
+  }
+  assertKept(`${ANSWER}\n\n--- Type sizes above the line limit are listed next ---\nTwelve and fourteen.`);
+});

@@ -58,9 +58,9 @@ export function isQuestion(text: string): boolean {
   return /[?？؟]$/.test(text.slice(-1));
 }
 
-/** Whether `line` starts with a bullet or a number. */
+/** Whether `line` starts with a bullet or a number. A star that is closed again is bold, as Gmail writes it. */
 export function isListItem({ text }: Line): boolean {
-  return /^(?:[-*•]|\d{1,2}[.)]) /.test(text);
+  return /^(?:[-*•]|\d{1,2}[.)]) /.test(text) && !/^\* [^*]+\*$/.test(text);
 }
 
 /** Whether `line` holds a mail address, a web address or a telephone number. */

@@ -27,7 +27,7 @@ const ORIGINAL = anyOf(
   "الرسالة الأصلية|הודעה מקורית|मूल संदेश|ข้อความต้นฉบับ|原始(?:邮件|郵件|訊息)|邮件原件|回复的原邮件|(?:元の|オリジナル)メッセージ|원본 (?:메시지|메일)",
 );
 const REPLY_ABOVE = anyOf(
-  "(?:reply|write|respond|type)[a-z ]{0,30} above this line",
+  "(?:reply|write|respond|type)[a-z ]{0,30} above(?: this line|[a-z .,]{0,20} (?:this|the) line(?! ?[a-z]))",
   "oberhalb dieser (?:linie|zeile)|au-dessus de cette ligne|encima de esta línea|acima desta linha|sopra questa (?:riga|linea)",
 );
 const DASHES = "[-_=‐—–*#]{2,}";

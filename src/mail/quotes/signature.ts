@@ -16,15 +16,22 @@ const POSTSCRIPT = new RegExp(
 /** A motto may ask a question, but it asks no favour. */
 const REQUEST = /^(?:\p{L}+,? )?(?:can|could|would|will) (?:you|we) [^"]*\?$/iu;
 
+/** Whether the dashes at `index` go on with a comment or a diff. "-- Ann" in a paragraph of its own is a sign-off. */
+function continuesCode(lines: readonly Line[], index: number): boolean {
+  const above = previousFilled(lines, index);
+  const text = lines[above]?.text ?? "";
+  const isSignedName = above < index - 1 && /^--(?: \p{Lu}[\p{L}.'-]*){1,3}$/u.test(text);
+  return /^(?:-- |@@ )/.test(text) && !isSignedName;
+}
+
 /** Whether the lines under the delimiter at `span.start` are a signature, and not a further part of the message. */
 function isSignatureBlock(lines: readonly Line[], span: Span): boolean {
   const exact = lines[span.start]!.mark === "delimiter";
   const block = filledLines(lines, span);
-  const above = lines[previousFilled(lines, span.start)];
   if (block.length > MAX_LINES[exact ? "exact" : "bare"]) return false;
   if (block.length === 0) return true;
   const first = block[0]!;
-  if (isCode(first) || /^(?:-- |@@ )/.test(above?.text ?? "")) return false;
+  if (isCode(first) || continuesCode(lines, span.start)) return false;
   if (exact || isFooterText(first)) return true;
   if (isIntroduced(lines, span.start) || isListItem(first) || isProse(first)) return false;
   if (block.some(isFooterText)) return true;
