@@ -27,13 +27,14 @@ function meansAbsent(value: unknown, field: JsonSchema): boolean {
 
 function loosenObject(object: Record<string, unknown>, schema: JsonSchema): Record<string, unknown> {
   const { properties = {}, required = [], additionalProperties: others } = schema;
-  return Object.fromEntries(
-    Object.entries(object).flatMap(([name, value]) => {
-      const field = Object.hasOwn(properties, name) ? properties[name] : undefined;
-      if (!field) return [[name, typeof others === "object" ? loosen(value, others) : value]];
-      return meansAbsent(value, field) && !required.includes(name) ? [] : [[name, loosen(value, field)]];
-    }),
-  );
+  const loosened = { ...object };
+  for (const [name, value] of Object.entries(object)) {
+    const field = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    const fitting = field ?? others;
+    if (field && meansAbsent(value, field) && !required.includes(name)) delete loosened[name];
+    else if (typeof fitting === "object") loosened[name] = loosen(value, fitting);
+  }
+  return loosened;
 }
 
 /** Rewrites a value to the type that its schema asks for, where the meaning is plain. */

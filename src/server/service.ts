@@ -69,6 +69,7 @@ export function createService(options: ServerOptions): Service {
   const catalogue = new Catalogue(options.tools, provider.capabilities);
   const configured = narrow(catalogue.all.filter((tool) => catalogue.canRun(tool)), config);
   const dispatcher = once(async () => (await import("./dispatch.ts")).createDispatcher(options, provider));
+  const usualInstructions = instructionsFor(configured, provider.wording, false, notice);
   const running = new Set<Promise<unknown>>();
 
   async function call(outline: Outline, invocation: Invocation): Promise<CallToolResult | InputRequiredResult> {
@@ -82,7 +83,8 @@ export function createService(options: ServerOptions): Service {
     serverFor(caller, era, narrowing = {}): Server {
       const draftsOnly = Boolean(config.draftsOnly || narrowing.draftsOnly);
       const offered = narrow(configured, narrowing);
-      const instructions = instructionsFor(offered, provider.wording, draftsOnly, notice);
+      const isUsual = offered === configured && !draftsOnly;
+      const instructions = isUsual ? usualInstructions : instructionsFor(offered, provider.wording, draftsOnly, notice);
       const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions });
       server.setRequestHandler("tools/list", async () => ({ tools: await catalogue.list(offered, draftsOnly) }));
       server.setRequestHandler("tools/call", async ({ params }, context) => {

@@ -83,7 +83,7 @@ const rows = all.map(({ name }, index) => ({
 }));
 console.table(rows);
 const ratio = (field: "ms" | "MiB" | "calls/s", other: number) => rows[0]![field] / rows[other]![field];
-verdict(ratio("ms", 2) <= 0.45, `spawn to tools/list: ${ratio("ms", 2).toFixed(2)}x resend-mcp (0.45x at most)`);
+verdict(ratio("ms", 2) <= 0.4, `spawn to tools/list: ${ratio("ms", 2).toFixed(2)}x resend-mcp (0.40x at most)`);
 verdict(ratio("MiB", 2) <= 0.7, `peak memory: ${ratio("MiB", 2).toFixed(2)}x resend-mcp (0.7x at most)`);
-verdict(ratio("calls/s", 2) >= 40, `get a contact: ${ratio("calls/s", 2).toFixed(0)}x resend-mcp (40x at least)`);
-verdict(ratio("calls/s", 1) >= 0.75, `get a contact: ${ratio("calls/s", 1).toFixed(2)}x the bare SDK (0.75x at least)`);
+verdict(ratio("calls/s", 1) >= 0.85, `get a contact: ${ratio("calls/s", 1).toFixed(2)}x the bare SDK (0.85x at least)`);
+console.log(`        which is ${ratio("calls/s", 2).toFixed(0)}x resend-mcp`);

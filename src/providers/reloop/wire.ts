@@ -76,5 +76,5 @@ export function path(parts: TemplateStringsArray, ...values: string[]): string {
     if (/^\.{0,2}$/.test(value)) throw invalid(`${quote(value)} is not an id.`, "Use an id from an earlier result.");
     return encodeURIComponent(value.toWellFormed());
   });
-  return String.raw(parts, ...segments);
+  return parts.reduce((built, part, index) => built + segments[index - 1] + part);
 }
