@@ -48,6 +48,8 @@ Deno.test("history stays when the new text points to it or hands it on", () => {
     "Adding Bo Lind, who runs the depot.",
     "I've added Bo to this thread.",
     "+Bo",
+    "Added Bo.",
+    "Adding the depot team.",
     "FYI",
     "My answers are in red.",
     "Hallo Bo, siehe unten.",

@@ -50,12 +50,13 @@ const NAME = String.raw`@?\p{Lu}[\p{L}.'-]+`;
 const HANDS_OVER = [
   /\b(?:loop(?:ing|ed)|roping|bringing|copying|copied) (?:[\p{L}@]+ ){0,3}in\b(?! (?:the|a|an|to|my|your)\b)|\bcc['’-]?(?:ing|e?d)\b/iu,
   /\b(?:adding|added) .{1,40} (?:to|on|in) (?:the |this )?(?:thread|loop|conversation|chain|cc|copy)\b/i,
+  /^(?:add(?:ing|ed) |\+ ?)(?!to |in )(?:[\p{L}-]+ ){1,3}(?:team|group|list|alias|folks)\W*$/iu,
   /\bforwarding (?:this|it|to)\b|\bfor (?:visibility|awareness)\b|^fy[ia]\W*$|^z(?:ur|\.) ?(?:info|k\.|kenntnis)\W*$/i,
   /\b(?:passing|handing) (?:this|it) (?:on |over )?to\b|\bescalating (?:this |it )?to\b|\b(?:in|on) (?:cc|copy)(?:$|[.,)])|^\+ ?[\w.-]+@\w/i,
   /\b(?:je mets|j['’]ajoute|pongo|añado|metto|nehme|setze) .{1,40} (?:en copie|en copia|in copia|ins? cc)\b/i,
   new RegExp(
     String
-      .raw`(?:^\(?\+{1,2} ?|(?:^|[.!,(] ?)(?:[Aa]dding|[Cc]opying|[Ll]ooping|Including|Plus|[Cc][Cc]:?|FYI) )${NAME}(?: ${NAME})?` +
+      .raw`(?:^\(?\+{1,2} ?|(?:^|[.!,(] ?)(?:[Aa]dd(?:ing|ed)|[Cc]opying|[Ll]ooping|Including|Plus|[Cc][Cc]:?|FYI) )${NAME}(?: ${NAME})?` +
       String.raw`(?:$|[,.)]| (?:and|who|from|for|here|as|so|to help)\b)`,
     "u",
   ),
