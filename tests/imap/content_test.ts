@@ -41,15 +41,13 @@ Deno.test("charsets and transfer encodings give the text that a person sees", as
   assert.deepEqual(messages.map(({ body }: any) => unfenced(body)).reverse(), cases.map(([text]) => text));
 });
 
-Deno.test("text that names no charset, or ASCII, is read as its bytes show, in a body and in a file", async () => {
+Deno.test("text that names no charset, or ASCII, is read as UTF-8, in a body and in a file", async () => {
   await using box = await openMailbox();
   const utf8 = Buffer.from("Grüße, 5 €");
   const cases: [text: string, content: string][] = [
     ["Grüße, 5 €", `X-Mailer: script\n\n${utf8.toString("latin1")}`],
     ["Grüße, 5 €", base64Part("text/plain; charset=US-ASCII", utf8)],
     ["Grüße, 5 €", base64Part("text/plain; charset=ANSI_X3.4-1968", utf8)],
-    ["café", base64Part("text/plain; charset=us-ascii", Buffer.from("café", "latin1"))],
-    ["Да", base64Part("text/html", Buffer.from('<meta charset="windows-1251"><p>\xc4\xe0</p>', "latin1"))],
     ["Ã©", base64Part("text/plain; charset=iso-8859-1", Buffer.from("é"))],
   ];
   for (const [text, content] of cases) {

@@ -5,7 +5,7 @@ import { changeMails } from "./filing/change.ts";
 import { folderWithRole } from "./folder_names.ts";
 import { noSuchMail, openId } from "./ids.ts";
 import { awaitArrival } from "./reading/arrival.ts";
-import { decodeFile } from "./reading/decode.ts";
+import { charsetOf, decodeFile } from "./reading/decode.ts";
 import { fetchMails, messageOf, TEXT_BYTES } from "./reading/load.ts";
 import { layoutOf, sectionOf } from "./reading/parts.ts";
 import { scan } from "./reading/scan.ts";
@@ -41,7 +41,7 @@ async function download(
     if (!content) throw noSuchMail(id);
     return { node, content };
   }, call.signal);
-  return await decodeFile(node, content);
+  return { bytes: await decodeFile(node, content), charset: charsetOf(node) };
 }
 
 async function markAll(ids: string[], flags: MessageFlags, context: Context): Promise<void> {

@@ -1,10 +1,16 @@
 import { Buffer } from "node:buffer";
 import type { MessageStructureObject as Node } from "imapflow";
 import PostalMime from "postal-mime";
-import { charsetOf, lacksCharset } from "./charset.ts";
 import { isMultipart, sectionOf } from "./parts.ts";
 
 type Pieces = (string | Uint8Array)[];
+
+const ASCII = /^(?:(?:us-)?ascii|ansi_x3\.4-1968)$/i;
+
+/** A part's charset. Servers report ASCII where the sender named none, so that is read as UTF-8, which contains it. */
+export function charsetOf({ parameters }: Node): string | undefined {
+  return parameters?.charset?.replace(ASCII, "utf-8");
+}
 
 /** A sender's word, with nothing in it that could start another header or parameter. */
 function token(word: string | undefined): string {
@@ -25,18 +31,18 @@ function leaf(type: string, { encoding }: Node, content: Uint8Array): Pieces {
 }
 
 /** The mail again as MIME, with only the parts whose content is given. */
-async function rebuilt(node: Node, contents: Map<string, Uint8Array>): Promise<Pieces> {
+function rebuilt(node: Node, contents: Map<string, Uint8Array>): Pieces {
   if (isMultipart(node)) {
-    const all = await Promise.all((node.childNodes ?? []).map((child) => rebuilt(child, contents)));
-    const children = all.filter(({ length }) => length > 0);
+    const children = (node.childNodes ?? []).map((child) => rebuilt(child, contents)).filter(({ length }) =>
+      length > 0
+    );
     const type = node.type === "multipart/alternative" ? node.type : "multipart/mixed";
     return children.length > 0 ? multipart(type, children) : [];
   }
   const content = contents.get(sectionOf(node));
   if (!content) return [];
-  const { charset } = lacksCharset(node) ? await decodeFile(node, content) : node.parameters ?? {};
   const { format, delsp } = node.parameters ?? {};
-  const given = Object.entries({ charset, format, delsp }).filter(([, value]) => value);
+  const given = Object.entries({ charset: charsetOf(node), format, delsp }).filter(([, value]) => value);
   return leaf([node.type, ...given.map(([name, value]) => `${name}=${token(value)}`)].join("; "), node, content);
 }
 
@@ -49,21 +55,16 @@ export async function decodeBody(
   root: Node,
   contents: Map<string, Uint8Array>,
 ): Promise<{ text?: string; html?: string }> {
-  const { text, html } = await parse(await rebuilt(root, contents));
+  const { text, html } = await parse(rebuilt(root, contents));
   return { text, html };
 }
 
-async function withoutEncoding(node: Node, content: Uint8Array): Promise<Uint8Array> {
+/** The bytes of a file, without their transfer encoding. */
+export async function decodeFile(node: Node, content: Uint8Array): Promise<Uint8Array> {
   if (node.encoding !== "base64" && node.encoding !== "quoted-printable") return new Uint8Array(content);
   // Inside a multipart, since the parser adds a line break to a part that no boundary ends.
   const { attachments: [file] } = await parse(
     multipart("multipart/mixed", [leaf("application/octet-stream", node, content)]),
   );
   return new Uint8Array(file?.content as ArrayBuffer);
-}
-
-/** The bytes of a part, without their transfer encoding, and the charset that they are in. */
-export async function decodeFile(node: Node, content: Uint8Array): Promise<{ bytes: Uint8Array; charset?: string }> {
-  const bytes = await withoutEncoding(node, content);
-  return { bytes, charset: charsetOf(node, bytes) };
 }

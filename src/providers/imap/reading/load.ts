@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import { idOf } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
-import { decodeBody, decodeFile } from "./decode.ts";
+import { charsetOf, decodeBody, decodeFile } from "./decode.ts";
 import { describe, headerOf, HEADERS, linksOf, parseHeaders } from "./headers.ts";
 import { attachmentOf, type Layout, layoutOf, sectionOf } from "./parts.ts";
 import { serverThreadIdOf, threadIdOf } from "./thread_ids.ts";
@@ -117,9 +117,9 @@ export async function messageOf(fetched: Fetched, context: Context): Promise<Mes
   for (const [index, node] of layout.files.entries()) {
     const content = contents.get(sectionOf(node));
     if (!content) continue;
-    const file = await decodeFile(node, content);
-    fetchedFiles.set(`${id}/${sectionOf(node)}`, file);
-    attachments[index]!.size = file.bytes.length;
+    const bytes = await decodeFile(node, content);
+    fetchedFiles.set(`${id}/${sectionOf(node)}`, { bytes, charset: charsetOf(node) });
+    attachments[index]!.size = bytes.length;
   }
   return {
     id,
