@@ -46,6 +46,19 @@ export interface Attachment {
   contentId?: string;
 }
 
+/** The headers that tell automatic mail, which a provider passes on in `Message.headers`. */
+export const TELLING_HEADERS: readonly string[] = [
+  "auto-submitted",
+  "content-type",
+  "list-id",
+  "list-unsubscribe",
+  "precedence",
+  "return-path",
+  "x-autoreply",
+  "x-autorespond",
+  "x-failed-recipients",
+];
+
 /** A mail as it is stored. Its text is raw and untrusted: shape it before a model reads it. */
 export interface Message {
   /** The message's id. */

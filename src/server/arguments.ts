@@ -67,12 +67,23 @@ function describe(issue: z.core.$ZodIssue): string {
   return `${path.join(".") || "arguments"}: ${(issue.code === "invalid_key" ? issue.issues[0]! : issue).message}`;
 }
 
+/** Names the fields of the object at `path`, or else of the whole input. */
+function fieldsAt(path: PropertyKey[], schema: JsonSchema): string {
+  const inner = path.reduce<JsonSchema | undefined>(
+    (outer, step) => typeof step === "number" ? outer?.items : outer?.properties?.[String(step)],
+    schema,
+  );
+  const owner = inner?.properties && path.length > 0 ? ` of ${path.join(".")}` : "";
+  return `The fields${owner} are: ${Object.keys(inner?.properties ?? schema.properties ?? {}).join(", ")}.`;
+}
+
 /** A call's arguments as the tool wants them, or a `validation_error` that names each bad field. */
 export function parseArguments(given: unknown, input: Schema): unknown {
   const schema = jsonSchemaOf(input);
   const parsed = (input as z.ZodType).safeParse(loosen(given ?? {}, schema));
   if (parsed.success) return parsed.data;
-  const fields = Object.keys(schema.properties ?? {}).join(", ");
-  const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map(describe);
-  throw invalid(problems.join("; ") + ".", `Correct the input and call again. The fields are: ${fields}.`);
+  const { issues } = parsed.error;
+  const problems = issues.slice(0, MAX_PROBLEMS).map(describe);
+  const misnamed = issues.find(({ code }) => code === "unrecognized_keys")?.path ?? [];
+  throw invalid(problems.join("; ") + ".", `Correct the input and call again. ${fieldsAt(misnamed, schema)}`);
 }

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { createHttpHandler, createLogger, readConfig } from "../../mod.ts";
+import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mod.ts";
 import { callsThrough } from "../support/calls.ts";
 import { ACCOUNT, type MailServerOptions, startMailServer } from "../support/mail_server.ts";
 import { startTap } from "./tap.ts";
@@ -40,10 +40,10 @@ export function base64Part(type: string, bytes: Uint8Array, ...headers: string[]
 export const subjectsOf = ({ messages }: any): string[] => messages.map(({ subject }: any) => subject);
 
 /** A real client on a new Postern. */
-export async function connectTo(env: Record<string, string>) {
+export async function connectTo(env: Record<string, string>, tools?: Tool[]) {
   const logs: string[] = [];
   const logger = createLogger({ level: "debug", write: (line) => logs.push(line) });
-  const handler = createHttpHandler({ config: readConfig({ POSTERN_HTTP_TOKEN: TOKEN, ...env }), logger });
+  const handler = createHttpHandler({ config: readConfig({ POSTERN_HTTP_TOKEN: TOKEN, ...env }), logger, tools });
   const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode: "auto" } });
   await client.connect(
     new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), {

@@ -1,35 +1,19 @@
 // deno-lint-ignore-file no-explicit-any
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import PostalMime from "postal-mime";
-import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mod.ts";
-import { callsThrough } from "../support/calls.ts";
+import type { Tool } from "../../mod.ts";
+import { connectTo } from "../imap/mailbox.ts";
 import { ACCOUNT, type MailServer } from "../support/mail_server.ts";
-
-const TOKEN = "a-token-of-thirty-two-characters";
 
 export const MAIL = { to: "ada@example.com", subject: "Hello", text: "A short note." };
 
 /** One Postern process on the server's account, with a real client. It asks nobody unless `env` says so. */
 export async function startPostern(server: MailServer, env: Record<string, string> = {}, tools?: Tool[]) {
-  const config = readConfig({ ...server.env, POSTERN_HTTP_TOKEN: TOKEN, POSTERN_CONFIRM: "never", ...env });
-  const handler = createHttpHandler({ config, logger: createLogger({ level: "silent" }), tools });
-  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode: "auto" } });
-  await client.connect(
-    new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), {
-      requestInit: { headers: { authorization: `Bearer ${TOKEN}` } },
-      fetch: (url, init) => handler.fetch(new Request(url, init)),
-    }),
-  );
-  const calls = callsThrough(client);
+  const calls = await connectTo({ ...server.env, POSTERN_CONFIRM: "never", ...env }, tools);
   return {
     ...calls,
     send: (fields: object = {}) => calls.call("email_send", { ...MAIL, ...fields }),
     failToSend: (fields: object, code: string) => calls.fail("email_send", { ...MAIL, ...fields }, code),
     newestId: async () => (await calls.call("read_mailbox")).messages[0].id as string,
-    async [Symbol.asyncDispose]() {
-      await client.close();
-      await handler.close();
-    },
   };
 }
 

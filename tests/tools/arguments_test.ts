@@ -22,6 +22,13 @@ Deno.test("input is taken as it was plainly meant", async () => {
   });
 });
 
+Deno.test("an unknown field is answered with the fields that its own object takes", async () => {
+  const t = await start();
+  const fixFor = async (input: object) => (await t.fail("email_send", { ...MAIL, ...input }, "validation_error")).fix;
+  assert.match(await fixFor({ attachments: [{ path: "a.pdf" }] }), /fields of attachments.0 are: messageId, /);
+  assert.match(await fixFor({ body: "Hello" }), /The fields are: from, to, /);
+});
+
 Deno.test("bad input is named, and nothing goes upstream", async () => {
   const t = await start();
   const manyKeys = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`k${n}`, "v"]));

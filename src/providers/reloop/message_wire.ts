@@ -1,20 +1,7 @@
-import type { Attachment, Mailbox, Message, Thread } from "../../backend/inbox.ts";
+import { type Attachment, type Mailbox, type Message, TELLING_HEADERS, type Thread } from "../../backend/inbox.ts";
 import { count, entity, isWire, list, objects, text, texts, type Wire } from "./wire.ts";
 
 const MAX_ID_LENGTH = 200;
-
-/** The headers that tell automatic mail. */
-export const TELLING_HEADERS = [
-  "auto-submitted",
-  "content-type",
-  "list-id",
-  "list-unsubscribe",
-  "precedence",
-  "return-path",
-  "x-autoreply",
-  "x-autorespond",
-  "x-failed-recipients",
-];
 
 /** The files of a mail, with where each is stored. Those of our own mail come in two spellings, and may lack an id. */
 export function readAttachments(value: unknown): { attachment: Attachment; path?: string }[] {

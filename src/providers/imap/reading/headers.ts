@@ -1,27 +1,15 @@
 import PostalMime, { type Address, addressParser, type Email } from "postal-mime";
-import type { Message } from "../../../backend/inbox.ts";
+import { type Message, TELLING_HEADERS } from "../../../backend/inbox.ts";
 import { senderCheckOf } from "./sender_check.ts";
 
 /** The headers that tie a mail to others. */
 export const LINK_HEADERS = ["message-id", "in-reply-to", "references"];
 
-const PASSED_ON = [
-  "auto-submitted",
-  "content-type",
-  "list-id",
-  "list-unsubscribe",
-  "precedence",
-  "return-path",
-  "x-autoreply",
-  "x-autorespond",
-  "x-failed-recipients",
-];
-
 /** Every header that is fetched with a mail. */
 export const HEADERS = [
   ...["from", "to", "cc", "bcc", "reply-to", "subject", "authentication-results"],
   ...LINK_HEADERS,
-  ...PASSED_ON,
+  ...TELLING_HEADERS,
 ];
 
 /** How a mail is tied to others, as Message-IDs without their brackets. */
@@ -75,7 +63,7 @@ export function describe(
     bcc: addressesOf(mail.bcc),
     subject: mail.subject ?? "",
     headers: Object.fromEntries(
-      mail.headers.filter(({ key }) => PASSED_ON.includes(key)).reverse().map(({ key, value }) => [key, value]),
+      mail.headers.filter(({ key }) => TELLING_HEADERS.includes(key)).reverse().map(({ key, value }) => [key, value]),
     ),
     senderCheck: senderCheckOf(headerOf(mail, "authentication-results"), authservId, from),
   };

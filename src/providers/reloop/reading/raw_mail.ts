@@ -1,5 +1,4 @@
-import type { Attachment, Message } from "../../../backend/inbox.ts";
-import { TELLING_HEADERS } from "../message_wire.ts";
+import { type Attachment, type Message, TELLING_HEADERS } from "../../../backend/inbox.ts";
 import type { Requester } from "../request.ts";
 import { entity, path } from "../wire.ts";
 
