@@ -6,7 +6,7 @@ USER deno
 
 COPY --chown=deno:deno deno.json deno.lock main.ts mod.ts ./
 COPY --chown=deno:deno src src
-# This fetches only what main.ts can import. `deno install` would add the test dependencies.
+# This fetches only what main.ts can import.
 RUN deno cache --frozen main.ts
 
 # The start command leaves the address that it listens on in LISTEN_FILE, since the health check cannot see its flags.

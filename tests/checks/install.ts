@@ -72,6 +72,18 @@ async function workOnOwnMailbox(cwd: string, entry: string) {
   assert.deepEqual(server.outbox().map(({ to }) => to), [[MAIL.to]]);
 }
 
+/** `deno task` fetches every package of the checkout's own configuration, so the tests must keep theirs apart. */
+async function demoFromEmptyCache(checkout: string) {
+  await using cache = await tempFolder();
+  const env = { ...Deno.env.toObject(), DENO_DIR: cache.path };
+  const { code, stderr } = await execute(deno, ["task", "demo"], { cwd: checkout, env });
+  assert.equal(code, 0, stderr);
+  const [registry] = await Array.fromAsync(Deno.readDir(`${cache.path}/npm`));
+  const fetched = await Array.fromAsync(Deno.readDir(`${cache.path}/npm/${registry!.name}`), ({ name }) => name);
+  assert.deepEqual(["zod", "fast-check", "playwright-core"].filter((name) => fetched.includes(name)), ["zod"]);
+  console.log("demo: works, and fetches no test dependency");
+}
+
 async function doMainJob(how: string, cwd: string, entry: string) {
   await workOnSandbox(cwd, entry);
   await workOnOwnMailbox(cwd, entry);
@@ -92,3 +104,4 @@ assert.equal(
 await using parent = await tempFolder();
 await succeed(parent.path, "git", "clone", "--quiet", pathToFileURL(ROOT).href, "postern");
 await doMainJob("clone", parent.path, "postern/main.ts");
+await demoFromEmptyCache(`${parent.path}/postern`);

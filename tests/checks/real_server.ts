@@ -23,7 +23,14 @@ if (!server) throw new Error(`The server must be one of ${Object.keys(SERVERS).j
 if (server.programs.every((path) => existsSync(path))) {
   const grants = ["--allow-env", "--allow-read", "--allow-write", "--allow-run", "--allow-net=127.0.0.1,localhost"];
   const { code } = await new Deno.Command(Deno.execPath(), {
-    args: ["test", "--no-check", "--parallel", ...grants, ...chosen.length > 0 ? chosen : SUITES],
+    args: [
+      "test",
+      "--config=tests/deno.json",
+      "--no-check",
+      "--parallel",
+      ...grants,
+      ...chosen.length > 0 ? chosen : SUITES,
+    ],
     cwd: fileURLToPath(new URL("../..", import.meta.url)),
     env: { POSTERN_TEST_SERVER: kind },
   }).spawn().status;
