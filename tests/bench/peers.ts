@@ -6,8 +6,10 @@ import { load, median, memoryOf, onTheWire, verdict } from "./load.ts";
 import { cannedReply, CONTACT } from "./upstream.ts";
 
 const STARTS = 15;
-const ROUNDS = 7;
-const ROUND_MS = 2000;
+/** Many short rounds, since a shared machine's speed drifts within seconds. */
+const ROUNDS = 40;
+const ROUND_MS = 500;
+const WARM_UP_MS = 4000;
 
 async function startOnce(contender: Contender) {
   const startedAt = performance.now();
@@ -58,11 +60,14 @@ async function serving({ launch, tool }: Contender) {
   };
 }
 
-/** Measures each in turn, round after round, and drops the rounds that warm up. */
+/**
+ * Measures each in turn, round after round, and drops the rounds that warm up. The first two swap places each round,
+ * so that neither always follows the peer while that is still collecting its garbage.
+ */
 async function interleaved<T, R>(subjects: T[], warmUps: number, rounds: number, measure: (subject: T) => Promise<R>) {
   const results: R[][] = subjects.map(() => []);
   for (let round = 0; round < warmUps + rounds; round++) {
-    for (const [index, subject] of subjects.entries()) results[index]!.push(await measure(subject));
+    for (const index of round % 2 ? [1, 0, 2] : [0, 1, 2]) results[index]!.push(await measure(subjects[index]!));
   }
   return results.map((all) => all.slice(warmUps));
 }
@@ -72,14 +77,14 @@ const all = await contenders(upstream);
 const starts = await interleaved(all, 2, STARTS, startOnce);
 using servers = new DisposableStack();
 const running = await Promise.all(all.map(async (contender) => servers.use(await serving(contender))));
-const rates = await interleaved(running, 2, ROUNDS, (server) => server.callsASecond());
+const rates = await interleaved(running, WARM_UP_MS / ROUND_MS, ROUNDS, (server) => server.callsASecond());
 
 const rows = all.map(({ name }, index) => ({
   name,
   ms: Math.round(median(starts[index]!.map(({ ms }) => ms))),
   MiB: Math.round(median(starts[index]!.map(({ mib }) => mib))),
   "list bytes": starts[index]![0]!.bytes,
-  "calls/s": Math.round(median(rates[index]!)),
+  "calls/s": Math.round(rates[index]!.reduce((sum, rate) => sum + rate) / ROUNDS),
 }));
 console.table(rows);
 const ratio = (field: "ms" | "MiB" | "calls/s", other: number) => rows[0]![field] / rows[other]![field];
