@@ -30,6 +30,8 @@ export interface Call {
   warn(sentence: string): void;
   /** Reports progress, if the client asked for it. */
   progress(done: number, total: number, message: string): void;
+  /** Where the server limits what is in flight, each HTTP reply of the service must pass through this. */
+  meterReply?(pending: Promise<Response>, isRead: boolean): Promise<Response>;
 }
 
 /** A mail service, opened for one call. */
@@ -73,7 +75,7 @@ export interface Provider {
   /** The caller that an HTTP credential stands for, as far as that can be told without asking the service. */
   authenticate(credential: string | undefined): Caller | undefined;
   /** Asks the service whether it takes this caller. Throws a `ToolError`, which is `unauthorized` when it does not. */
-  verify(caller: Caller, signal: AbortSignal): Promise<void>;
+  verify(caller: Caller, call: Pick<Call, "signal" | "meterReply">): Promise<void>;
   /** Loads the provider's code on first use. */
   open(caller: Caller, call: Call): Promise<Opened>;
   /** Checks the service for `doctor`, changing nothing. */

@@ -9,6 +9,7 @@ import type { Tool, ToolContext } from "../tools/define_tool.ts";
 import { ABSENT_SERVICES } from "./absent_services.ts";
 import { parseArguments } from "./arguments.ts";
 import { QuestionPending } from "./elicitation.ts";
+import type { Meter } from "./meter.ts";
 import { failure, success } from "./results.ts";
 import type { ServerOptions } from "./service.ts";
 
@@ -26,6 +27,8 @@ export interface Invocation {
   request: ServerContext["mcpReq"];
   ask: Ask;
   draftsOnly: boolean;
+  /** Only over HTTP. */
+  meter?: Meter;
 }
 
 const INTERNAL_ERROR: ErrorDetails = {
@@ -47,8 +50,8 @@ function progressOf(request: Invocation["request"]): ToolContext["progress"] {
 }
 
 async function run({ options, provider, gate }: Runtime, tool: Tool, invocation: Invocation): Promise<CallToolResult> {
-  const { notice, reader, config: { attachDir } } = options;
-  const { given, caller, request, ask, draftsOnly } = invocation;
+  const { notice, config: { attachDir } } = options;
+  const { given, caller, request, ask, draftsOnly, meter } = invocation;
   const input = parseArguments(given, tool.input);
   const warnings = new Set<string>();
   const { signal } = request;
@@ -59,10 +62,24 @@ async function run({ options, provider, gate }: Runtime, tool: Tool, invocation:
   const showImage = (bytes: Uint8Array, mimeType: string): void => {
     images.push({ type: "image", mimeType, data: Buffer.from(bytes).toString("base64") });
   };
-  const call = { signal, warn, progress: progressOf(request) };
-  const { sender, ...services } = await provider.open(caller, call);
-  const outbound = gate.open({ caller, call, sender, ask, draftsOnly });
-  const context = { ...ABSENT_SERVICES, ...services, ...call, outbound, warnings, showImage, reader, attachDir };
+  const progress = progressOf(request);
+  const call = { signal, warn, progress, meterReply: meter?.reply };
+  const { sender, contacts = ABSENT_SERVICES.contacts, domains = ABSENT_SERVICES.domains, mailboxes, inbox } =
+    await provider.open(caller, call);
+  const context = {
+    contacts,
+    domains,
+    mailboxes,
+    inbox,
+    outbound: gate.open({ caller, call, sender, ask, draftsOnly }),
+    signal,
+    warn,
+    progress,
+    warnings,
+    showImage,
+    reader: meter && options.reader ? meter.reader(options.reader) : options.reader,
+    attachDir,
+  };
   const data = await tool.run(input, context);
   if (notice && tool.hints.openWorld && !tool.hints.readOnly) warn(notice);
   return success(data as object, warnings, caller.secrets, images);

@@ -3,6 +3,7 @@ import type { Caller } from "../backend/provider.ts";
 import type { Logger } from "../support/logger.ts";
 import type { Ticket } from "./ticket.ts";
 import type { Narrowing } from "./catalogue.ts";
+import type { Meter } from "./meter.ts";
 import type { Service } from "./service.ts";
 
 /** A request to `/mcp` that has passed every guard. */
@@ -10,6 +11,7 @@ export interface Exchange {
   caller: Caller;
   narrowing: Narrowing;
   ticket: Ticket;
+  meter: Meter;
   json: unknown;
   /** Set once the SDK has asked for one. */
   server?: Server;
@@ -40,7 +42,7 @@ export function createExchanges(service: Service, logger: Logger): Exchanges {
   const mcp = createMcpHandler(
     ({ authInfo, era }) => {
       const exchange = authInfo!.extra!.exchange as Exchange;
-      return exchange.server = service.serverFor(exchange.caller, era, exchange.narrowing);
+      return exchange.server = service.serverFor(exchange.caller, era, exchange.narrowing, exchange.meter);
     },
     // The SDK's messages can quote the request.
     { onerror: (error) => logger.debug("request rejected", { error: error.name }) },

@@ -41,14 +41,12 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
   const { config, logger } = options;
   const { mayRead = () => false, limits = LIMITS } = surroundings;
   const capacity = new Capacity(limits);
-  const meter = new Meter(capacity);
   const threaded = new ThreadedReader(logger, mayRead);
   const service = createService({
     ...options,
     // The server's own files are not the caller's to attach.
     config: { ...config, attachDir: undefined },
-    fetch: meter.fetch(options.fetch ?? ((url, init) => fetch(url, init))),
-    reader: meter.reader(options.reader ?? threaded),
+    reader: options.reader ?? threaded,
   });
   const { provider } = service;
   provider.requireHttpSettings();
@@ -56,7 +54,7 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
   const settings = config.oauth;
   const oauth = settings && once(async () => {
     const { createOAuth } = await import("./oauth/mod.ts");
-    return createOAuth({ settings, config, provider, capacity, meter, logger });
+    return createOAuth({ settings, config, provider, capacity, logger });
   });
   const sendKey = `Send ${provider.wording.credential} as the header Authorization: Bearer KEY, or as x-api-key: KEY.`;
   const noOAuth = `This server has no OAuth sign-in, so the client must be set up with a key header. ${sendKey}`;
@@ -88,7 +86,7 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
     const ticket = capacity.admit(caller.id);
     try {
       const json = await readJson(request, ticket, { maxBytes: MAX_BODY_BYTES, ms: limits.bodyMs });
-      return await meter.run(ticket, () => exchanges.answer(request, { caller, narrowing, ticket, json }));
+      return await exchanges.answer(request, { caller, narrowing, ticket, meter: new Meter(ticket, capacity), json });
     } finally {
       ticket.release();
     }

@@ -1,11 +1,8 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import type { Reader } from "../files/types.ts";
 import { chunkReader, exactSize, SMALL_BODY_BYTES } from "../support/capped_body.ts";
 import { ToolError } from "../support/errors.ts";
 import type { Capacity } from "./capacity.ts";
 import { RETRY_AFTER_SECONDS, type Ticket } from "./ticket.ts";
-
-type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** The replies that one request has drawn from the mail service. */
 interface Tab {
@@ -65,29 +62,23 @@ function counted(
   }, { highWaterMark: 0 });
 }
 
-/** Charges the work that a request causes to its ticket, without the tools or the provider having to know of it. */
+/** Charges the work that one request causes to its ticket. */
 export class Meter {
-  readonly #tabs = new AsyncLocalStorage<Tab>();
+  readonly #tab: Tab;
 
-  constructor(private readonly capacity: Capacity) {}
-
-  /** Runs `work`, and all that it starts, on `ticket`. */
-  run<T>(ticket: Ticket, work: () => T): T {
-    return this.#tabs.run({ ticket, arriving: 0, largest: 0 }, work);
+  constructor(ticket: Ticket, private readonly capacity: Capacity) {
+    this.#tab = { ticket, arriving: 0, largest: 0 };
   }
 
-  /** A `fetch` that counts the bytes of replies, and notes whether the service took the caller's key. */
-  fetch(fetch: Fetch): Fetch {
-    return async (url, init) => {
-      const tab = this.#tabs.getStore();
-      const response = await this.#retaining(fetch(url, init));
-      if (!tab) return response;
-      const { ok, status, body } = response;
-      if (ok || status === 401) this.capacity.note(tab.ticket.callerId, ok);
-      if ((exactSize(response) ?? Infinity) <= SMALL_BODY_BYTES || !body) return response;
-      return new Response(counted(body, exactSize(response) ?? 0, tab, init.method === "GET"), response);
-    };
-  }
+  /** Counts the bytes of a reply, and notes whether the service took the caller's key. */
+  readonly reply = async (pending: Promise<Response>, isRead: boolean): Promise<Response> => {
+    const response = await this.#retaining(pending);
+    const { ok, status } = response;
+    if (ok || status === 401) this.capacity.note(this.#tab.ticket.callerId, ok);
+    const size = exactSize(response);
+    if ((size ?? Infinity) <= SMALL_BODY_BYTES || !response.body) return response;
+    return new Response(counted(response.body, size ?? 0, this.#tab, isRead), response);
+  };
 
   /** A reader whose waiting work stays counted when its caller has hung up. */
   reader(reader: Reader): Reader {
@@ -98,11 +89,11 @@ export class Meter {
   }
 
   async #retaining<T>(work: Promise<T>): Promise<T> {
-    const release = this.#tabs.getStore()?.ticket.retain();
+    const release = this.#tab.ticket.retain();
     try {
       return await work;
     } finally {
-      release?.();
+      release();
     }
   }
 }

@@ -1,4 +1,5 @@
-import { exactSize, readCapped, takeText } from "../support/capped_body.ts";
+import { exactSize, readCapped, SMALL_BODY_BYTES, takeText } from "../support/capped_body.ts";
+import { setDeadline } from "../support/deadline.ts";
 import type { Ticket } from "./ticket.ts";
 import { BYTES_PER_VALUE, countValues, MAX_JSON_VALUES } from "./json_size.ts";
 import { PARSE_ERROR, Refusal } from "./refusal.ts";
@@ -12,6 +13,10 @@ export interface BodyLimits {
 function tooLarge(maxBytes: number): Refusal {
   const limit = maxBytes >= 2 ** 20 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes / 2 ** 10} kB`;
   return new Refusal(413, `The request body is over ${limit}.`);
+}
+
+function tooSlow(ms: number): Refusal {
+  return new Refusal(408, `The request body did not arrive within ${ms / 1000} s.`);
 }
 
 /** A request's body, counted against its ticket as it arrives. Throws a `Refusal` when it is too large or too slow. */
@@ -34,7 +39,7 @@ export async function readText(request: Request, ticket: Ticket, { maxBytes, ms 
       if (stoppedBy) throw stoppedBy;
       ticket.hold("requestBytes", sizeSoFar);
     });
-  const timer = setTimeout(() => stop(new Refusal(408, `The request body did not arrive within ${ms / 1000} s.`)), ms);
+  const clearDeadline = setDeadline(ms, () => stop(tooSlow(ms)));
   ticket.beginUpload(stop);
   try {
     const bytes = await readCapped(request, maxBytes, wait);
@@ -44,7 +49,7 @@ export async function readText(request: Request, ticket: Ticket, { maxBytes, ms 
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(400, "The request body broke off.", {}, PARSE_ERROR);
   } finally {
-    clearTimeout(timer);
+    clearDeadline();
     ticket.endUpload();
   }
 }
@@ -52,7 +57,8 @@ export async function readText(request: Request, ticket: Ticket, { maxBytes, ms 
 /** A JSON-RPC body, read here and once: the SDK would keep a second copy of it. Throws a `Refusal`. */
 export async function readJson(request: Request, ticket: Ticket, limits: BodyLimits): Promise<unknown> {
   const text = await readText(request, ticket, limits);
-  const values = countValues(text);
+  // A body this short stays within what is not counted, however many values it has.
+  const values = text.length * BYTES_PER_VALUE <= SMALL_BODY_BYTES ? 0 : countValues(text);
   if (values > MAX_JSON_VALUES) throw new Refusal(413, `The request body holds over ${MAX_JSON_VALUES} values.`);
   ticket.hold("requestBytes", Math.max(text.length, values * BYTES_PER_VALUE));
   try {

@@ -10,8 +10,11 @@ export function success(
   images: ImageContent[],
 ): CallToolResult {
   const whole = warnings.size > 0 ? { ...data, warnings: [...warnings] } : data;
-  const text = redactSecrets(JSON.stringify(whole), secrets);
-  return { content: [{ type: "text", text }, ...images], structuredContent: JSON.parse(text) };
+  const json = JSON.stringify(whole);
+  const text = redactSecrets(json, secrets);
+  // Parsing is needed only to carry a redaction over, or to make plain data of a custom tool's class instance.
+  const structuredContent = text === json && whole.constructor === Object ? whole : JSON.parse(text);
+  return { content: [{ type: "text", text }, ...images], structuredContent };
 }
 
 /** A failed call. */

@@ -19,6 +19,7 @@ import { BUILT_IN, Catalogue, narrow, type Narrowing, type Outline } from "./cat
 import type { Invocation } from "./dispatch.ts";
 import { askByRequest, askByRoundTrip } from "./elicitation.ts";
 import { instructionsFor } from "./instructions.ts";
+import type { Meter } from "./meter.ts";
 import { failure } from "./results.ts";
 
 /** What to serve, and how. */
@@ -46,7 +47,7 @@ export interface Service {
   /** The name of every toolset, offered or not. */
   toolsets: string[];
   /** An MCP server for one stdio connection or one HTTP request. */
-  serverFor(caller: Caller, era: "legacy" | "modern", narrowing?: Narrowing): Server;
+  serverFor(caller: Caller, era: "legacy" | "modern", narrowing?: Narrowing, meter?: Meter): Server;
   /** Resolves once no call is running. */
   idle(): Promise<void>;
 }
@@ -80,7 +81,7 @@ export function createService(options: ServerOptions): Service {
   return {
     provider,
     toolsets: [...new Set([...BUILT_IN, ...catalogue.all].map((tool) => tool.toolset))],
-    serverFor(caller, era, narrowing = {}): Server {
+    serverFor(caller, era, narrowing = {}, meter): Server {
       const draftsOnly = Boolean(config.draftsOnly || narrowing.draftsOnly);
       const offered = narrow(configured, narrowing);
       const isUsual = offered === configured && !draftsOnly;
@@ -94,7 +95,8 @@ export function createService(options: ServerOptions): Service {
         }
         if (!offered.includes(tool)) return failure(notOffered(tool, catalogue.canRun(tool), provider), caller.secrets);
         const ask = era === "modern" ? askByRoundTrip(context, caller.signingKey) : askByRequest(context, server);
-        const result = call(tool, { given: params.arguments, caller, request: context.mcpReq, ask, draftsOnly });
+        const invocation = { given: params.arguments, caller, request: context.mcpReq, ask, draftsOnly, meter };
+        const result = call(tool, invocation);
         running.add(result);
         try {
           return await result;

@@ -34,8 +34,8 @@ function variablesOf({ baseUrl, timeoutMs, nativeScheduling }: Config): Record<s
   };
 }
 
-function quietCall(signal: AbortSignal): Call {
-  return { signal, warn() {}, progress() {} };
+function quietCall(call: Pick<Call, "signal" | "meterReply">): Call {
+  return { ...call, warn() {}, progress() {} };
 }
 
 /** Reloop as a provider. The origin is fixed here, and no call can change it. */
@@ -58,14 +58,14 @@ export function createReloop(config: Config, logger: Logger, standIn?: Upstream[
     localCaller,
     requireHttpSettings() {},
     authenticate: callerOf,
-    async verify(caller, signal): Promise<void> {
+    async verify(caller, call): Promise<void> {
       const { verifyKey } = await import("./probes.ts");
-      await verifyKey(await open(caller, quietCall(signal)));
+      await verifyKey(await open(caller, quietCall(call)));
     },
     open,
     async *probe(caller): AsyncGenerator<Finding> {
       const { probe } = await import("./probes.ts");
-      const services = await open(caller, quietCall(new AbortController().signal));
+      const services = await open(caller, quietCall({ signal: new AbortController().signal }));
       yield* await probe(services, config.toolsets ?? TOOLSETS, standIn ? "the sandbox" : baseUrl);
     },
     close: () => Promise.resolve(),

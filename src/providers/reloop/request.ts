@@ -1,4 +1,5 @@
 import { readCapped } from "../../support/capped_body.ts";
+import { setDeadline } from "../../support/deadline.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";
 import type { Logger } from "../../support/logger.ts";
 import { VERSION } from "../../support/version.ts";
@@ -98,7 +99,7 @@ export function createRequester(upstream: Upstream, apiKey: string, signal: Abor
     const timeoutMs = Math.min(upstream.timeoutMs, operation.timeoutMs ?? Infinity);
     const controller = new AbortController();
     const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, timeoutMs);
+    const clearDeadline = setDeadline(timeoutMs, abort);
     cancellation?.addEventListener("abort", abort);
     let response: Response;
     let bytes: Uint8Array | undefined;
@@ -121,7 +122,7 @@ export function createRequester(upstream: Upstream, apiKey: string, signal: Abor
       const message = `Reloop did not answer within ${timeoutMs} ms.`;
       throw uncertain({ code: "timeout", message }, operation, "If it keeps failing, raise RELOOP_TIMEOUT_MS.");
     } finally {
-      clearTimeout(timer);
+      clearDeadline();
       cancellation?.removeEventListener("abort", abort);
     }
     // The rest of the path can hold an address.

@@ -14,11 +14,16 @@ import { createSender } from "./sending/sender.ts";
 /** Reloop has every service. */
 export type ReloopServices = Services & { sender: Sender };
 
+function metered(upstream: Upstream, { meterReply }: Call): Upstream {
+  if (!meterReply) return upstream;
+  return { ...upstream, fetch: (url, init) => meterReply(upstream.fetch(url, init), init.method === "GET") };
+}
+
 /** Makes the function that opens Reloop for one call. The ledger of sends outlives the call. */
 export function createOpener(upstream: Upstream, config: Config): (caller: Caller, call: Call) => ReloopServices {
   const ledger = new Ledger();
   return (caller, call) => {
-    const { request, recall } = withRecall(createRequester(upstream, caller.id, call.signal));
+    const { request, recall } = withRecall(createRequester(metered(upstream, call), caller.id, call.signal));
     const domains = new ReloopDomains(request);
     const sending = {
       request: recall,

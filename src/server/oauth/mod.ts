@@ -2,7 +2,7 @@ import type { Caller } from "../../backend/provider.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";
 import type { Capacity } from "../capacity.ts";
 import type { Narrowing } from "../catalogue.ts";
-import type { Meter } from "../meter.ts";
+import { Meter } from "../meter.ts";
 import { NARROWING, SCOPES } from "./access.ts";
 import { RESOURCE_METADATA_PATH } from "./metadata.ts";
 import type { Authority, Verdict } from "./protocol.ts";
@@ -25,13 +25,13 @@ export interface OAuth {
   challenge(hadToken: boolean): string;
 }
 
-type Parts = Omit<Authority, "sealer" | "check"> & { capacity: Capacity; meter: Meter };
+type Parts = Omit<Authority, "sealer" | "check"> & { capacity: Capacity };
 
 /** Claude gives an endpoint ten seconds. */
 const CHECK_MS = 7000;
 
 /** Makes the authorization server, and the check of its tokens. */
-export function createOAuth({ capacity, meter, ...parts }: Parts): OAuth {
+export function createOAuth({ capacity, ...parts }: Parts): OAuth {
   const { settings, provider, logger } = parts;
   const sealer = new Sealer(settings);
 
@@ -42,7 +42,7 @@ export function createOAuth({ capacity, meter, ...parts }: Parts): OAuth {
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), CHECK_MS);
     try {
-      await meter.run(ticket, () => provider.verify(caller, deadline.signal));
+      await provider.verify(caller, { signal: deadline.signal, meterReply: new Meter(ticket, capacity).reply });
       capacity.note(caller.id, true);
       return "accepted";
     } catch (error) {
