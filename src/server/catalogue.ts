@@ -16,11 +16,17 @@ export interface Narrowing {
 /** What can be known of a tool without loading it. */
 export type Outline = Pick<Tool, "name" | "toolset" | "hints" | "needs">;
 
+interface Generated extends Outline {
+  listing: ListedTool;
+  /** For a service with no capability, such as an own mailbox, where the tool differs there. */
+  basicListing?: ListedTool;
+}
+
 /**
  * The built-in tools as `deno task docs` wrote them out. Building their schemas would take a fifth of the start, so
  * that waits for the first call.
  */
-export const BUILT_IN = generated as unknown as (Outline & { listing: ListedTool })[];
+export const BUILT_IN = generated as unknown as Generated[];
 
 const DRAFTS_ONLY = "On this server any mail that it would send is saved as a draft instead.";
 
@@ -73,8 +79,10 @@ export class Catalogue {
 
   /** These tools as `tools/list` shows them. */
   async list(offered: readonly Outline[], draftsOnly: boolean): Promise<ListedTool[]> {
-    if (!this.chosen && isUsual({ can: this.#can, draftsOnly })) {
-      return BUILT_IN.filter((tool) => offered.includes(tool)).map(({ listing }) => listing);
+    const hasAll = CAPABILITIES.every(this.#can);
+    if (!this.chosen && !draftsOnly && (hasAll || !CAPABILITIES.some(this.#can))) {
+      return BUILT_IN.filter((tool) => offered.includes(tool))
+        .map(({ listing, basicListing = listing }) => hasAll ? listing : basicListing);
     }
     return (await Promise.all(offered.map((outline) => this.get(outline, draftsOnly)))).map(listingOf);
   }

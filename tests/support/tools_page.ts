@@ -56,7 +56,9 @@ export function toolsPage() {
 export function registryJson() {
   const entries = tools.map((tool) => {
     const { name, toolset, hints, needs } = tool;
-    return { name, toolset, hints, needs, listing: listingOf(tool) };
+    const basic = needs ? undefined : tool.tailor?.({ can: () => false, draftsOnly: false });
+    const basicListing = basic && listingOf({ ...tool, ...basic });
+    return { name, toolset, hints, needs, listing: listingOf(tool), basicListing };
   });
   return JSON.stringify(entries, null, 2) + "\n";
 }

@@ -35,6 +35,11 @@ Deno.test("an own mailbox has six tools in 1,800 tokens, with none of Reloop's f
   assert.match((await t.fail("contacts_list", {}, "blocked_by_policy")).fix, /cannot work on/);
 });
 
+Deno.test("the list that was written out for an own mailbox is the one that its tools give", async () => {
+  const [written, built] = await Promise.all([start({ env, key }), start({ env, key, tools: [...tools] })]);
+  assert.deepEqual((await written.client.listTools()).tools, (await built.client.listTools()).tools);
+});
+
 Deno.test("a custom tool that uses a service which is not there is refused clearly", async () => {
   const count = defineTool({
     name: "count",
