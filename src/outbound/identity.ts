@@ -14,7 +14,7 @@ export function hashOf(...values: unknown[]): Promise<string> {
 }
 
 async function hashOfFile({ filename, contentType, contentId, bytes }: OutgoingFile): Promise<string> {
-  return hashOf(filename, contentType, contentId, await hashOfBytes(bytes.slice()));
+  return hashOf(filename, contentType, contentId, await hashOfBytes(bytes as Uint8Array<ArrayBuffer>));
 }
 
 function addressSet(addresses: Address[] = []): string[] {

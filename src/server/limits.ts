@@ -24,11 +24,14 @@ export const MB = 1024 * 1024;
 /** The largest request. */
 export const MAX_BODY_BYTES = 8 * MB;
 
-/** A byte in flight is held several times over, as bytes, text and values, so these keep the process under 400 MiB. */
+/**
+ * A byte in flight is held several times over, as bytes, text and values, and V8 lets its heap grow to four times what
+ * is in use. These keep the process under 400 MiB.
+ */
 export const LIMITS: Limits = {
-  all: { calls: 1000, requestBytes: 20 * MB, replyBytes: 48 * MB },
-  strangers: { calls: 700, requestBytes: 16 * MB, replyBytes: 48 * MB },
-  caller: { calls: 600, requestBytes: 16 * MB, replyBytes: 32 * MB },
+  all: { calls: 1000, requestBytes: 12 * MB, replyBytes: 48 * MB },
+  strangers: { calls: 700, requestBytes: 10 * MB, replyBytes: 48 * MB },
+  caller: { calls: 600, requestBytes: 10 * MB, replyBytes: 32 * MB },
   bodyMs: 30_000,
   slowBodyMs: 2000,
 };

@@ -46,7 +46,7 @@ export async function floods(rounds: number, only = "") {
     ...["whole 7 MB mails, valid keys", "15 MB upstream replies"].map((name) => ({
       name,
       callers: 3,
-      calls: 4 * rounds,
+      calls: 12 * rounds,
     })),
   ];
   for (const { name, callers, calls } of runs.filter(({ name }) => name.includes(only))) {

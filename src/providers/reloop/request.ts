@@ -1,4 +1,4 @@
-import { readCapped } from "../../support/capped_body.ts";
+import { readCapped, takeText } from "../../support/capped_body.ts";
 import { setDeadline } from "../../support/deadline.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";
 import type { Logger } from "../../support/logger.ts";
@@ -83,7 +83,7 @@ function interpret<T>(response: Response, bytes: Uint8Array | undefined, operati
   if (!bytes) throw unexpected("the reply is over 16 MB", `Ask for less. ${CHECK_BASE_URL}`, "too_large");
   try {
     if ("readBytes" in operation) return operation.readBytes(bytes, headers);
-    return operation.read(status === 204 ? {} : JSON.parse(decoder.decode(bytes)), headers);
+    return operation.read(status === 204 ? {} : JSON.parse(takeText(bytes)), headers);
   } catch (error) {
     if (error instanceof SyntaxError) throw unexpected("the reply is not JSON");
     throw hasCode(error, "malformed_response") ? unexpected(error.message) : error;

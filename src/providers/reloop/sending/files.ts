@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { type OutgoingFile, SendError } from "../../../backend/sending.ts";
 import { attempt, invalid, ToolError } from "../../../support/errors.ts";
 import { fileLabel } from "../../../support/file_label.ts";
@@ -22,6 +23,7 @@ const REFUSED_EXTENSIONS = new Set([
 const TEXT_TYPE = /^(?:text\/|message\/|application\/(?:[\w.-]+\+)?(?:json|xml)\b)/i;
 /** The upload route takes few types by name. The recipient sees the type that the send names, not this one. */
 const UPLOADED_AS_ITSELF = /^(?:image\/(?:jpeg|png|gif|webp|svg\+xml)|application\/pdf)(?=;|$)/;
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Refuses files that Reloop would not send, before any of them is uploaded. */
 export function requireSendableFiles(files: OutgoingFile[]): void {
@@ -45,7 +47,7 @@ export function requireSendableFiles(files: OutgoingFile[]): void {
 export async function upload(request: Requester, { filename, contentType, bytes }: OutgoingFile): Promise<Upload> {
   const type = UPLOADED_AS_ITSELF.exec(contentType.toLowerCase())?.[0] ?? "application/octet-stream";
   const form = new FormData();
-  form.set("file", new File([bytes.slice()], filename, { type }));
+  form.set("file", new File([bytes as Uint8Array<ArrayBuffer>], filename, { type }));
   const stored = await attempt(request({
     method: "POST",
     path: "/api/upload/v1/upload",
@@ -62,17 +64,15 @@ export async function upload(request: Requester, { filename, contentType, bytes 
   throw new SendError({ ...details, why, fix }, "not_sent");
 }
 
-/** The file as a string that Reloop will turn into the same bytes again, if there is one. */
-function inlineContent({ contentType, bytes }: OutgoingFile): string | undefined {
-  if (!TEXT_TYPE.test(contentType) || bytes.length === 0 || bytes.includes(0)) return undefined;
-  const content = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  return content.includes("\uFFFD") ? undefined : content;
+/** Whether the file is a string that Reloop will turn into the same bytes again. */
+function canGoInline({ contentType, bytes }: OutgoingFile): boolean {
+  return TEXT_TYPE.test(contentType) && bytes.length > 0 && !bytes.includes(0) && isUtf8(bytes);
 }
 
 /** The upload key of each file that cannot go inline, since Reloop does not decode base64. */
 export async function uploadBinaries(request: Requester, files: OutgoingFile[]): Promise<(string | undefined)[]> {
   const paths: (string | undefined)[] = [];
-  for (const file of files) paths.push(inlineContent(file) ? undefined : (await upload(request, file)).path);
+  for (const file of files) paths.push(canGoInline(file) ? undefined : (await upload(request, file)).path);
   return paths;
 }
 
@@ -82,6 +82,6 @@ export function attachmentsOf(files: OutgoingFile[], paths: (string | undefined)
     filename: file.filename,
     content_type: file.contentType,
     content_id: file.contentId,
-    ...paths[index] ? { path: paths[index] } : { content: inlineContent(file) },
+    ...paths[index] ? { path: paths[index] } : { content: decoder.decode(file.bytes) },
   }));
 }
