@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Mailbox } from "../../backend/inbox.ts";
-import { warmUpReader } from "../../files/mod.ts";
 import { parseAddress, sameAddress } from "../../support/address.ts";
 import { quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
@@ -107,7 +106,6 @@ export const readMailbox = defineTool({
     const { look, pause, scope, addresses } = threadId
       ? threadSource(threadId, filter, context)
       : await mailboxSource(mailbox, filter, context);
-    warmUpReader();
     const isDone = ({ found }: Selection): boolean => found.length > 0;
     const polling = { startedAt, seconds: waitSeconds, message: "Waiting for mail", look, pause, isDone };
     const selection = await poll(polling, context);
