@@ -37,7 +37,7 @@ const TRIES_A_ROUND = 3;
 const MINUTES_BETWEEN_ROUNDS = 23;
 /** The ten kinds in turn. An alert shares its subject and recipient with every other alert. */
 const KINDS = ["plain", "reply", "alert", "plain", "keyed", "reply", "alert", "plain", "plain", "rare"];
-const RARE_KINDS = ["template", "file", "scheduled"];
+export const RARE_KINDS = ["template", "file", "scheduled"];
 
 /** Depends only on its arguments, so that the order in which calls run does not change the faults. */
 const draw = (...parts: unknown[]) => createHash("sha256").update(`${parts}`).digest().readUInt32BE() / 2 ** 32;
