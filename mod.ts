@@ -19,14 +19,12 @@
  */
 
 export { type Config, readConfig } from "./src/config/config.ts";
-export type { OAuthSettings } from "./src/config/oauth.ts";
-export type { Secret } from "./src/config/secret.ts";
-export type { Account, Endpoint } from "./src/providers/imap/account.ts";
 export { type ErrorCode, type ErrorDetails, ToolError } from "./src/support/errors.ts";
 export { createLogger, type Logger, type LoggerOptions, type LogLevel, type LogMethod } from "./src/support/logger.ts";
-export * from "./src/mail/mod.ts";
-export { createHttpHandler, type HttpHandler } from "./src/server/http.ts";
-export type { ServerOptions } from "./src/server/service.ts";
+export { shapeMessage } from "./src/mail/mod.ts";
+export type * from "./src/mail/types.ts";
+export { createHttpHandler, type HttpHandler } from "./src/server/http/handler.ts";
+export type { ServerOptions } from "./src/server/mcp/options.ts";
 export { defineTool, type Hints, type Schema, type Tool, type ToolContext } from "./src/tools/define_tool.ts";
 export { tools } from "./src/tools/registry.ts";
 

@@ -198,23 +198,17 @@ export interface Inbox {
   get(id: string): Promise<Message>;
   /** A thread, without spam unless that is asked for. */
   thread(id: string, options: { includeSpam: boolean }): Promise<Thread>;
-  /** The thread of a received mail, where it can be found. */
-  threadOf(message: Message | string): Promise<Thread | undefined>;
   /** The bytes of an attachment, and their character set where one is declared. */
   attachment(message: Message, attachment: Attachment): Promise<{ bytes: Uint8Array; charset?: string }>;
-  /** Sets the given flags of a received mail. */
-  mark(id: string, flags: MessageFlags): Promise<void>;
-  /** Sets a thread's own read flag. */
-  markThread(id: string, read: boolean): Promise<void>;
   /**
    * Flags and files many mails, with an outcome for each, in order. It never deletes received mail for good, but
    * `trash` discards a draft and cancels a scheduled mail.
    */
-  change?(ids: string[], change: MessageChange): Promise<Changed[]>;
+  change(ids: string[], change: MessageChange): Promise<Changed[]>;
   /** A sentence that says where a scan with this query looks and where it does not. */
-  describeScope?(query: MessageQuery): string;
+  describeScope(query: MessageQuery): string;
   /** Resolves when new mail may match the query, or after `ms`. Absent where the service cannot announce mail. */
   awaitArrival?(query: MessageQuery, ms: number): Promise<void>;
   /** What a mail from `get` lacks and only a full reading needs: its `threadId`, `answered` and further `headers`. */
-  details?(message: Message): Promise<Pick<Message, "threadId" | "answered" | "headers">>;
+  details(message: Message): Promise<Pick<Message, "threadId" | "answered" | "headers">>;
 }

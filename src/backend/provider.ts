@@ -30,9 +30,10 @@ export interface Call {
   warn(sentence: string): void;
   /** Reports progress, if the client asked for it. */
   progress(done: number, total: number, message: string): void;
-  /** Where the server limits what is in flight, each HTTP reply of the service must pass through this. */
-  meterReply?(pending: Promise<Response>, isRead: boolean): Promise<Response>;
 }
+
+/** The part of the global `fetch` that a provider uses. */
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** A mail service, opened for one call. */
 export type Opened = Partial<Services> & Pick<Services, "mailboxes" | "inbox"> & { sender: Sender };
@@ -58,26 +59,8 @@ export interface Wording {
 export interface Provider {
   capabilities: ReadonlySet<Capability>;
   wording: Wording;
-  /** Each `host:port` that it connects to under these settings. */
-  hosts: string[];
-  /** The files that it reads. */
-  files: string[];
-  /** Sentences about settings that work but are unwise. */
-  cautions: string[];
-  /** The variable that holds a stdio user's secret, and what `setup` prints in the secret's place. */
-  secret: { variable: string; placeholder: string; name: string };
-  /** The other variables that would make this provider again, where they are not at their defaults. */
-  variables: Record<string, string>;
-  /** The one caller over stdio, given the secret's variable. Throws a `SettingError` when it cannot serve. */
-  localCaller(secret: string | undefined): Caller;
-  /** Throws a `SettingError` when the settings do not allow serving over HTTP. */
-  requireHttpSettings(): void;
-  /** The caller that an HTTP credential stands for, as far as that can be told without asking the service. */
-  authenticate(credential: string | undefined): Caller | undefined;
-  /** Asks the service whether it takes this caller. Throws a `ToolError`, which is `unauthorized` when it does not. */
-  verify(caller: Caller, call: Pick<Call, "signal" | "meterReply">): Promise<void>;
-  /** Loads the provider's code on first use. */
-  open(caller: Caller, call: Call): Promise<Opened>;
+  /** Loads the provider's code on first use. Any HTTP request of this call goes through `fetch`. */
+  open(caller: Caller, call: Call, fetch?: Fetch): Promise<Opened>;
   /** Checks the service for `doctor`, changing nothing. */
   probe(caller: Caller): AsyncIterable<Finding>;
   /** Ends any connection that it keeps. */

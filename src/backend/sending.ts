@@ -99,9 +99,9 @@ export interface SendIdentity {
   /** Covers the caller and any `idempotencyKey` too. */
   mail: string;
   /** The same for the mail without its Bcc, so that a recipient who sees it cannot test guesses of that list. */
-  withoutBcc?: string;
+  withoutBcc: string;
   /** Whether the caller gave an `idempotencyKey`, and so may mean to send the same words again. */
-  isKeyed?: boolean;
+  isKeyed: boolean;
 }
 
 /** A mail that is out. */
@@ -114,7 +114,7 @@ export interface Delivery {
 }
 
 /** What a service can tell of a mail before an attempt. */
-export type Standing =
+export type EarlierSend =
   | { is: "out"; delivery: Delivery }
   /** An attempt now cannot make a second copy, as far as can be known. */
   | { is: "safe" }
@@ -128,7 +128,7 @@ export interface Route {
   /** Where to look to learn whether the mail went out: "First …". */
   howToCheck: string;
   /** Looks for an earlier send of this mail. `doubt` is this process's own attempt, if one is in doubt. */
-  look(identity: SendIdentity, doubt?: Doubt): Promise<Standing>;
+  look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend>;
   /** Sends, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. */
   send(identity: SendIdentity, doubt?: Doubt): Promise<Delivery>;
   /** Whether an earlier delivery was a scheduled mail that is known to have been cancelled since. */

@@ -1,16 +1,13 @@
-import { type Config, VARIABLES } from "../config/config.ts";
-import { createProvider } from "../providers/mod.ts";
+import type { Config } from "../config/config.ts";
+import { isLoopback } from "../support/hostname.ts";
 import type { Flags } from "./arguments.ts";
-import { ENV_GRANT, isGranted } from "./grants.ts";
-import { shellLine } from "./terminal.ts";
 
 /** Sentences about settings that Postern can run with, but that may not do what the operator thinks. */
-export function cautionsAbout(config: Config, { sandbox }: Flags): string[] {
-  const cautions = sandbox ? [] : [...createProvider({ config }).cautions];
-  const unreadable = VARIABLES.filter((variable) => !isGranted({ name: "env", variable }));
-  if (unreadable.length > 0) {
-    cautions.push(`These may not be read, and count as unset: ${unreadable.join(", ")}. Use ${shellLine([ENV_GRANT])}`);
-  }
-  if (config.attachDir && config.transport === "http") cautions.push("POSTERN_ATTACH_DIR has no effect over HTTP.");
-  return cautions;
+export function cautionsAbout({ account, baseUrl, attachDir, transport }: Config, { sandbox }: Flags): string[] {
+  const { protocol, hostname } = new URL(baseUrl);
+  const isInTheClear = !account && !sandbox && protocol === "http:" && !isLoopback(hostname);
+  return [
+    ...isInTheClear ? ["RELOOP_BASE_URL is not https, so keys travel unencrypted."] : [],
+    ...attachDir && transport === "http" ? ["POSTERN_ATTACH_DIR has no effect over HTTP."] : [],
+  ];
 }

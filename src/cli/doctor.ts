@@ -1,15 +1,15 @@
 import type { Finding } from "../backend/provider.ts";
-import type { Config } from "../config/config.ts";
 import { SettingError } from "../config/parsers.ts";
 import { describePolicy } from "../outbound/policy.ts";
 import { createProvider } from "../providers/mod.ts";
-import { acceptsAnyHost } from "../server/http_guards.ts";
+import { acceptsAnyHost } from "../server/http/guards/host.ts";
+import { localSecretOf, requireHttpSettings } from "../server/mcp/callers.ts";
 import { createLogger } from "../support/logger.ts";
 import { redactKeys } from "../support/redaction.ts";
 import type { Flags } from "./arguments.ts";
 import { cautionsAbout } from "./cautions.ts";
-import { loadCaller, loadConfig } from "./environment.ts";
-import { missingGrant, needsOf, wideGrant } from "./grants.ts";
+import { loadCaller, type Loaded, loadSettings } from "./environment.ts";
+import { missingGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 import { printable } from "./terminal.ts";
 
@@ -31,12 +31,13 @@ async function checkAttachDir(path: string, report: Report): Promise<void> {
   else report("FAIL", "attachments", `POSTERN_ATTACH_DIR is not a folder: ${path}`);
 }
 
-async function checkServices(config: Config, flags: Flags, report: Report): Promise<void> {
+async function checkServices(loaded: Loaded, flags: Flags, report: Report): Promise<void> {
+  const { config } = loaded;
   const logger = createLogger({ level: "warn" });
   const sandbox = flags.sandbox ? await import("./sandbox.ts") : undefined;
   const provider = createProvider({ config, logger, ...await sandbox?.sandboxOptions(flags, logger) });
-  if (config.transport === "http") settled("settings", report, () => provider.requireHttpSettings());
-  const caller = settled(provider.secret.name, report, () => loadCaller(config, flags));
+  if (config.transport === "http") settled("settings", report, () => requireHttpSettings(config));
+  const caller = settled(localSecretOf(config).name, report, () => loadCaller(loaded, flags));
   if (!caller) return;
   for await (const { verdict, subject, text } of provider.probe(caller)) report(verdict, subject, text);
   await provider.close();
@@ -49,8 +50,9 @@ export async function doctor(flags: Flags): Promise<boolean> {
     if (verdict === "FAIL") isHealthy = false;
     console.log(printable(redactKeys(`${verdict.padEnd(4)}  ${subject.padEnd(12)}  ${finding}`)));
   };
-  const config = settled("settings", report, () => loadConfig(flags));
-  if (!config) return false;
+  const loaded = settled("settings", report, () => loadSettings(flags));
+  if (!loaded) return false;
+  const { config, needs } = loaded;
   const misspelt = misspeltSettings();
   for (const sentence of misspelt) report("FAIL", "settings", sentence);
   if (misspelt.length === 0) report("ok", "settings", `serves over ${config.transport}`);
@@ -60,12 +62,11 @@ export async function doctor(flags: Flags): Promise<boolean> {
     report("warn", "settings", "Host is not checked. Set MCP_ALLOWED_HOSTS.");
   }
 
-  const needs = needsOf(config, flags);
   const missing = missingGrant(needs);
   const wide = wideGrant(needs);
   report(missing ? "FAIL" : wide ? "warn" : "ok", "grants", missing ?? wide ?? "as narrow as can be seen from inside");
   if (missing) return false;
   if (config.attachDir && config.transport === "stdio") await checkAttachDir(config.attachDir, report);
-  await checkServices(config, flags, report);
+  await checkServices(loaded, flags, report);
   return isHealthy;
 }

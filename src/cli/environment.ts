@@ -1,70 +1,73 @@
 import { resolve } from "node:path";
 import type { Caller } from "../backend/provider.ts";
-import { BASIC_VARIABLES, type Config, readConfig, VARIABLES } from "../config/config.ts";
-import { createProvider } from "../providers/mod.ts";
+import { type Config, readConfig } from "../config/config.ts";
 import { SettingError, unwrapped } from "../config/parsers.ts";
-import type { Flags } from "./arguments.ts";
-import { isGranted, missingGrant, needsOf } from "./grants.ts";
+import { type Env, SETTINGS, valueOf } from "../config/settings.ts";
+import { localCaller } from "../server/mcp/callers.ts";
+import { flagName, type Flags, flagValue } from "./arguments.ts";
+import { isGranted, missingGrant, type Needs, needsOf } from "./grants.ts";
 
 /** Any plausible key opens the sandbox; over stdio this one stands in. */
 const SANDBOX_KEY = "rl_sandbox_0000000000000000";
 
-const FLAG_OF: Record<string, keyof Flags> = {
-  MCP_TRANSPORT: "transport",
-  HOST: "host",
-  PORT: "port",
-  POSTERN_TOOLSETS: "toolsets",
-  POSTERN_READ_ONLY: "read-only",
-  POSTERN_DRAFTS_ONLY: "drafts-only",
-};
-
-function flagFor(variable: string, flags: Flags): string | undefined {
-  const flag = FLAG_OF[variable];
-  return flag && flags[flag]?.toString();
+/** What the flags and the environment ask for. */
+export interface Loaded {
+  config: Config;
+  /** The variables that have an effect, as they were typed, but with whole paths. */
+  env: Env;
+  needs: Needs;
 }
 
-function configFrom(env: Record<string, string | undefined>, flags: Flags): Config {
+function configFrom(env: Env, flags: Flags): Config {
   try {
     return readConfig(env);
   } catch (error) {
     if (!(error instanceof SettingError)) throw error;
-    const naming = (variable: string): string =>
-      flagFor(variable, flags) ? `--${FLAG_OF[variable]} (${variable})` : variable;
-    throw new SettingError(error.message.replace(/^\w+/, naming));
+    const setting = SETTINGS.find(({ name }) => error.message.startsWith(`${name} `));
+    if (!setting || !flagValue(setting, flags)) throw error;
+    throw new SettingError(error.message.replace(setting.name, `--${flagName(setting)} ($&)`));
   }
 }
 
-/** A variable's value, where it is set and may be read. */
-export function readVariable(variable: string): string | undefined {
-  return isGranted({ name: "env", variable }) ? unwrapped(Deno.env.get(variable)) : undefined;
+/** A client starts Postern in any folder, so a setting and its grant need the whole path. */
+function withWholePaths(env: Env): Env {
+  const paths = SETTINGS.filter(({ name, access }) => access && unwrapped(env[name]));
+  return { ...env, ...Object.fromEntries(paths.map(({ name }) => [name, resolve(String(valueOf(name, env)))])) };
 }
 
-/**
- * The settings from the flags and the environment. A basic variable that may not be read is an error, never unset.
- * Any other gets only a caution, so that a grant which names just the basic ones still starts Postern.
- */
-export function loadConfig(flags: Flags): Config {
-  const env: Record<string, string | undefined> = {};
+/** Leaves out the settings of the mail service that is not used, and those that only stdio can use. */
+function inForce(env: Env, { account, transport }: Config, { sandbox }: Flags): Env {
+  const unused = sandbox ? ["Reloop", "Own mailbox"] : [account ? "Reloop" : "Own mailbox"];
+  const used = SETTINGS.filter(({ name, group }) =>
+    unwrapped(env[name]) && !unused.includes(group) && (name !== "POSTERN_ATTACH_DIR" || transport === "stdio")
+  );
+  return Object.fromEntries(used.map(({ name }) => [name, env[name]]));
+}
+
+/** Reads the settings. One that may not be read stops the start, since it could be what keeps mail from leaving. */
+export function loadSettings(flags: Flags): Loaded {
+  const typed: Record<string, string | undefined> = {};
   const unreadable: string[] = [];
-  for (const variable of VARIABLES) {
-    if (flagFor(variable, flags)) env[variable] = flagFor(variable, flags);
-    else if (isGranted({ name: "env", variable })) env[variable] = Deno.env.get(variable);
-    else if ((BASIC_VARIABLES as readonly string[]).includes(variable)) unreadable.push(variable);
+  for (const setting of SETTINGS) {
+    const { name } = setting;
+    typed[name] = flagValue(setting, flags);
+    if (typed[name] !== undefined) continue;
+    if (isGranted({ name: "env", variable: name })) typed[name] = Deno.env.get(name);
+    else unreadable.push(name);
   }
-  if (flags.sandbox) delete env.POSTERN_ACCOUNT;
-  const config = configFrom(env, flags);
-  // A client starts Postern in any folder, so the grant and the setting need the whole path.
-  if (unreadable.length === 0) return { ...config, attachDir: config.attachDir && resolve(config.attachDir) };
+  if (flags.sandbox) delete typed.POSTERN_ACCOUNT;
+  const all = withWholePaths(typed);
+  const config = configFrom(all, flags);
+  const env = inForce(all, config, flags);
+  const needs = needsOf(config, env, flags);
+  if (unreadable.length === 0) return { config, env, needs };
   const isGuess = unreadable.includes("RELOOP_BASE_URL") && !flags.sandbox;
-  const caveat = isGuess ? " (if you set RELOOP_BASE_URL, with its host:port)" : "";
-  throw new SettingError(missingGrant(needsOf(config, flags), unreadable) + caveat);
+  throw new SettingError(
+    missingGrant(needs, unreadable) + (isGuess ? " (if you set RELOOP_BASE_URL, with its host:port)" : ""),
+  );
 }
 
-/** The one caller over stdio, from the variable that holds the provider's secret. */
-export function loadCaller(config: Config, flags: Flags): Caller {
-  const provider = createProvider({ config });
-  const { variable } = provider.secret;
-  if (flags.sandbox) return provider.localCaller(SANDBOX_KEY);
-  if (!isGranted({ name: "env", variable })) throw new SettingError(missingGrant(needsOf(config, flags), [variable]));
-  return provider.localCaller(readVariable(variable));
+/** The one caller over stdio. */
+export function loadCaller({ config, env }: Loaded, { sandbox }: Flags): Caller {
+  return localCaller(config, sandbox ? SANDBOX_KEY : valueOf("RELOOP_API_KEY", env));
 }

@@ -1,12 +1,15 @@
 import { dirname } from "node:path";
 import type { Config } from "../config/config.ts";
-import { createProvider } from "../providers/mod.ts";
+import { hostAndPort } from "../config/endpoint.ts";
+import { type Env, SETTINGS } from "../config/settings.ts";
 import { bracketed } from "../support/hostname.ts";
 import type { Flags } from "./arguments.ts";
 import { shellLine } from "./terminal.ts";
 
-/** Always enough for the environment. */
-export const ENV_GRANT = "--allow-env=RELOOP_*,POSTERN_*,MCP_*,HOST,PORT,LOG_LEVEL";
+/** Always enough for the settings. A prefix is granted whole, so that a configuration outlives the adding of a setting. */
+export const ENV_GRANT = `--allow-env=${[
+  ...new Set(SETTINGS.map(({ name }) => name.replace(/^(RELOOP|POSTERN|MCP)_.*/, "$1_*"))),
+]}`;
 
 /** What a process must be allowed to reach, besides its variables. */
 export interface Needs {
@@ -17,15 +20,21 @@ export interface Needs {
   read: string[];
 }
 
+function hostsOf({ account, baseUrl }: Config): string[] {
+  if (account) return [...new Set([account.imap, ...account.smtp ? [account.smtp] : []].map(hostAndPort))];
+  const { protocol, hostname, port } = new URL(baseUrl);
+  return [`${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
+}
+
 /** What serving needs under these settings. */
-export function needsOf(config: Config, { sandbox, mail }: Flags): Needs {
-  const { hosts, files } = createProvider({ config });
+export function needsOf(config: Config, env: Env, { sandbox, mail }: Flags): Needs {
+  const hosts = hostsOf(config);
   const listener = config.transport === "http" ? [`${bracketed(config.host)}:${config.port}`] : [];
-  const attachDir = config.transport === "stdio" && config.attachDir;
+  const paths = SETTINGS.filter(({ name, access }) => access && env[name]);
   return {
     net: [...sandbox ? [] : hosts, ...listener],
     unused: sandbox ? hosts : [],
-    read: [...files, ...mail ? [mail] : [], ...attachDir ? [attachDir] : []],
+    read: [...paths.map(({ name }) => env[name]!), ...mail ? [mail] : []],
   };
 }
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { parseEml } from "../sandbox/eml.ts";
-import type { Incoming } from "../sandbox/inbox_state.ts";
-import { MAX_FILE_BYTES, megabytes } from "../files/limits.ts";
 import { SettingError } from "../config/parsers.ts";
+import { MAX_FILE_BYTES, megabytes } from "../files/limits.ts";
+import { parseEml } from "../sandbox/eml.ts";
+import type { Incoming } from "../sandbox/rows.ts";
 
 /** Why a file or folder could not be read, in a few words. */
 export function reasonOf(error: unknown): string {

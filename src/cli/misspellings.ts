@@ -1,4 +1,4 @@
-import { VARIABLES } from "../config/config.ts";
+import { SETTINGS } from "../config/settings.ts";
 import { isGranted } from "./grants.ts";
 
 /** The settings that make Postern safer, without their prefix, and other names that people would guess for them. */
@@ -39,7 +39,7 @@ function spellingsOf(name: string): string[] {
  * variables cannot be listed, so the likely names are tried one by one.
  */
 export function misspeltSettings(): string[] {
-  const real: readonly string[] = VARIABLES;
+  const real: string[] = SETTINGS.map(({ name }) => name);
   return Object.entries(SAFETY_SETTINGS).flatMap(([name, guesses]) => {
     const spellings = new Set([name, ...guesses].flatMap(spellingsOf));
     return [...spellings].flatMap((spelling) => [`POSTERN_${spelling}`, `RELOOP_${spelling}`])

@@ -1,22 +1,22 @@
-import { redactKeys } from "../support/redaction.ts";
-import { quote } from "../support/errors.ts";
 import { SettingError } from "../config/parsers.ts";
+import { quote } from "../support/errors.ts";
+import { redactKeys } from "../support/redaction.ts";
 import { VERSION } from "../support/version.ts";
-import { HELP, readArguments } from "./arguments.ts";
-import { loadConfig } from "./environment.ts";
-import { grantFlags, needsOf } from "./grants.ts";
+import { readArguments } from "./arguments.ts";
+import { loadSettings } from "./environment.ts";
+import { grantFlags } from "./grants.ts";
 import { serve } from "./serve.ts";
 import { printable } from "./terminal.ts";
 
 async function runCommand(args: string[], mainUrl: string): Promise<number> {
   const { words: [command, ...words], flags } = readArguments(args);
-  if (flags.help || command === "help") console.log(HELP);
+  if (flags.help || command === "help") console.log((await import("./help.ts")).help());
   else if (flags.version) console.log(VERSION);
   else if (command === undefined) await serve(flags);
   else if (command === "setup") (await import("./setup.ts")).setup(words, flags, mainUrl);
   else if (command === "inspect") await (await import("./inspect.ts")).inspect(words);
   else if (command === "doctor") return await (await import("./doctor.ts")).doctor(flags) ? 0 : 1;
-  else if (command === "grants") console.log(grantFlags(needsOf(loadConfig(flags), flags)).join("\n"));
+  else if (command === "grants") console.log(grantFlags(loadSettings(flags).needs).join("\n"));
   else throw new SettingError(`There is no command ${quote(command)}. See --help.`);
   return 0;
 }

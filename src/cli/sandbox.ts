@@ -1,6 +1,6 @@
-import type { Logger } from "../support/logger.ts";
 import { createSandbox, SANDBOX_NOTICE } from "../sandbox/mod.ts";
-import type { ServerOptions } from "../server/service.ts";
+import type { ServerOptions } from "../server/mcp/options.ts";
+import type { Logger } from "../support/logger.ts";
 import type { Flags } from "./arguments.ts";
 import { readMailFolder } from "./mail_files.ts";
 

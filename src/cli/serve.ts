@@ -1,16 +1,16 @@
 import process from "node:process";
 import type { Caller } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
+import { SettingError } from "../config/parsers.ts";
 import { describePolicy } from "../outbound/policy.ts";
+import type { ServerOptions } from "../server/mcp/options.ts";
 import { bracketed } from "../support/hostname.ts";
 import { createLogger } from "../support/logger.ts";
-import type { ServerOptions } from "../server/service.ts";
-import { SettingError } from "../config/parsers.ts";
 import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
 import { cautionsAbout } from "./cautions.ts";
-import { loadCaller, loadConfig } from "./environment.ts";
-import { isGranted, missingGrant, needsOf, wideGrant } from "./grants.ts";
+import { loadCaller, loadSettings } from "./environment.ts";
+import { isGranted, missingGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 
 /** How long running calls get to finish. A stdio client waits only a moment before it kills the process. */
@@ -35,7 +35,7 @@ async function finish(work: Promise<unknown>, ms: number, { logger }: ServerOpti
 }
 
 async function serveStdio(options: ServerOptions, caller: Caller): Promise<void> {
-  const { serveStreams } = await import("../server/stdio.ts");
+  const { serveStreams } = await import("../server/stdio/mod.ts");
   const stopped = stopRequested();
   const server = serveStreams(options, caller, process.stdin, process.stdout);
   options.logger.info("serving", { transport: "stdio", version: VERSION });
@@ -54,7 +54,7 @@ function listen({ host, port }: Config, fetch: (request: Request) => Promise<Res
 
 async function serveHttp(options: ServerOptions): Promise<void> {
   const { config, logger } = options;
-  const { createHandler } = await import("../server/handler.ts");
+  const { createHandler } = await import("../server/http/handler.ts");
   const handler = createHandler(options, { mayRead: (path) => isGranted({ name: "read", path }) });
   const stopped = stopRequested();
   const server = listen(config, handler.fetch);
@@ -67,9 +67,9 @@ async function serveHttp(options: ServerOptions): Promise<void> {
 
 /** Serves MCP until the client leaves or a signal arrives. */
 export async function serve(flags: Flags): Promise<void> {
-  const config = loadConfig(flags);
-  const caller = config.transport === "stdio" ? loadCaller(config, flags) : undefined;
-  const needs = needsOf(config, flags);
+  const loaded = loadSettings(flags);
+  const { config, needs } = loaded;
+  const caller = config.transport === "stdio" ? loadCaller(loaded, flags) : undefined;
   const missing = missingGrant(needs);
   if (missing) throw new SettingError(missing);
 

@@ -1,15 +1,14 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Provider } from "../backend/provider.ts";
-import type { Config } from "../config/config.ts";
-import { expected, oneOf, readSetting, SettingError } from "../config/parsers.ts";
-import { createProvider } from "../providers/mod.ts";
+import { expected, oneOf, readSetting, SettingError, unwrapped } from "../config/parsers.ts";
+import { SETTINGS, valueOf } from "../config/settings.ts";
+import { type LocalSecret, localSecretOf } from "../server/mcp/callers.ts";
 import { isLoopback } from "../support/hostname.ts";
 import { VERSION } from "../support/version.ts";
-import type { Flags } from "./arguments.ts";
+import { flagName, type Flags } from "./arguments.ts";
 import { type ClientFormat, CLIENTS, type Launch, type SecretPlace } from "./clients.ts";
-import { loadConfig, readVariable } from "./environment.ts";
-import { grantFlags, needsOf } from "./grants.ts";
+import { type Loaded, loadSettings } from "./environment.ts";
+import { grantFlags } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 
 const HOSTED_SECRET: SecretPlace = { placeholder: "YOUR_KEY", name: "key for that server" };
@@ -20,33 +19,30 @@ export function entryArguments(mainUrl: string): string[] {
 }
 
 /** The settings in force now, so that a safety setting is not lost on the way into the client. */
-function variablesOf(config: Config, provider: Provider | undefined): Record<string, string> {
-  const readsMail = config.toolsets?.includes("inbox") ?? true;
-  const variables = {
-    ...provider && { [provider.secret.variable]: provider.secret.placeholder, ...provider.variables },
-    POSTERN_ALLOWED_RECIPIENTS: config.allowedRecipients,
-    // An agent that reads strangers' mail can be fooled by it, so it gets the mode that holds even then.
-    POSTERN_CONFIRM: readVariable("POSTERN_CONFIRM") ?? (readsMail && "strangers"),
-    POSTERN_MAX_SENDS_PER_HOUR: readVariable("POSTERN_MAX_SENDS_PER_HOUR"),
-    POSTERN_ATTACH_DIR: config.attachDir,
-  };
-  return Object.fromEntries(
-    Object.entries(variables).filter(([, value]) => value).map(([name, value]) => [name, String(value)]),
-  );
-}
-
-function launchOf(config: Config, flags: Flags, provider: Provider | undefined, mainUrl: string): Launch {
-  const mail = flags.mail && resolve(flags.mail);
+function launchOf(
+  { config, env, needs }: Loaded,
+  flags: Flags,
+  secret: LocalSecret | undefined,
+  mainUrl: string,
+): Launch {
   const args = [
-    ...["run", "--no-prompt", ...grantFlags(needsOf(config, { ...flags, mail })), ...entryArguments(mainUrl)],
+    ...["run", "--no-prompt", ...grantFlags(needs), ...entryArguments(mainUrl)],
     ...flags.sandbox ? ["--sandbox"] : [],
-    ...mail ? ["--mail", mail] : [],
-    ...config.toolsets ? ["--toolsets", config.toolsets.join(",")] : [],
-    ...config.readOnly ? ["--read-only"] : [],
-    ...config.draftsOnly ? ["--drafts-only"] : [],
+    ...flags.mail ? ["--mail", flags.mail] : [],
   ];
+  const variables: Record<string, string> = secret ? { [secret.variable]: secret.placeholder } : {};
+  for (const setting of SETTINGS) {
+    const { name, group, isSecret } = setting;
+    const typed = unwrapped(env[name]);
+    if (!typed || isSecret || group === "Serving" || group === "OAuth") continue;
+    const value = valueOf(name, env);
+    if (!setting.flag) variables[name] = typed;
+    else if (value) args.push(`--${flagName(setting)}`, ...value === true ? [] : [String(value)]);
+  }
+  // An agent that reads strangers' mail can be fooled by it, so it gets the mode that holds even then.
+  if (config.toolsets?.includes("inbox") ?? true) variables.POSTERN_CONFIRM ??= "strangers";
   // The whole path, since desktop programs do not have the shell's PATH, and npx puts Deno on none.
-  return { command: Deno.execPath(), args, env: variablesOf(config, provider) };
+  return { command: Deno.execPath(), args, env: variables };
 }
 
 function endpointOf(typed: string): string {
@@ -70,7 +66,7 @@ function setUpHosted(client: ClientFormat, url: string, flags: Flags): void {
   }
   const secret = flags.oauth ? undefined : HOSTED_SECRET;
   const narrowing = {
-    ...flags.toolsets && { "X-MCP-Toolsets": flags.toolsets },
+    ...flags.toolsets && { "X-MCP-Toolsets": String(flags.toolsets) },
     ...flags["read-only"] && { "X-MCP-Readonly": "true" },
   };
   const headers = { ...secret && { Authorization: `Bearer ${secret.placeholder}` }, ...narrowing };
@@ -100,12 +96,13 @@ export function setup(words: string[], flags: Flags, mainUrl: string): void {
   const url = readSetting("--url", flags.url, endpointOf);
   if (url) return setUpHosted(client, url, flags);
 
-  const config = loadConfig(flags);
-  if (config.transport === "http" || flags.oauth) {
+  const withWholePath = { ...flags, mail: flags.mail && resolve(flags.mail) };
+  const loaded = loadSettings(withWholePath);
+  if (loaded.config.transport === "http" || flags.oauth) {
     throw new SettingError("For a hosted server, give its address: setup CLIENT --url https://HOST/mcp");
   }
   const [misspelt] = misspeltSettings();
   if (misspelt) throw new SettingError(misspelt);
-  const provider = flags.sandbox ? undefined : createProvider({ config });
-  print(client, client.local(launchOf(config, flags, provider, mainUrl), provider?.secret), provider?.secret);
+  const secret = flags.sandbox ? undefined : localSecretOf(loaded.config);
+  print(client, client.local(launchOf(loaded, withWholePath, secret, mainUrl), secret), secret);
 }

@@ -1,4 +1,4 @@
-import type { MailInput, ShapedMessage, ShapeOptions } from "../mail/types.ts";
+import type { MailInput, ShapedMessage, ShapeOptions } from "../mail/mod.ts";
 
 /** What a sender says of a file. */
 export interface FileLabel {

@@ -18,5 +18,7 @@
  *
  * @module
  */
+/** @internal */
+export { loadsRemoteContent } from "./remote.ts";
 export { shapeMessage } from "./shape.ts";
 export type * from "./types.ts";

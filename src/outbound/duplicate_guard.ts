@@ -1,11 +1,11 @@
 import {
   type Delivery,
   type Doubt,
+  type EarlierSend,
   type Route,
   SendError,
   type SendIdentity,
   type SendOutcome,
-  type Standing,
 } from "../backend/sending.ts";
 import { ToolError } from "../support/errors.ts";
 import { Turns } from "../support/turns.ts";
@@ -15,7 +15,7 @@ import { SendMemory } from "./send_memory.ts";
 type State = "new" | "in_doubt" | "sent";
 
 /** What one call learns: from the look that comes first, or from the attempt that only a `safe` look allows. */
-type Event = Exclude<Standing["is"], "safe"> | "accepted" | SendOutcome;
+type Event = Exclude<EarlierSend["is"], "safe"> | "accepted" | SendOutcome;
 
 /** A mail that is `sent` has no row: it gets its first result, with no look and no attempt. */
 // deno-fmt-ignore
@@ -61,9 +61,9 @@ async function takeStep(
   clear: () => Promise<void>,
   doubt?: Doubt,
 ): Promise<Step> {
-  const standing = await route.look(identity, doubt);
-  if (standing.is === "out") return { event: "out", delivery: standing.delivery };
-  if (standing.is === "unsure") return { event: "unsure", error: outcomeUnknown(route, doubt, standing.why) };
+  const found = await route.look(identity, doubt);
+  if (found.is === "out") return { event: "out", delivery: found.delivery };
+  if (found.is === "unsure") return { event: "unsure", error: outcomeUnknown(route, doubt, found.why) };
   await clear();
   try {
     return { event: "accepted", delivery: await route.send(identity, doubt) };

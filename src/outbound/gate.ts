@@ -16,14 +16,14 @@ import { DuplicateGuard } from "./duplicate_guard.ts";
 import { requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
 import { hashOf, identify } from "./identity.ts";
-import { asksAboutStrangers, type Policy, reasonsToAsk } from "./policy.ts";
+import { type Policy, reasonsToAsk } from "./policy.ts";
 import { questionAbout } from "./question.ts";
 import { concernsAboutRemoteContent } from "./remote_content.ts";
 import { reportDraft, reportSend } from "./report.ts";
 import type { Outbound, SendOptions, Sent } from "./types.ts";
 
 /** One tool call, as the gate sees it. */
-export interface Passage {
+export interface SendingCall {
   caller: Caller;
   call: Call;
   sender: Sender;
@@ -61,19 +61,19 @@ export class Gate {
   }
 
   /** Opens the gate for one call. */
-  open(passage: Passage): Outbound {
-    return { own: passage.sender.own, send: (mail, options = {}) => this.#pass(mail, options, passage) };
+  open(sending: SendingCall): Outbound {
+    return { own: sending.sender.own, send: (mail, options = {}) => this.#pass(mail, options, sending) };
   }
 
-  async #pass(mail: OutgoingMail, options: SendOptions, passage: Passage): Promise<Sent> {
+  async #pass(mail: OutgoingMail, options: SendOptions, sending: SendingCall): Promise<Sent> {
     requireSafeHeaders(mail);
     this.#requireAllowed(mail, options);
-    const inReplyTo = mail.inReplyTo && (await passage.sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
-    const identity = await identify(passage.caller.id, { ...mail, inReplyTo }, options.idempotencyKey);
-    if (options.draft || passage.draftsOnly) {
-      return reportDraft(await this.#saveDraft(mail, identity, options, passage), !options.draft, passage.call);
+    const inReplyTo = mail.inReplyTo && (await sending.sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
+    const identity = await identify(sending.caller.id, { ...mail, inReplyTo }, options.idempotencyKey);
+    if (options.draft || sending.draftsOnly) {
+      return reportDraft(await this.#saveDraft(mail, identity, options, sending), !options.draft, sending.call);
     }
-    return reportSend(await this.#send(mail, identity, options, passage), mail, this.wording, passage.call);
+    return reportSend(await this.#send(mail, identity, options, sending), mail, this.wording, sending.call);
   }
 
   #requireAllowed(mail: OutgoingMail, { mayAlsoReach = [] }: SendOptions): void {
@@ -85,11 +85,11 @@ export class Gate {
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    { sender }: Passage,
+    { sender }: SendingCall,
   ): Promise<Delivery> {
     if (options.objection) throw options.objection;
     // Opening a draft to review it would load the remote content, before anyone has approved anything.
-    const [remote] = asksAboutStrangers(this.policy) ? await concernsAboutRemoteContent(mail, options) : [];
+    const [remote] = this.policy.confirm === "strangers" ? await concernsAboutRemoteContent(mail, options) : [];
     if (remote) {
       throw new ToolError({
         code: "blocked_by_policy",
@@ -100,8 +100,13 @@ export class Gate {
     return await this.#drafting.take(identity.mail, () => sender.saveDraft(mail, identity));
   }
 
-  async #send(asked: OutgoingMail, identity: SendIdentity, options: SendOptions, passage: Passage): Promise<Delivery> {
-    const route = await passage.sender.route(asked);
+  async #send(
+    asked: OutgoingMail,
+    identity: SendIdentity,
+    options: SendOptions,
+    sending: SendingCall,
+  ): Promise<Delivery> {
+    const route = await sending.sender.route(asked);
     this.#requireAllowed(route.mail, options);
     requireSameTarget(asked, route.mail);
     let uncount: (() => void) | undefined;
@@ -110,8 +115,8 @@ export class Gate {
         // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
         if (!this.#guard.remembers(identity)) requireFuture(asked, this.wording);
         this.#limit?.requireRoom(identity.caller);
-        await this.#requireApproval(route.mail, identity, options, passage);
-        passage.call.signal.throwIfAborted();
+        await this.#requireApproval(route.mail, identity, options, sending);
+        sending.call.signal.throwIfAborted();
         uncount = this.#limit?.count(identity.caller);
       });
       if (delivery.replayed) uncount?.();
@@ -128,9 +133,9 @@ export class Gate {
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    passage: Passage,
+    sending: SendingCall,
   ): Promise<void> {
-    const concerns = await reasonsToAsk(mail, options, passage.sender, this.policy);
+    const concerns = await reasonsToAsk(mail, options, sending.sender, this.policy);
     if (concerns.length === 0) {
       if (options.objection) throw options.objection;
       return;
@@ -138,7 +143,7 @@ export class Gate {
     if (options.objection) concerns.push({ text: options.objection.message });
     // The identity covers the files' bytes. The mail adds what an identity overlooks, such as display names.
     const binding = await hashOf(identity.mail, { ...mail, attachments: undefined });
-    const answer = await passage.ask(await questionAbout(mail, concerns, options.forwarded), binding);
+    const answer = await sending.ask(await questionAbout(mail, concerns, options.forwarded), binding);
     if (answer !== "yes") throw notApproved(answer, concerns);
   }
 }

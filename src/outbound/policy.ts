@@ -5,16 +5,7 @@ import { concernsAboutStrangers } from "./strangers.ts";
 import type { Concern, SendOptions } from "./types.ts";
 
 /** The settings that decide what may be sent. */
-export type Policy = Pick<Config, "allowedRecipients" | "confirm" | "confirmStrangers" | "maxSendsPerHour">;
-
-/** Whether this is `POSTERN_CONFIRM=strangers`. */
-export function asksAboutStrangers({ confirm, confirmStrangers }: Policy): boolean {
-  return confirm === "risky" && confirmStrangers === true;
-}
-
-async function concernsOfTool({ concerns = [], assess }: SendOptions): Promise<Concern[]> {
-  return [...concerns.map((text) => ({ text })), ...await assess?.() ?? []];
-}
+export type Policy = Pick<Config, "allowedRecipients" | "confirm" | "maxSendsPerHour">;
 
 /** Why the person must be asked about this mail, with strangers first. Empty when it may leave without asking. */
 export async function reasonsToAsk(
@@ -24,10 +15,10 @@ export async function reasonsToAsk(
   policy: Policy,
 ): Promise<Concern[]> {
   if (policy.confirm === "never") return [];
-  if (policy.confirm === "always") return [...await concernsOfTool(options), { text: "POSTERN_CONFIRM is always." }];
+  if (policy.confirm === "always") return [...await options.assess?.() ?? [], { text: "POSTERN_CONFIRM is always." }];
   // An allowlist already keeps a risky mail among those whom the operator named.
-  const risks = policy.allowedRecipients ? [] : await concernsOfTool(options);
-  if (!asksAboutStrangers(policy)) return risks;
+  const risks = policy.allowedRecipients ? [] : await options.assess?.() ?? [];
+  if (policy.confirm === "risky") return risks;
   return [
     ...await concernsAboutStrangers(mail, options.mayAlsoReach ?? [], sender, policy.allowedRecipients),
     ...await concernsAboutRemoteContent(mail, options),
@@ -39,7 +30,7 @@ function whenItAsks(policy: Policy): string {
   if (policy.confirm === "never") return "without ever asking the person";
   if (policy.confirm === "always") return "asking the person before every send";
   const occasions = [
-    ...asksAboutStrangers(policy) ? ["mail to a stranger", "remote content"] : [],
+    ...policy.confirm === "strangers" ? ["mail to a stranger", "remote content"] : [],
     ...policy.allowedRecipients ? [] : ["a risky reply or forward"],
   ];
   const list = occasions.join(" or ");

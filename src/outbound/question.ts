@@ -1,6 +1,6 @@
 import type { OutgoingFile, OutgoingMail } from "../backend/sending.ts";
 import { cleanLabel } from "../context/label.ts";
-import type { MailInput } from "../mail/types.ts";
+import type { MailInput } from "../mail/mod.ts";
 import { cutEnd } from "../support/cut.ts";
 import type { Concern } from "./types.ts";
 

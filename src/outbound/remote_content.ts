@@ -32,7 +32,7 @@ export async function concernsAboutRemoteContent(mail: OutgoingMail, { passedOn 
     else markup.push([place, new TextDecoder().decode(file.bytes)]);
   }
   if (markup.length > 0) {
-    const { loadsRemoteContent } = await import("../mail/remote.ts");
+    const { loadsRemoteContent } = await import("../mail/mod.ts");
     found.push(...markup.filter(([, text]) => loadsRemoteContent(text)).map(([place]) => place));
   }
   return found.map((place) => ({

@@ -12,11 +12,11 @@ export class SendMemory {
 
   constructor(private readonly perCaller: number = 6000, private readonly inAll: number = 24_000) {}
 
-  get({ caller, mail }: SendIdentity): Outcome | undefined {
+  get({ caller, mail }: Pick<SendIdentity, "caller" | "mail">): Outcome | undefined {
     return this.#callers.get(caller)?.get(mail);
   }
 
-  set({ caller, mail }: SendIdentity, outcome: Outcome): void {
+  set({ caller, mail }: Pick<SendIdentity, "caller" | "mail">, outcome: Outcome): void {
     const outcomes = this.#callers.get(caller) ?? new RecentMap<Outcome>(this.perCaller, REPEAT_WINDOW_MS);
     this.#callers.delete(caller);
     this.#callers.set(caller, outcomes);
@@ -24,7 +24,7 @@ export class SendMemory {
     if (this.#size > this.inAll) this.#change(this.#callers.keys().next().value!, (idlest) => idlest.dropOldest());
   }
 
-  delete({ caller, mail }: SendIdentity): void {
+  delete({ caller, mail }: Pick<SendIdentity, "caller" | "mail">): void {
     this.#change(caller, (outcomes) => outcomes.delete(mail));
   }
 

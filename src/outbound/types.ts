@@ -16,9 +16,7 @@ export interface Concern {
 export interface SendOptions {
   /** The caller's own key. A new one sends the same mail again on purpose. */
   idempotencyKey?: string;
-  /** Sentences that say why this mail is risky enough to ask the person. */
-  concerns?: string[];
-  /** Finds further concerns. For costly checks: it is called only when the answer matters. */
+  /** Finds the reasons to ask the person about this mail. It is called only when the answer matters. */
   assess?(): Promise<Concern[]>;
   /** Addresses that the backend should not mail, but might. The allowlist must hold them too. */
   mayAlsoReach?: string[];
@@ -43,7 +41,7 @@ export type Sent = Receipt & {
 /** The only way for a tool to send mail. */
 export interface Outbound {
   /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
-  own?: readonly Address[];
+  own: readonly Address[];
   /** Sends a mail once, if the operator's settings and the person allow it. */
   send(mail: OutgoingMail, options?: SendOptions): Promise<Sent>;
 }

@@ -1,4 +1,4 @@
-import type { Provider } from "../backend/provider.ts";
+import type { Fetch, Provider } from "../backend/provider.ts";
 import type { Config } from "../config/config.ts";
 import { createLogger, type Logger } from "../support/logger.ts";
 import { createImap } from "./imap/mod.ts";
@@ -9,7 +9,7 @@ export interface ProviderOptions {
   config: Config;
   logger?: Logger;
   /** Stands in for the global `fetch`. */
-  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  fetch?: Fetch;
 }
 
 /** The mail service that the settings choose. */

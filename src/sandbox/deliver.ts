@@ -1,7 +1,7 @@
 import { addressParser } from "postal-mime";
-import type { Incoming } from "./inbox_state.ts";
+import type { Organization } from "./organization.ts";
 import { headerIdOf, receive } from "./receive.ts";
-import type { LogRow, MailboxRow, Organization, Transmission } from "./state.ts";
+import type { Incoming, LogRow, MailboxRow, Transmission } from "./rows.ts";
 
 /** Mail to this address comes back undelivered. */
 export const BOUNCING_ADDRESS = "bounce@sandbox.test";

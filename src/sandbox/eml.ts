@@ -1,5 +1,5 @@
 import { parseMail } from "../files/mime.ts";
-import type { Incoming } from "./inbox_state.ts";
+import type { Incoming } from "./rows.ts";
 
 /** Reads an `.eml` file the way Reloop would store it. Throws when it is not a mail. */
 export async function parseEml(file: Uint8Array): Promise<Incoming> {

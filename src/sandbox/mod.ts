@@ -1,5 +1,6 @@
 import { RecentMap } from "../support/recent_map.ts";
 import { BOUNCING_ADDRESS } from "./deliver.ts";
+import type { Organization } from "./organization.ts";
 import { contactRoutes } from "./routes/contacts.ts";
 import { domainRoutes, retryVerifications } from "./routes/domains.ts";
 import { draftRoutes } from "./routes/drafts.ts";
@@ -8,10 +9,9 @@ import { mailboxRoutes } from "./routes/mailboxes.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { sendDueMail, sendingRoutes } from "./routes/sending.ts";
 import { readUpload, uploadRoutes } from "./routes/uploads.ts";
+import type { Incoming } from "./rows.ts";
 import { seededOrganization } from "./seed.ts";
-import type { Incoming } from "./inbox_state.ts";
-import type { Organization } from "./state.ts";
-import { type Behaviour, errorResponse, type Exchange, Refusal, refuse, type Routes, type Trouble } from "./wire.ts";
+import { type Behaviour, ErrorReply, errorResponse, type Exchange, refuse, type Routes, type Trouble } from "./wire.ts";
 
 /** How the sandbox starts and behaves. */
 export interface SandboxOptions extends Partial<Behaviour> {
@@ -121,7 +121,7 @@ export function createSandbox({ mail, flavour = "newer", troubleFor, ...behaviou
         body = await readBody(request);
         return respond(request, url, body);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof ErrorReply)) throw error;
         return errorResponse(error, url.pathname, isNewer, body);
       }
     },

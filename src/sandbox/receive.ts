@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import type { Incoming, MessageRow, ThreadRow } from "./inbox_state.ts";
-import { type LogRow, type MailboxRow, newRow, type Organization } from "./state.ts";
+import type { Organization } from "./organization.ts";
+import { type Incoming, type LogRow, type MailboxRow, type MessageRow, newRow, type ThreadRow } from "./rows.ts";
 
 /** The Message-ID header of a stored mail. */
 export function headerIdOf(mail: MessageRow | LogRow): string {

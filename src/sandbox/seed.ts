@@ -1,9 +1,9 @@
+import { Organization } from "./organization.ts";
 import { receive } from "./receive.ts";
 import { addContact } from "./routes/contacts.ts";
 import { addDomain, checkDns } from "./routes/domains.ts";
+import { type Incoming, type LogRow, type MailboxRow, newRow } from "./rows.ts";
 import { INVOICE, LATER_MAIL, OUR_ANSWER, QUESTION } from "./seed_mail.ts";
-import type { Incoming } from "./inbox_state.ts";
-import { type LogRow, type MailboxRow, newRow, Organization } from "./state.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { MessageRow } from "./inbox_state.ts";
+import type { MessageRow } from "./rows.ts";
 
 /** Reloop means to keep the `List-` headers too, but its parser files them under another name. */
 const KEPT_HEADER = /^(?:x-|arc-|(?:authentication-results|received-spf|dkim-signature|auto-submitted|precedence)$)/;

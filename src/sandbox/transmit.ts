@@ -1,8 +1,8 @@
 import { addressParser } from "postal-mime";
 import { addressOf, deliver } from "./deliver.ts";
+import { type LogRow, newRow, type SentFile } from "./rows.ts";
 import { envelopeOf, type SendBody, sendBody } from "./send_body.ts";
 import { blockDuplicate, checkMail } from "./send_checks.ts";
-import { type LogRow, newRow, type SentFile } from "./state.ts";
 import { type Exchange, refuse, valid } from "./wire.ts";
 
 const SELF_HOSTED_ATTACHMENT_BYTES = 10 * 1024 * 1024;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Organization, Row } from "./state.ts";
+import type { Organization } from "./organization.ts";
+import type { Row } from "./rows.ts";
 
 /** A fault inside Reloop, for the length of one request. */
 export type Trouble =
@@ -35,7 +36,7 @@ export interface Exchange extends Behaviour {
 export type Routes = Record<string, (exchange: Exchange) => unknown>;
 
 /** An error reply, before it is put in the shape of its service and flavour. */
-export class Refusal extends Error {
+export class ErrorReply extends Error {
   constructor(readonly status: number, message: string, readonly extra: Record<string, unknown> = {}) {
     super(message);
   }
@@ -43,7 +44,7 @@ export class Refusal extends Error {
 
 /** Stops a route with an error reply. */
 export function refuse(status: number, message: string, extra?: Record<string, unknown>): never {
-  throw new Refusal(status, message, extra);
+  throw new ErrorReply(status, message, extra);
 }
 
 /** Checks a body or query. Unknown fields are dropped without a word, as Reloop does. */
@@ -68,7 +69,7 @@ const CODES: Record<number, string> = {
 };
 
 /** Puts a refusal in one of Reloop's five error shapes. */
-export function errorResponse(refusal: Refusal, path: string, isNewer: boolean, submitted: unknown): Response {
+export function errorResponse(refusal: ErrorReply, path: string, isNewer: boolean, submitted: unknown): Response {
   const { status, message, extra } = refusal;
   const headers: HeadersInit = extra.retryAfter ? { "retry-after": `${extra.retryAfter}, ${extra.retryAfter}` } : {};
   const echo = { type: "validation", on: "body", found: submitted };

@@ -28,12 +28,12 @@ export interface ToolContext extends Services {
   /** Reports progress, if the client asked for it. */
   progress(done: number, total: number, message: string): void;
   /** Adds a picture to the result. */
-  showImage?(bytes: Uint8Array, mediaType: string): void;
+  showImage(bytes: Uint8Array, mediaType: string): void;
   /**
-   * Shapes bodies and reads files. On this thread when absent.
+   * Shapes bodies and reads files.
    * @internal
    */
-  reader?: Reader;
+  reader: Reader;
   /** The one folder whose files may be attached. */
   attachDir?: string;
 }

@@ -162,3 +162,10 @@ eachService(
     await t.fail("read_message", program, "validation_error");
   },
 );
+
+eachService("a quoted word matches in a thread as it does in a folder", async (service) => {
+  await using t = await startWorld(service);
+  await t.receive({ subject: "The budget" });
+  const { messages: [{ threadId }] } = await t.call("read_mailbox", { search: '"budget"' });
+  assert.deepEqual(subjects(await t.call("read_mailbox", { threadId, search: '"budget"' })), ["The budget"]);
+});

@@ -86,7 +86,7 @@ Deno.test("under the printed grants, the runtime itself stops a request to a sec
     `import { createProvider } from "${pathToFileURL(ROOT)}src/providers/mod.ts";
     for (const baseUrl of Deno.args) {
       const provider = createProvider({ config: { baseUrl, timeoutMs: 9000 } });
-      const { domains } = await provider.open(provider.localCaller("${KEY}"), { signal: new AbortController().signal });
+      const { domains } = await provider.open({ id: "${KEY}" }, { signal: new AbortController().signal });
       await domains.find("a.test")
         .then(() => console.log("reached"), (error) => console.log(error.details.fix));
     }`,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readConfig } from "../../mod.ts";
-import { BASIC_VARIABLES } from "../../src/config/config.ts";
+import { SETTINGS } from "../../src/config/settings.ts";
 import { describePolicy } from "../../src/outbound/policy.ts";
 import { execute, ROOT, runMain, tempFolder } from "../support/processes.ts";
 
@@ -32,9 +32,10 @@ Deno.test("the policy is one sentence", () => {
   for (const [env, sentence] of cases) assert.equal(describePolicy(readConfig(env)), sentence);
 });
 
-Deno.test("a grant that names only the basic variables still starts Postern, with a warning", async () => {
-  const { code, stderr } = await runMain(["--sandbox"], {}, [`--allow-env=${BASIC_VARIABLES}`]);
-  assert.match(`${code} ${stderr}`, /^0 .*count as unset: POSTERN_DRAFTS_ONLY/);
+Deno.test("a grant that leaves a setting out stops the start, so drafts-only is never ignored", async () => {
+  const others = SETTINGS.map(({ name }) => name).filter((name) => name !== "POSTERN_DRAFTS_ONLY");
+  const { code, stderr } = await runMain(["--sandbox"], { POSTERN_DRAFTS_ONLY: "true" }, [`--allow-env=${others}`]);
+  assert.match(`${code} ${stderr}`, /^1 Postern is not permitted to read POSTERN_DRAFTS_ONLY/);
 });
 
 Deno.test("tasks take paths from where they were typed, and doctor works out its own grants", async () => {

@@ -133,3 +133,20 @@ Deno.test("setup for a hosted server gives its endpoint and a key's place, or le
   });
   assert.match((await hosted("http://mail.example.com")).stderr, /--url must be an https URL/);
 });
+
+Deno.test("setup copies every setting of an own mailbox, and none of Reloop's", async () => {
+  const env = {
+    POSTERN_ACCOUNT: "Ada L <ada@example.test>",
+    POSTERN_LOGIN: "ada",
+    POSTERN_IMAP_URL: "imaps://imap.example.test:993",
+    POSTERN_SMTP_URL: "smtp://smtp.example.test:587",
+    POSTERN_TIMEOUT_MS: "5000",
+    POSTERN_ALIASES: "a@example.test,b@example.test",
+    POSTERN_CA_FILE: "/etc/ca.pem",
+    POSTERN_SAVE_SENT: "false",
+    POSTERN_AUTHSERV_ID: "mx.example.test",
+    POSTERN_CONFIRM: "always",
+  };
+  const { stdout } = await runMain(["setup", "cursor"], { ...env, RELOOP_TIMEOUT_MS: "2000", LOG_LEVEL: "debug" });
+  assert.deepEqual(READERS.cursor(stdout).env, { ...env, POSTERN_PASSWORD: "YOUR_APP_PASSWORD" });
+});

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readConfig } from "../../mod.ts";
 import { createProvider } from "../../src/providers/mod.ts";
+import { localCaller } from "../../src/server/mcp/callers.ts";
 import { unfenced } from "../support/calls.ts";
 import { ACCOUNT } from "../support/mail_server.ts";
 import { base64Part, mail, mimeMail, multipart, openMailbox, subjectsOf } from "./mailbox.ts";
@@ -13,9 +14,10 @@ const noise = (length: number) => Uint8Array.from({ length }, (_, index) => inde
 
 /** The provider's own interface, for what the tools do not show. */
 async function openInbox(env: Record<string, string>) {
-  const provider = createProvider({ config: readConfig(env) });
+  const config = readConfig(env);
+  const provider = createProvider({ config });
   const call = { signal: new AbortController().signal, warn() {}, progress() {} };
-  const { inbox } = await provider.open(provider.localCaller(undefined), call);
+  const { inbox } = await provider.open(localCaller(config), call);
   const [listed] = await Array.fromAsync(inbox.scan({ includeSpam: false, offset: 0, batch: 1 }));
   return { inbox, newest: listed!.message!, [Symbol.asyncDispose]: () => provider.close() };
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { isAbsolute } from "node:path";
 import { createHttpHandler, createLogger, readConfig } from "../../mod.ts";
 import { createProvider } from "../../src/providers/mod.ts";
+import { localCaller } from "../../src/server/mcp/callers.ts";
 import { PASSWORD, startMailServer } from "../support/mail_server.ts";
 import { freePort } from "../support/mail_server/daemon.ts";
 import { connectStdio, ENV_GRANT, execute, MAIN, ROOT, runMain } from "../support/processes.ts";
@@ -58,8 +59,9 @@ Deno.test("doctor's advice speaks to the person, and names the setting that is l
     [{ POSTERN_PASSWORD: "another" }, /Fix: Check POSTERN_PASSWORD/],
   ] as const;
   for (const [env, advice] of cases) {
-    const provider = createProvider({ config: readConfig({ ...server.env, ...env }) });
-    const findings = await Array.fromAsync(provider.probe(provider.localCaller(undefined)));
+    const config = readConfig({ ...server.env, ...env });
+    const provider = createProvider({ config });
+    const findings = await Array.fromAsync(provider.probe(localCaller(config)));
     await provider.close();
     assert.deepEqual(findings.map(({ subject }) => subject), ["IMAP", "SMTP"]);
     for (const { text } of findings) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { senderCheckOf } from "../../src/providers/imap/reading/sender_check.ts";
+import { senderCheckOf } from "../../src/providers/imap/sender_check.ts";
 import { mail, openMailbox } from "./mailbox.ts";
 
 const SERVER = "mx.example.test";

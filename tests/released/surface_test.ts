@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as library from "../../mod.ts";
 import * as mail from "../../src/mail/mod.ts";
 import manifest from "../../deno.json" with { type: "json" };
-import type { JsonSchema } from "../../src/server/json_schema.ts";
+import type { JsonSchema } from "../../src/server/mcp/json_schema.ts";
 import { start } from "../support/harness.ts";
 import { runMain } from "../support/processes.ts";
 import releasedTools from "./tools.json" with { type: "json" };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type LogRow, newRow } from "../../src/sandbox/state.ts";
+import { type LogRow, newRow } from "../../src/sandbox/rows.ts";
 import { INBOX, MAIL } from "../support/calls.ts";
 import { eachFlavour, reply, start } from "../support/harness.ts";
 

@@ -2,10 +2,9 @@
 import { createLogger } from "../../mod.ts";
 import { ReloopInbox } from "../../src/providers/reloop/inbox.ts";
 import { createRequester } from "../../src/providers/reloop/request.ts";
-import type { Incoming } from "../../src/sandbox/inbox_state.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { receive } from "../../src/sandbox/receive.ts";
-import { type LogRow, newRow } from "../../src/sandbox/state.ts";
+import { type Incoming, type LogRow, newRow } from "../../src/sandbox/rows.ts";
 import { INBOX, KEY } from "../support/calls.ts";
 
 const START = Date.parse("2026-01-01T00:00:00Z");

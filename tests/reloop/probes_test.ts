@@ -8,7 +8,7 @@ Deno.test("a server that is not Reloop is one finding, which points at the base 
   for (const body of ["<h1>Not Found</h1>", "404 page not found", '{"error":"No such endpoint"}']) {
     const standIn = () => Promise.resolve(new Response(body, { status: 404 }));
     const provider = createReloop(config, createLogger({ level: "silent" }), standIn);
-    const findings = await Array.fromAsync(provider.probe(provider.localCaller(KEY)));
+    const findings = await Array.fromAsync(provider.probe({ id: KEY, signingKey: KEY, secrets: [KEY] }));
     assert.deepEqual(findings.map(({ verdict, subject }) => [verdict, subject]), [["FAIL", "reachability"]]);
     assert.match(findings[0]!.text, /not as Reloop does.*Fix: Check that RELOOP_BASE_URL/);
   }

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
-import { newRow } from "../../src/sandbox/state.ts";
+import { newRow } from "../../src/sandbox/rows.ts";
 import { eachFlavour } from "../support/harness.ts";
 import { failing, idsOf, minute, openInbox } from "./open_inbox.ts";
 
@@ -24,7 +24,7 @@ eachFlavour("each folder has its own mail, and new mail brings a thread back", a
   );
   const followUp = t.receive({ inReplyTo: "<1@x>" });
   assert.deepEqual(await list("inbox"), idsOf([followUp, threadless, done, kept]));
-  assert.equal(await t.inbox.threadOf(threadless.id), undefined);
+  assert.equal((await t.inbox.details(await t.inbox.get(threadless.id))).threadId, undefined);
   await assert.rejects(list("Clients"), /Reloop has no folder "Clients"/);
   assert.equal(t.warned(), "");
 });
@@ -64,7 +64,7 @@ Deno.test("words match in any order across sender and subject, in every mailbox,
   for (const search of ["Hetzwerk invoice", " INVOICE  hetzwerk", '"h-1104" Hetzwerk', "hetzwerk 7741"]) {
     assert.deepEqual(await found({ search }), [wanted.id], search);
   }
-  assert.deepEqual(await found({ from: "Hetzwerk <ana@example.com>" }), [wanted.id]);
+  assert.deepEqual(await found({ from: "Hetzwerk <ana@example.com>" }), [other.id, wanted.id]);
   assert.deepEqual(await found({ from: "hetzwerk", search: "7741" }), [wanted.id]);
   assert.deepEqual(await found({ search: "C:\\billing" }), [other.id]);
   assert.deepEqual([await found({ from: "invoice" }), await found({ search: "H_1104" })], [[], []]);

@@ -11,6 +11,7 @@ Deno.test("the defaults are the documented ones", () => {
     port: 3000,
     logLevel: "info",
     readOnly: false,
+    draftsOnly: false,
     nativeScheduling: false,
     confirm: "risky",
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createLogger, readConfig } from "../../mod.ts";
-import { createHandler } from "../../src/server/handler.ts";
-import { LIMITS, type Limits } from "../../src/server/limits.ts";
+import { createHandler } from "../../src/server/http/handler.ts";
+import { LIMITS, type Limits } from "../../src/server/http/admission/limits.ts";
 import { CONTACT } from "../bench/upstream.ts";
 import { until } from "../support/harness.ts";
 import { listen, toolRequest } from "../support/processes.ts";
@@ -10,7 +10,7 @@ import { stallUpload } from "../support/uploads.ts";
 const KB = 1024;
 const keyOf = (name: string) => `rl_prod_caller_${name}`;
 const amounts = (calls: number, kB: number) => ({ calls, requestBytes: kB * KB, replyBytes: kB * KB });
-const SMALL: Limits = { ...LIMITS, all: amounts(6, 400), strangers: amounts(4, 300), caller: amounts(3, 200) };
+const SMALL: Limits = { ...LIMITS, all: amounts(6, 400), newKeys: amounts(4, 300), caller: amounts(3, 200) };
 
 /** The contact `held` is answered only after `release`, and one whose id holds `large` takes 150 kB. */
 function limited(changes: Partial<Limits> = {}) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { Readable } from "node:stream";
-import { limitLines, MAX_LINE_BYTES } from "../../src/server/line_limit.ts";
+import { limitLines, MAX_LINE_BYTES } from "../../src/server/stdio/line_limit.ts";
 import { MAIL } from "../support/calls.ts";
 import { connectStdio, ENV_GRANT, MAIN, SDKS } from "../support/processes.ts";
 

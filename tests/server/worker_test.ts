@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { PDFDocument } from "pdf-lib";
 import { createLogger } from "../../mod.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
-import { ThreadedReader } from "../../src/server/threaded_reader.ts";
+import { ThreadedReader } from "../../src/files/threaded_reader.ts";
 import { localReader } from "../../src/files/mod.ts";
 import { INBOX } from "../support/calls.ts";
 import { connectHttp, ENV_GRANT, listen, MAIN, ROOT, spawn } from "../support/processes.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readConfig } from "../../mod.ts";
-import { accountVariables, smtpLogin } from "../../src/providers/imap/account.ts";
-import { loginAdvice } from "../../src/providers/imap/big_providers.ts";
-import { hostAndPort, urlOf } from "../../src/providers/imap/endpoint.ts";
+import { smtpLogin } from "../../src/config/account.ts";
+import { hostAndPort, urlOf } from "../../src/config/endpoint.ts";
+import { loginAdvice } from "../../src/config/mail_hosts.ts";
 
 // These only read settings. Nothing here connects to the hosts that it names.
 const OTHER = {
@@ -106,20 +106,4 @@ Deno.test("a short HTTP token is refused without an echo", () => {
     () => account({ ...OTHER, POSTERN_HTTP_TOKEN: "hunter2" }),
     /^SettingError: POSTERN_HTTP_TOKEN must be 32 or more ASCII characters, with no spaces\.$/,
   );
-});
-
-Deno.test("the variables for setup describe the account again, and hold no secret or default", () => {
-  const secrets = { POSTERN_PASSWORD: "hunter2", POSTERN_HTTP_TOKEN: "t".repeat(32) };
-  const envs: Record<string, string>[] = [{ POSTERN_ACCOUNT: "ada@icloud.com" }, {
-    POSTERN_ACCOUNT: "Ada L <ada@example.test>",
-    POSTERN_LOGIN: "ada",
-    POSTERN_IMAP_URL: "imaps://imap.gmail.com:993",
-    POSTERN_SMTP_URL: "smtp://smtp.gmail.com:587",
-    POSTERN_TIMEOUT_MS: "5000",
-    POSTERN_ALIASES: "a@example.test,b@example.test",
-    POSTERN_CA_FILE: "ca.pem",
-    POSTERN_SAVE_SENT: "false",
-    POSTERN_AUTHSERV_ID: "mx.example.test",
-  }];
-  for (const env of envs) assert.deepEqual(accountVariables(account({ ...env, ...secrets })), env);
 });

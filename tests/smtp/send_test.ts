@@ -140,3 +140,12 @@ Deno.test("a server without STARTTLS never sees the password", async () => {
   assert.match(text, /No trusted TLS/);
   assert.equal(heard, "EHLO [127.0.0.1]\r\nSTARTTLS\r\n");
 });
+
+Deno.test("a reply to a Message-ID without brackets stays in its thread", async () => {
+  await using server = await startMailServer();
+  await using postern = await startPostern(server, FILES_AT_ONCE);
+  await server.deliver(rawMail({ "Message-ID": "2@example.com", "In-Reply-To": "1@example.com" }));
+  await postern.call("reply_to_message", { id: await postern.newestId(), text: "Yes." });
+  const { inReplyTo, references } = await parse(server.outbox()[0]!);
+  assert.deepEqual([inReplyTo, references], ["<2@example.com>", "<1@example.com> <2@example.com>"]);
+});

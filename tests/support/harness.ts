@@ -3,7 +3,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mod.ts";
 import { createSandbox, type Sandbox, type SandboxOptions } from "../../src/sandbox/mod.ts";
 import { receive } from "../../src/sandbox/receive.ts";
-import type { Incoming } from "../../src/sandbox/inbox_state.ts";
+import type { Incoming } from "../../src/sandbox/rows.ts";
 import { callsThrough, KEY } from "./calls.ts";
 
 const FLAVOURS = ["older", "newer"] as const;

@@ -1,5 +1,5 @@
+import type { Incoming } from "../../src/sandbox/rows.ts";
 import { LATER_MAIL, QUESTION } from "../../src/sandbox/seed_mail.ts";
-import type { Incoming } from "../../src/sandbox/inbox_state.ts";
 
 const items = [["Desk lamp", "39.00"], ["Paper, 5 reams", "24.50"], ["Toner TN-2420", "71.90"], ["Shipping", "4.95"]];
 

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { tools } from "../../mod.ts";
-import { jsonSchemaOf } from "../../src/server/json_schema.ts";
+import { jsonSchemaOf } from "../../src/server/mcp/json_schema.ts";
 import { MAIL } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
-import manifest from "../../deno.json" with { type: "json" };
 import { defineTool, shapeMessage, ToolError, tools } from "../../mod.ts";
 import { VERSION } from "../../src/support/version.ts";
 import { MAIL } from "../support/calls.ts";
+import { registryJson, settingsPage, toolsPage } from "../support/generated_pages.ts";
 import { start } from "../support/harness.ts";
 import { tokensOf } from "../support/tool_tokens.ts";
-import { registryJson, toolsPage } from "../support/tools_page.ts";
+import manifest from "../../deno.json" with { type: "json" };
 
 const CONTRACT = {
   contacts: {
@@ -65,6 +65,7 @@ Deno.test("the list is under 28,000 bytes and 3,400 tokens, and uses only portab
 Deno.test("the generated files are what the registry gives; `deno task docs` rewrites them", async () => {
   const read = (path: string) => Deno.readTextFile(new URL(`../../${path}`, import.meta.url));
   assert.equal(await read("docs/tools.md"), toolsPage());
+  assert.equal(await read("docs/settings.md"), settingsPage());
   assert.equal(await read("src/tools/registry.json"), registryJson());
   assert.deepEqual((await (await start({ tools: [...tools] })).client.listTools()).tools, listing.tools);
 });

@@ -16,7 +16,7 @@ const MARKS = new Map<string, Mark>(Object.entries<Mark>(
   { b: "strong", strong: "strong", i: "em", em: "em", code: "code", s: "del", strike: "del", del: "del" },
 ));
 
-interface Context {
+interface Formatting {
   readonly mark: Mark;
   /** Inside a heading or a code block, which take no formatting and no blocks. */
   readonly plain: boolean;
@@ -43,13 +43,13 @@ class Simplifier {
     this.#page = page;
   }
 
-  children(parent: Element, context: Context): void {
+  children(parent: Element, formatting: Formatting): void {
     const whiteSpace = this.#page.appearances.get(parent)?.whiteSpace ?? "";
-    const keepsLines = !context.joined && /^(?:pre|break)/.test(whiteSpace);
+    const keepsLines = !formatting.joined && /^(?:pre|break)/.test(whiteSpace);
     for (let child = parent.firstChild; child; child = child.nextSibling) {
-      if (isElement(child)) this.#element(child, context);
-      else if (isText(child) && keepsLines) this.#lines(child.data, whiteSpace !== "pre-line", context.mark);
-      else if (isText(child)) this.#prose(child.data, context);
+      if (isElement(child)) this.#element(child, formatting);
+      else if (isText(child) && keepsLines) this.#lines(child.data, whiteSpace !== "pre-line", formatting.mark);
+      else if (isText(child)) this.#prose(child.data, formatting);
     }
   }
 
@@ -64,13 +64,13 @@ class Simplifier {
     if (text.endsWith(" ")) this.#outline.separate(Gap.space);
   }
 
-  #prose(data: string, context: Context): void {
+  #prose(data: string, formatting: Formatting): void {
     if (isBlank(data)) return this.#outline.separate(data ? Gap.space : Gap.none);
     // Webmail indents pasted code with no-break spaces.
-    const indent = this.#outline.atLineStart && !context.mark
+    const indent = this.#outline.atLineStart && !formatting.mark
       ? /^\u00a0[ \u00a0]{1,39}(?=\S)/.exec(data)?.[0] ?? ""
       : "";
-    this.#words(keepSpaces(indent) + collapse(data.slice(indent.length)), context.mark);
+    this.#words(keepSpaces(indent) + collapse(data.slice(indent.length)), formatting.mark);
   }
 
   #lines(data: string, keepsSpaces: boolean, mark: Mark): void {
@@ -82,29 +82,29 @@ class Simplifier {
     });
   }
 
-  #element(element: Element, context: Context): void {
+  #element(element: Element, formatting: Formatting): void {
     const tag = element.localName;
     const appearance = this.#page.appearances.get(element);
-    if (tag === "br") return context.joined ? this.#outline.separate(Gap.space) : this.#outline.breakLine();
-    const gap = this.#gapAround(element, appearance, context);
+    if (tag === "br") return formatting.joined ? this.#outline.separate(Gap.space) : this.#outline.breakLine();
+    const gap = this.#gapAround(element, appearance, formatting);
     this.#outline.separate(gap);
-    if (tag === "img") this.#words(emojiOf(element), context.mark);
+    if (tag === "img") this.#words(emojiOf(element), formatting.mark);
     // Without a mark, $19<sup>99</sup> would read as $1999.
     if (isRaisedNumber(element) && /\d/.test(this.#last)) {
-      this.#words("^", context.mark);
+      this.#words("^", formatting.mark);
     }
     const url = targetOf(element, this.#page);
-    if (url) this.#link(element, url, context);
-    else if (context.plain || context.joined || gap < Gap.line || !this.#block(element, context)) {
+    if (url) this.#link(element, url, formatting);
+    else if (formatting.plain || formatting.joined || gap < Gap.line || !this.#block(element, formatting)) {
       const own = appearance?.isStruck ? "del" : MARKS.get(tag);
       // Marks do not nest, so those that change the meaning win over emphasis.
-      const applies = !context.plain && (!context.mark || own === "code" || own === "del");
-      this.children(element, own && applies ? { ...context, mark: own } : context);
+      const applies = !formatting.plain && (!formatting.mark || own === "code" || own === "del");
+      this.children(element, own && applies ? { ...formatting, mark: own } : formatting);
     }
     this.#outline.separate(gap);
   }
 
-  #gapAround({ localName }: Element, appearance: Appearance | undefined, { joined, plain }: Context): number {
+  #gapAround({ localName }: Element, appearance: Appearance | undefined, { joined, plain }: Formatting): number {
     const display = appearance?.display ?? "inline";
     if (display === "inline" || display === "contents") {
       return localName === "img" || appearance?.standsApart ? Gap.space : Gap.none;
@@ -113,38 +113,38 @@ class Simplifier {
     return !plain && /^(?:p|h[1-6]|hr|dl|blockquote|pre|figure)$/.test(localName) ? Gap.paragraph : Gap.line;
   }
 
-  #link(element: Element, url: string, context: Context): void {
+  #link(element: Element, url: string, formatting: Formatting): void {
     const line = readLine(element, this.#page);
     if (line) {
       if (this.#last === "!" || !/^ ?\[/.test(line.text) && /[\p{L}\p{N}]/u.test(this.#last)) {
         this.#outline.separate(Gap.space);
       }
       const isBare = line.text.trim() === url;
-      this.#words(line.text, isBare || context.mark === "code" ? "" : context.mark);
+      this.#words(line.text, isBare || formatting.mark === "code" ? "" : formatting.mark);
       this.#afterUrl = isBare;
       return;
     }
     const before = this.#outline.length;
-    this.children(element, context);
+    this.children(element, formatting);
     if (this.#outline.length > before) this.#words(` ${formatLink("link", url)} `, "");
   }
 
   /** Writes `element` as the Markdown block that it is. False when it is no such block. */
-  #block(element: Element, context: Context): boolean {
+  #block(element: Element, formatting: Formatting): boolean {
     const tag = element.localName;
     const nests = this.#outline.depth < MAX_NESTING;
     if (tag === "div" || tag === "td" || tag === "p" || tag === "tbody") return false;
     if (/^h[1-6]$/.test(tag)) this.#within(tag, element, { mark: "", plain: true, joined: true });
-    else if (tag === "blockquote" && nests) this.#within(tag, element, context);
+    else if (tag === "blockquote" && nests) this.#within(tag, element, formatting);
     else if (tag === "pre" && this.#isCode(element)) {
       this.#within(tag, element, { mark: "", plain: true, joined: false });
     } else if ((tag === "ul" || tag === "ol") && nests) {
-      this.#within("ul", element, { ...context, list: new ListLabels(element, this.#page.appearances) });
+      this.#within("ul", element, { ...formatting, list: new ListLabels(element, this.#page.appearances) });
     } else if (tag === "li" && nests) {
-      this.#within(tag, element, { ...context, list: undefined }, context.list?.take(element) ?? "- ");
+      this.#within(tag, element, { ...formatting, list: undefined }, formatting.list?.take(element) ?? "- ");
     } else if (tag === "tr" && isOneLine(element, this.#page)) {
-      this.children(element, { ...context, joined: true });
-    } else return tag === "table" && this.#dataTable(element, context);
+      this.children(element, { ...formatting, joined: true });
+    } else return tag === "table" && this.#dataTable(element, formatting);
     return true;
   }
 
@@ -154,18 +154,18 @@ class Simplifier {
     return pre.firstElementChild?.localName === "code" || !wraps;
   }
 
-  #within(tag: string, element: Element, context: Context, marker?: string): void {
+  #within(tag: string, element: Element, formatting: Formatting, marker?: string): void {
     this.#outline.open(tag, marker);
-    this.children(element, context);
+    this.children(element, formatting);
     this.#outline.close();
   }
 
-  #dataTable(table: Element, context: Context): boolean {
+  #dataTable(table: Element, formatting: Formatting): boolean {
     putSectionsInOrder(table);
     const lines = dataTableLines(table, this.#page);
     if (!lines) return false;
     for (let child = table.firstElementChild; child; child = child.nextElementSibling) {
-      if (child.localName === "caption") this.#element(child, context);
+      if (child.localName === "caption") this.#element(child, formatting);
     }
     this.#outline.separate(Gap.paragraph);
     this.#words(collapse(lines.join(KEPT.newline)), "");

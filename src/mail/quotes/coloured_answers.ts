@@ -1,18 +1,18 @@
-// Outlook does not mark quoted lines, so people answer inside them with another pen.
+// Outlook does not mark quoted lines, so people answer inside them in another colour.
 import { BLACK, type Color } from "../css/color.ts";
 import type { Text } from "../dom.ts";
 import type { Appearances } from "../visibility/appearance.ts";
 import type { HtmlLine } from "./html_lines.ts";
 import { hasContent, type Span } from "./line.ts";
-import { isColourful, isSamePen, Pens, type Stroke } from "./pens.ts";
+import { type ColouredRun, isColourful, isSameColour, TextColours } from "./text_colours.ts";
 import { countPlainWords, hasContact, isFooterText, isProse, isQuestion } from "./prose.ts";
 
 const ONLY_NAMES = /^\p{Lu}\p{Ll}+(?:,? \p{Lu}\p{Ll}*\.?){1,4}$/u;
 const SENTENCE_END = /[.!。！]$/;
 const VERDICT = /^(?:ok(?:ay)?|yes|no|done|agreed|correct|confirmed|approved|noted|fixed|ja|nein|oui|non|sí)[.!]?$/i;
 
-/** A stroke, with where it stands. */
-interface Written extends Stroke {
+/** A run, with where it stands. */
+interface Written extends ColouredRun {
   line: HtmlLine;
   startsLine: boolean;
   endsLine: boolean;
@@ -37,36 +37,37 @@ function fillsGap({ endsLine }: Written, before: string): boolean {
 }
 
 /** Black or grey answers only a mail that is in colour itself, and only if the sender writes in it too. */
-function isSecondPen(pen: Color, authors: Color, senders: Color): boolean {
-  return !isSamePen(pen, authors) && (isColourful(pen) || (isColourful(authors) && isSamePen(pen, senders)));
+function isSecondColour(colour: Color, authors: Color, senders: Color): boolean {
+  return !isSameColour(colour, authors) &&
+    (isColourful(colour) || (isColourful(authors) && isSameColour(colour, senders)));
 }
 
-function strokesIn(lines: readonly HtmlLine[], pens: Pens): Written[] {
+function runsIn(lines: readonly HtmlLine[], colours: TextColours): Written[] {
   const filled = lines.filter((line) => hasContent(line.text) && !isFooterText(line));
   return filled.filter((line) => !line.literal && !(line.cited && line.depth > filled[0]!.depth)).flatMap((line) =>
-    pens.strokesOf(line.nodes).map((stroke, index, { length }) => (
-      { ...stroke, line, startsLine: index === 0, endsLine: index === length - 1 }
+    colours.runsOf(line.nodes).map((run, index, { length }) => (
+      { ...run, line, startsLine: index === 0, endsLine: index === length - 1 }
     ))
   );
 }
 
 /** The texts in `mail` that are written in another colour than its own words, and read as answers to them. */
 export function findColouredAnswers(lines: readonly HtmlLine[], mail: Span, appearances: Appearances): Text[] {
-  const pens = new Pens(appearances);
-  const sendersPen = pens.strokesOf(lines.find((line) => hasContent(line.text))?.nodes ?? [])[0]?.pen ?? BLACK;
-  const strokes = strokesIn(lines.slice(mail.start, mail.end), pens);
-  const authorsPen = (strokes.find((stroke) => !stroke.inTemplate) ?? strokes[0])?.pen ?? BLACK;
-  const isTemplate = strokes.length > 0 && strokes.filter((stroke) => stroke.inTemplate).length * 2 > strokes.length;
-  const lastSentence = strokes.findLastIndex((stroke) =>
-    isSamePen(stroke.pen, authorsPen) && !stroke.inTemplate && isProse(stroke.line)
+  const colours = new TextColours(appearances);
+  const sendersColour = colours.runsOf(lines.find((line) => hasContent(line.text))?.nodes ?? [])[0]?.colour ?? BLACK;
+  const runs = runsIn(lines.slice(mail.start, mail.end), colours);
+  const authorsColour = (runs.find((run) => !run.inTemplate) ?? runs[0])?.colour ?? BLACK;
+  const isTemplate = runs.length > 0 && runs.filter((run) => run.inTemplate).length * 2 > runs.length;
+  const lastSentence = runs.findLastIndex((run) =>
+    isSameColour(run.colour, authorsColour) && !run.inTemplate && isProse(run.line)
   );
-  return strokes.filter((stroke, index) => {
-    const above = strokes[index - 1];
-    if (!above || !isSecondPen(stroke.pen, authorsPen, sendersPen)) return false;
+  return runs.filter((run, index) => {
+    const above = runs[index - 1];
+    if (!above || !isSecondColour(run.colour, authorsColour, sendersColour)) return false;
     // A template has colours of its own, so there only what follows a question in another colour counts.
-    if (stroke.inTemplate || (isTemplate && above.inTemplate)) {
-      return isQuestion(above.text) && isSamePen(above.pen, authorsPen) && stroke.endsLine;
+    if (run.inTemplate || (isTemplate && above.inTemplate)) {
+      return isQuestion(above.text) && isSameColour(above.colour, authorsColour) && run.endsLine;
     }
-    return readsAsAnswer(stroke, above.text) || (index < lastSentence && fillsGap(stroke, above.text));
-  }).flatMap((stroke) => stroke.nodes);
+    return readsAsAnswer(run, above.text) || (index < lastSentence && fillsGap(run, above.text));
+  }).flatMap((run) => run.nodes);
 }

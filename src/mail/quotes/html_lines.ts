@@ -1,5 +1,5 @@
 import { type Element, isElement, isText, type Node, type Text } from "../dom.ts";
-import { type Context, contextInside, TOP_CONTEXT } from "./html_marks.ts";
+import { type Nesting, nestingInside, TOP_NESTING } from "./html_marks.ts";
 import { type Line, normalizeLine, type Span } from "./line.ts";
 import { isExactDelimiter, markFencedCode, splitQuoteMarks } from "./text_lines.ts";
 
@@ -27,26 +27,26 @@ class LineReader {
   #text = "";
   #nodes: Text[] = [];
   #pictured = false;
-  /** The context of the line being built. Undefined between lines. */
-  #lineContext: Context | undefined;
+  /** The nesting of the line being built. Undefined between lines. */
+  #lineContext: Nesting | undefined;
 
   read(root: Element): void {
-    const open: { entry: Placed; outer: Context }[] = [];
-    let context: Context = TOP_CONTEXT;
+    const open: { entry: Placed; outer: Nesting }[] = [];
+    let nesting: Nesting = TOP_NESTING;
     let node: Node | null = root.firstChild;
     while (node || open.length > 0) {
       if (!node) {
         const { entry, outer } = open.pop()!;
-        this.#close(entry, context);
-        context = outer;
+        this.#close(entry, nesting);
+        nesting = outer;
         node = entry.node.nextSibling;
       } else if (isElement(node)) {
         if (BLOCKS.has(node.localName)) this.#endLine();
-        open.push({ entry: this.#place(node), outer: context });
-        context = contextInside(node, context, this.lines.length === 0);
+        open.push({ entry: this.#place(node), outer: nesting });
+        nesting = nestingInside(node, nesting, this.lines.length === 0);
         node = node.firstChild;
       } else {
-        if (isText(node)) this.#readText(node, context);
+        if (isText(node)) this.#readText(node, nesting);
         node = node.nextSibling;
       }
     }
@@ -60,51 +60,51 @@ class LineReader {
     return entry;
   }
 
-  #close(entry: Placed, context: Context): void {
+  #close(entry: Placed, nesting: Nesting): void {
     const name = entry.node.localName;
     if (name === "img") this.#pictured = true;
-    if (name === "hr") this.#append("---", context);
-    else if (name === "img" || name === "br") this.#append("", context);
+    if (name === "hr") this.#append("---", nesting);
+    else if (name === "img" || name === "br") this.#append("", nesting);
     else if ((name === "td" || name === "th") && this.#lineContext) this.#text += " ";
     if (name === "br" || BLOCKS.has(name)) this.#endLine();
     if (name === "p" && this.lines.at(-1)?.text) {
-      this.#append("", context);
+      this.#append("", nesting);
       this.#endLine();
     }
     entry.end = this.lines.length + (this.#lineContext ? 1 : 0);
     entry.after = this.placed.length;
   }
 
-  #readText(node: Text, context: Context): void {
-    if (!context.preformatted && !this.#lineContext && !/[^ \t\r\n]/.test(node.data)) return;
+  #readText(node: Text, nesting: Nesting): void {
+    if (!nesting.preformatted && !this.#lineContext && !/[^ \t\r\n]/.test(node.data)) return;
     const entry = this.#place(node);
-    const parts = context.preformatted ? node.data.split("\n") : [node.data];
+    const parts = nesting.preformatted ? node.data.split("\n") : [node.data];
     if (parts.length === 1) this.#nodes.push(node);
     parts.forEach((part, index) => {
       if (index > 0) this.#endLine();
-      this.#append(part, context);
+      this.#append(part, nesting);
     });
     entry.end = this.lines.length + 1;
   }
 
-  #append(text: string, context: Context): void {
-    if (this.#text === "") this.#lineContext = context;
+  #append(text: string, nesting: Nesting): void {
+    if (this.#text === "") this.#lineContext = nesting;
     this.#text += text;
   }
 
   #endLine(): void {
-    const context = this.#lineContext;
-    if (!context) return;
-    const raw = context.preformatted ? this.#text : this.#text.trimStart();
+    const nesting = this.#lineContext;
+    if (!nesting) return;
+    const raw = nesting.preformatted ? this.#text : this.#text.trimStart();
     // Some clients quote in HTML with typed ">" marks.
-    const { depth, rest } = context.literal ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
+    const { depth, rest } = nesting.literal ? { depth: 0, rest: raw } : splitQuoteMarks(raw);
     const text = normalizeLine(rest);
     this.lines.push({
       text,
-      depth: context.depth + depth,
-      cited: context.cited || depth > 0,
-      literal: context.literal || (context.inCell && text === "--"),
-      mark: isExactDelimiter(raw) ? "delimiter" : context.mark,
+      depth: nesting.depth + depth,
+      cited: nesting.cited || depth > 0,
+      literal: nesting.literal || (nesting.inCell && text === "--"),
+      mark: isExactDelimiter(raw) ? "delimiter" : nesting.mark,
       indented: /^\s/.test(raw),
       pictured: this.#pictured,
       nodes: this.#nodes,

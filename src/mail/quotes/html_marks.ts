@@ -2,15 +2,15 @@ import type { Element } from "../dom.ts";
 import type { Line } from "./line.ts";
 
 /** What the enclosing elements say about a piece of text. */
-export interface Context extends Omit<Line, "text"> {
+export interface Nesting extends Omit<Line, "text"> {
   /** Whether line breaks in the source show. */
   preformatted: boolean;
   /** Whether the text is in a table row of several cells, where "--" stands for an empty value. */
   inCell: boolean;
 }
 
-/** The context of text directly in the body. */
-export const TOP_CONTEXT: Context = { depth: 0, cited: false, literal: false, preformatted: false, inCell: false };
+/** The nesting of text directly in the body. */
+export const TOP_NESTING: Nesting = { depth: 0, cited: false, literal: false, preformatted: false, inCell: false };
 
 // Matched anywhere in a class or id, because web clients add prefixes such as "x_" and "ydp1a2b" to them.
 const CITATION = /gmail_quote|protonmail_quote|blockquote_zmail|iosymail|tutanota_quote|front-blockquote|^qt$/i;
@@ -20,8 +20,8 @@ const REPLY_HEADER = /divRplyFwdMsg/i;
 const SIGNATURE =
   /gmail_signature|moz-signature|protonmail_signature_block|zmail_signature|(?:^| |x_)signature(?: |$)/i;
 
-/** The context inside `element`. `opensBody` says that no text comes before it. */
-export function contextInside(element: Element, outer: Context, opensBody: boolean): Context {
+/** The nesting inside `element`. `opensBody` says that no text comes before it. */
+export function nestingInside(element: Element, outer: Nesting, opensBody: boolean): Nesting {
   const tag = element.localName;
   if (tag === "td" || tag === "th") {
     const inCell = element.previousElementSibling !== null || element.nextElementSibling !== null;

@@ -1,5 +1,6 @@
 import type { Cascade } from "../css/cascade.ts";
 import { HTML, SVG } from "../css/defaults.ts";
+import { VIEWPORT } from "../css/length.ts";
 import { cached } from "../css/memo.ts";
 import type { Match } from "../css/rule_index.ts";
 import { nameSet } from "../css/values.ts";
@@ -7,7 +8,7 @@ import { type Element, isBlank, isElement, isText, Node, type Text } from "../do
 import type { Allowance } from "../limits.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
 import { closeBox } from "./box.ts";
-import { areaAt, moved } from "./flow.ts";
+import { type Area, areaAt, LEAST_CHARACTER_WIDTH, moved, wrapsLines } from "./flow.ts";
 import { type Frame, hasReadableLetters, isOnPage, openFrame } from "./frame.ts";
 import { mayOverlap, type Run, type Span, type Surface } from "./overlap.ts";
 import { inksOf } from "./paint.ts";
@@ -15,7 +16,30 @@ import { fieldText, generatedText, isNeverShown, shownChildren } from "./renderi
 import { Style } from "./style.ts";
 import { StyleCache } from "./style_cache.ts";
 import { areaOf, surfaceOf } from "./surface.ts";
-import { collapsedLength, cutsLines, roomFor } from "./text_length.ts";
+
+/** How many characters of `text` take space, since a run of white space counts as one. */
+function collapsedLength(text: string): number {
+  let length = 0;
+  for (let index = 0; index < text.length; index++) {
+    if (text.charCodeAt(index) > 32 || text.charCodeAt(index - 1) > 32) length++;
+  }
+  return length;
+}
+
+/** Whether long lines are cut off. The window scrolls sideways, and preformatted text has lines of its own. */
+function cutsLines({ style, box }: Frame): boolean {
+  return box.clip.right < VIEWPORT.width && style.inherited("white-space")[0]?.name === "nowrap";
+}
+
+/** The most characters of a text that starts at `area` that can show before its box cuts it off. */
+function roomFor(area: Area, frame: Frame): number {
+  const { style, box } = frame;
+  const characterWidth = LEAST_CHARACTER_WIDTH * style.fontSize;
+  if (wrapsLines(style)) {
+    return Math.ceil((box.clip.bottom - area.minY) / style.lineHeight) * Math.ceil(area.width / characterWidth);
+  }
+  return cutsLines(frame) ? Math.ceil((box.clip.right - area.minX) / characterWidth) : Infinity;
+}
 
 /** A character that draws something. */
 export const READABLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800]/u;

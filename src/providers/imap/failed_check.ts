@@ -1,7 +1,7 @@
 import type { Finding } from "../../backend/provider.ts";
 import { unwrapped } from "../../config/parsers.ts";
 import type { ErrorDetails } from "../../support/errors.ts";
-import type { Account } from "./account.ts";
+import type { Account } from "../../config/account.ts";
 
 const WRAPPED_PASSWORD = "POSTERN_PASSWORD has spaces or quotes around it, which count as part of it.";
 

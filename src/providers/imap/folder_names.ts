@@ -1,3 +1,4 @@
+import { folded } from "../../backend/matching.ts";
 import { quote, ToolError } from "../../support/errors.ts";
 import type { Connection } from "./session/connection.ts";
 import type { ImapFolder, Role } from "./session/folders.ts";
@@ -6,11 +7,6 @@ const ROLE_WORDS = ["inbox", "sent", "drafts", "archive", "trash", "spam"] as co
 
 /** A role that the tools have a word for. */
 export type RoleWord = typeof ROLE_WORDS[number];
-
-/** Text as it is compared when letter case and the form of accents should not matter. */
-export function folded(text: string): string {
-  return text.normalize("NFC").toLowerCase();
-}
 
 /** The role that a name stands for, if it is one of the tools' words. */
 export function roleWord(name: string): RoleWord | undefined {

@@ -1,7 +1,7 @@
 import type { MailboxObject } from "imapflow";
 import { createHash } from "node:crypto";
 import { quote, ToolError } from "../../support/errors.ts";
-import type { Account } from "./account.ts";
+import type { Account } from "../../config/account.ts";
 import type { Connection } from "./session/connection.ts";
 import type { ImapFolder, Place } from "./session/folders.ts";
 

@@ -1,6 +1,6 @@
-import type { Attachment, Folder, Inbox, Mailboxes, Message, MessageFlags } from "../../backend/inbox.ts";
-import { invalid, quote, ToolError } from "../../support/errors.ts";
-import type { Context } from "./context.ts";
+import type { Attachment, Folder, Inbox, Mailboxes, Message } from "../../backend/inbox.ts";
+import { invalid, quote } from "../../support/errors.ts";
+import type { ImapCall } from "./context.ts";
 import { changeMails } from "./filing/change.ts";
 import { folderWithRole } from "./folder_names.ts";
 import { noSuchMail, openId } from "./ids.ts";
@@ -13,7 +13,7 @@ import { describeScope } from "./reading/scope.ts";
 import { readThread } from "./reading/thread.ts";
 import { MAX_PART_BYTES } from "./session/connection.ts";
 
-async function get(id: string, context: Context): Promise<Message> {
+async function get(id: string, context: ImapCall): Promise<Message> {
   const [mail] = await context.session.read(async (connection) => {
     const { uid, ...source } = await openId(connection, context.account, id);
     return fetchMails(connection, source, [uid], TEXT_BYTES.whole);
@@ -25,7 +25,7 @@ async function get(id: string, context: Context): Promise<Message> {
 async function download(
   id: string,
   section: string,
-  { account, session, call }: Context,
+  { account, session, call }: ImapCall,
 ): ReturnType<Inbox["attachment"]> {
   const { node, content } = await session.read(async (connection) => {
     const { uid } = await openId(connection, account, id);
@@ -44,35 +44,22 @@ async function download(
   return { bytes: await decodeFile(node, content), charset: charsetOf(node) };
 }
 
-async function markAll(ids: string[], flags: MessageFlags, context: Context): Promise<void> {
-  const error = (await changeMails(ids, flags, context)).find(({ error }) => error)?.error;
-  if (error) throw new ToolError(error);
-}
-
 /** The account's mail, for one tool call. */
-export function createInbox(context: Context): Inbox {
+export function createInbox(context: ImapCall): Inbox {
   return {
     scan: (query) => scan(query, context),
     get: (id) => get(id, context),
     thread: (id, { includeSpam }) => readThread(id, includeSpam, context),
-    async threadOf(message): ReturnType<Inbox["threadOf"]> {
-      const { threadId, spam } = typeof message === "string" ? await get(message, context) : message;
-      return threadId === undefined ? undefined : readThread(threadId, spam, context);
-    },
     attachment: async ({ id }: Message, file: Attachment) =>
       context.fetchedFiles.get(`${id}/${file.id}`) ?? await download(id, file.id, context),
-    mark: (id, flags) => markAll([id], flags, context),
-    async markThread(id, read): Promise<void> {
-      const { messages } = await readThread(id, false, context);
-      await markAll(messages.filter(({ sent }) => !sent).map(({ id }) => id), { read }, context);
-    },
     change: (ids, change) => changeMails(ids, change, context),
     describeScope,
+    details: () => Promise.resolve({}),
     awaitArrival: (query, ms) => awaitArrival(query, ms, context),
   };
 }
 
-function listFolders({ session, call }: Context): Promise<Folder[]> {
+function listFolders({ session, call }: ImapCall): Promise<Folder[]> {
   return session.read(async (connection) => {
     const folders = await connection.folders("unread");
     const archive = await folderWithRole(connection, "archive");
@@ -84,7 +71,7 @@ function listFolders({ session, call }: Context): Promise<Folder[]> {
 }
 
 /** The account as the one mailbox that there is. */
-export function createMailboxes(context: Context): Mailboxes {
+export function createMailboxes(context: ImapCall): Mailboxes {
   const { address, name } = context.account;
   return {
     list: () => Promise.resolve([{ id: address, address, displayName: name, status: "active" }]),

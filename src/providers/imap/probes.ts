@@ -1,6 +1,6 @@
 import type { Finding } from "../../backend/provider.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
-import { hostAndPort } from "./endpoint.ts";
+import { hostAndPort } from "../../config/endpoint.ts";
 import { failedCheck } from "./failed_check.ts";
 import { folderWithRole } from "./folder_names.ts";
 import type { Connection } from "./session/connection.ts";

@@ -1,8 +1,8 @@
 import type { Call, Finding, Opened } from "../../backend/provider.ts";
 import type { Logger } from "../../support/logger.ts";
 import { RecentMap } from "../../support/recent_map.ts";
-import type { Account } from "./account.ts";
-import type { Context, Sighting } from "./context.ts";
+import type { Account } from "../../config/account.ts";
+import type { ImapCall, SeenThread } from "./context.ts";
 import { createInbox, createMailboxes } from "./inbox.ts";
 import { probeImap } from "./probes.ts";
 import { createSender } from "./sending/sender.ts";
@@ -20,10 +20,10 @@ export interface Services {
 /** The account's services over one session. */
 export function createServices(account: Account, logger: Logger): Services {
   const session = new Session(account, logger);
-  const sightings = new RecentMap<Sighting>(REMEMBERED_THREADS);
+  const seenThreads = new RecentMap<SeenThread>(REMEMBERED_THREADS);
   return {
     open(call): Opened {
-      const context: Context = { account, session, call, sightings, fetchedFiles: new Map(), listedUpTo: new Map() };
+      const context: ImapCall = { account, session, call, seenThreads, fetchedFiles: new Map(), listedUpTo: new Map() };
       return { mailboxes: createMailboxes(context), inbox: createInbox(context), sender: createSender(session, call) };
     },
     async *probe(): AsyncGenerator<Finding> {

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { ConnectionOptions } from "node:tls";
 import { quote, ToolError } from "../../support/errors.ts";
-import type { Account } from "./account.ts";
+import type { Account } from "../../config/account.ts";
 
 function unusable(caFile: string, problem: string): ToolError {
   return new ToolError({

@@ -1,5 +1,4 @@
 import { domainToUnicode } from "node:url";
-import { bareAddress, sameAddress } from "../../support/address.ts";
 import type {
   Contact,
   ContactChanges,
@@ -11,15 +10,33 @@ import type {
   NewContact,
 } from "../../backend/contacts.ts";
 import type { Call } from "../../backend/provider.ts";
+import { bareAddress, sameAddress } from "../../support/address.ts";
 import { attempt, quote, ToolError, unless } from "../../support/errors.ts";
 import { domainOf } from "../../support/hostname.ts";
 import { LIST, listContacts } from "./contact_list.ts";
 import { changeMemberships } from "./contact_memberships.ts";
-import { withDefinedTypes } from "./contact_properties.ts";
 import { readContact, readNamed } from "./contact_wire.ts";
 import { allItems } from "./pages.ts";
 import type { Requester } from "./request.ts";
 import { isWire, malformed, path, text, type Wire } from "./wire.ts";
+
+type Properties = Contact["properties"];
+
+const NUMERIC = /^-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?$/i;
+
+/** Gives each value the type of its property's definition: Reloop reads numbers out as strings, yet refuses those. */
+async function withDefinedTypes(request: Requester, properties: Properties): Promise<Properties> {
+  const entries = Object.entries(properties ?? {});
+  if (!entries.some(([, value]) => NUMERIC.test(String(value)))) return properties;
+
+  const listing = Array.fromAsync(allItems(request, "/api/contacts/v1/properties/list", "properties"));
+  const definitions = await unless(listing, "not_found", "forbidden") ?? [];
+  const types = new Map(definitions.map((definition) => [definition.propertyName, definition.propertyType]));
+  return Object.fromEntries(entries.map(([key, value]) => {
+    if (types.get(key) === "string") return [key, String(value)];
+    return [key, types.get(key) === "number" && NUMERIC.test(String(value)) ? Number(value) : value];
+  }));
+}
 
 const NOT_FOUND = { code: "contact_not_found", fix: "Find the id with contacts_get or contacts_list." } as const;
 const TAKEN = { code: "contact_already_exists", fix: "Get it with contacts_get, then use contacts_update." } as const;

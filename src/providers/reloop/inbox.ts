@@ -5,7 +5,6 @@ import type {
   Listed,
   Message,
   MessageChange,
-  MessageFlags,
   MessageQuery,
   Thread,
 } from "../../backend/inbox.ts";
@@ -13,7 +12,6 @@ import type { Call } from "../../backend/provider.ts";
 import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
 import { isTooLarge } from "./failures.ts";
 import { changeMails } from "./filing/change.ts";
-import { changeThread, setFlags } from "./filing/writes.ts";
 import { Answers, hasLeft } from "./reading/answers.ts";
 import { fetchAttachment } from "./reading/attachments.ts";
 import { fetchDraft, scanDrafts } from "./reading/drafts.ts";
@@ -97,15 +95,6 @@ export class ReloopInbox implements Inbox {
     return { ...found.thread, messages: known.filter(({ spam }) => includeSpam || !spam) };
   }
 
-  async threadOf(known: Message | string): Promise<Thread | undefined> {
-    const id = typeof known === "string" ? known : known.id;
-    // Only newer installs find a thread by a mail's id, and they make one up under that id for a mail that has none.
-    const direct = (await unless(fetchThread(this.request, id), "not_found"))?.thread;
-    if (direct?.messages.some((message) => message.id === id)) return direct.id === id ? undefined : direct;
-    const threadId = await findThreadId(this.request, typeof known === "string" ? await this.get(id) : known);
-    return threadId === undefined ? undefined : (await fetchThread(this.request, threadId)).thread;
-  }
-
   attachment(message: Message, attachment: Attachment): Promise<Content> {
     return fetchAttachment(this.request, this.#raw, message, attachment);
   }
@@ -114,14 +103,6 @@ export class ReloopInbox implements Inbox {
     const changed = await changeMails(this.request, this.call, ids, change);
     for (const { id, outcome } of changed) if (outcome === "marked" && change.moveTo === "trash") this.onTrashed?.(id);
     return changed;
-  }
-
-  mark(id: string, flags: MessageFlags): Promise<void> {
-    return setFlags(this.request, id, flags);
-  }
-
-  markThread(id: string, read: boolean): Promise<void> {
-    return changeThread(this.request, id, read ? "read" : "unread");
   }
 
   private async placeInThread(message: Message): Promise<Pick<Message, "threadId" | "answered">> {

@@ -1,6 +1,6 @@
 import type { Services } from "../../backend/mod.ts";
 import type { Finding } from "../../backend/provider.ts";
-import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
+import { attempt, hasCode, ToolError } from "../../support/errors.ts";
 import { CHECK_BASE_URL } from "./wire.ts";
 
 const FIRST = { page: 1, limit: 1 };
@@ -46,9 +46,4 @@ export async function probe(services: Services, toolsets: readonly string[], ins
     findings.push(result instanceof ToolError ? failed(subject, result) : { verdict: "ok", subject, ...result });
   }
   return findings;
-}
-
-/** Throws unless Reloop takes the key. A 403 shows a valid key whose scope leaves this route out. */
-export async function verifyKey({ domains }: Services): Promise<void> {
-  await unless(domains.list(FIRST), "forbidden");
 }

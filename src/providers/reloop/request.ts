@@ -1,3 +1,4 @@
+import type { Fetch } from "../../backend/provider.ts";
 import { readCapped, takeText } from "../../support/capped_body.ts";
 import { setDeadline } from "../../support/deadline.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";
@@ -11,7 +12,7 @@ import { CHECK_BASE_URL, type Wire } from "./wire.ts";
 export interface Upstream {
   baseUrl: string;
   timeoutMs: number;
-  fetch: (url: string, init: RequestInit) => Promise<Response>;
+  fetch: Fetch;
   logger: Logger;
 }
 

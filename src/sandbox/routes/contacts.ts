@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type ContactRow, newRow, type Organization } from "../state.ts";
+import type { Organization } from "../organization.ts";
+import { type ContactRow, newRow } from "../rows.ts";
 import { byId, type Exchange, like, paged, refuse, type Routes, valid } from "../wire.ts";
 
 const fields = z.object({

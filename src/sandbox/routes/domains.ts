@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type DomainRow, newRow, type Organization, type RecordRow } from "../state.ts";
+import type { Organization } from "../organization.ts";
+import { type DomainRow, newRow, type RecordRow } from "../rows.ts";
 import { byId, type Exchange, like, paged, refuse, type Routes, valid } from "../wire.ts";
 
 /** The pretend DNS shows every record but DKIM at the first check, and that one too after this long. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type DraftRow, newRow } from "../state.ts";
+import { type DraftRow, newRow } from "../rows.ts";
 import { byId, type Exchange, type Routes, valid } from "../wire.ts";
 
 const addresses = z.array(z.string()).default([]);

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { LogRow, Organization } from "../state.ts";
+import type { Organization } from "../organization.ts";
+import type { LogRow } from "../rows.ts";
 import { type Exchange, like, refuse, type Routes, valid } from "../wire.ts";
 
 const SENT_LIST_LENGTH = 50;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type MailboxRow, newRow } from "../state.ts";
+import { type MailboxRow, newRow } from "../rows.ts";
 import { type Exchange, refuse, type Routes, valid } from "../wire.ts";
 
 const newMailbox = z.object({ domainId: z.string(), email: z.string(), displayName: z.string().optional() });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { MessageRow } from "../inbox_state.ts";
+import type { MessageRow } from "../rows.ts";
 import { parentHeaderOf, rawOf, showMessage, snippetOf } from "../stored_mail.ts";
 import { byId, type Exchange, like, refuse, type Routes, valid } from "../wire.ts";
 import { setThreadRead, threadRoutes } from "./threads.ts";

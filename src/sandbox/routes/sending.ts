@@ -1,9 +1,10 @@
 import { z } from "zod";
+import type { Organization } from "../organization.ts";
 import { headerIdOf } from "../receive.ts";
+import { type MailboxRow, newRow } from "../rows.ts";
 import { attachments, recipients } from "../send_body.ts";
-import { type MailboxRow, newRow, type Organization } from "../state.ts";
 import { transmit } from "../transmit.ts";
-import { byId, type Exchange, Refusal, refuse, type Routes, valid } from "../wire.ts";
+import { byId, ErrorReply, type Exchange, refuse, type Routes, valid } from "../wire.ts";
 
 const replyBody = z.object({ text: z.string(), html: z.string(), cc: recipients, bcc: recipients, attachments })
   .partial();
@@ -26,7 +27,7 @@ function relay(exchange: Exchange, { displayName, email }: MailboxRow, mail: obj
   try {
     return transmit(exchange, { ...mail, from: displayName ? `${JSON.stringify(displayName)} <${email}>` : email });
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ErrorReply)) throw error;
     refuse(error.status, String(error.extra.why ?? error.message), { fix: "See the mail service's logs" });
   }
 }
@@ -79,7 +80,7 @@ export function sendDueMail(org: Organization): void {
       send();
       org.unscheduled.set(id, "sent");
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof ErrorReply)) throw error;
       org.unscheduled.set(id, "failed");
     }
   }

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { MessageRow, ThreadRow } from "../inbox_state.ts";
-import type { LogRow } from "../state.ts";
+import type { LogRow, MessageRow, ThreadRow } from "../rows.ts";
 import { showMessage, snippetOf } from "../stored_mail.ts";
 import { type Exchange, refuse, type Routes, valid } from "../wire.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { newRow } from "../state.ts";
+import { newRow } from "../rows.ts";
 import { type Exchange, refuse, type Routes, valid } from "../wire.ts";
 
 const MAX_BYTES = 10 * 1024 * 1024;

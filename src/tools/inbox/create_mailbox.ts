@@ -4,7 +4,7 @@ import type { Domain } from "../../backend/domains.ts";
 import type { Mailbox } from "../../backend/inbox.ts";
 import { attempt, hasCode, invalid, ToolError } from "../../support/errors.ts";
 import { domainOf } from "../../support/hostname.ts";
-import { runBatch, Skipped, summarize } from "../../support/batch.ts";
+import { runBatch, Skipped, summarize } from "../../backend/batch.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { unknownDomain } from "../domains/lookup.ts";
 

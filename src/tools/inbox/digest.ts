@@ -1,7 +1,7 @@
 import type { Message } from "../../backend/inbox.ts";
 import { fitBodies, fitsUsefully } from "../../context/budget.ts";
 import { createFence } from "../../context/fence.ts";
-import type { ShapedMessage } from "../../mail/types.ts";
+import type { ShapedMessage } from "../../mail/mod.ts";
 import { createPacer } from "../../support/pacer.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { type LabelLimits, type MessageView, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";

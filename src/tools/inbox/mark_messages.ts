@@ -1,20 +1,8 @@
 import { z } from "zod";
-import type { Changed, MessageChange } from "../../backend/inbox.ts";
-import { runBatch, Skipped, summarize } from "../../support/batch.ts";
+import { summarize } from "../../backend/batch.ts";
 import { invalid, ToolError } from "../../support/errors.ts";
-import { defineTool, type ToolContext } from "../define_tool.ts";
+import { defineTool } from "../define_tool.ts";
 import { folderName, reference } from "../fields.ts";
-
-/** For an inbox that has only `mark`, as one that a program builds by hand may. */
-async function markEach(ids: string[], { moveTo, ...flags }: MessageChange, context: ToolContext): Promise<Changed[]> {
-  if (moveTo) throw invalid("This mail service cannot move mail.", "Leave moveTo out.");
-  const outcomes = await runBatch(ids, (id) => context.inbox.mark(id, flags), context, "Marking mail");
-  return ids.map((id, index) => {
-    const outcome = outcomes[index];
-    if (outcome instanceof Skipped) return { id, outcome: "skipped", error: outcome.because.details };
-    return outcome instanceof ToolError ? { id, outcome: "failed", error: outcome.details } : { id, outcome: "marked" };
-  });
-}
 
 export const markMessages = defineTool({
   name: "mark_messages",
@@ -48,7 +36,7 @@ export const markMessages = defineTool({
       throw invalid("Mail cannot be moved into Sent or Drafts.", "Give inbox, archive, trash or another folder.");
     }
     const distinct = [...new Set(ids)];
-    const changed = await (context.inbox.change?.(distinct, change) ?? markEach(distinct, change, context));
+    const changed = await context.inbox.change(distinct, change);
     const rejection = changed.find(({ error }) => error?.code === "unauthorized")?.error;
     if (rejection && !changed.some(({ outcome }) => outcome === "marked")) throw new ToolError(rejection);
     return {

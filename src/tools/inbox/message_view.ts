@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Message } from "../../backend/inbox.ts";
 import { cleanLabel } from "../../context/label.ts";
-import type { MailInput } from "../../mail/types.ts";
+import type { MailInput } from "../../mail/mod.ts";
 import { kindOf, KINDS } from "./automatic_mail.ts";
 
 /** Goes with every result that shows mail, since some clients never show the server's instructions. */

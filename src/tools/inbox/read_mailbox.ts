@@ -35,7 +35,7 @@ interface Source {
 /** Looks ids up too, since a service may list an unknown mailbox as empty. */
 async function findMailbox(reference: string, all: Mailbox[], { outbound }: ToolContext): Promise<Mailbox> {
   const wanted = reference.includes("@") ? (await parseAddress(reference, "mailbox")).address.toLowerCase() : reference;
-  const isAlias = outbound.own?.some(({ address }) => sameAddress(address, wanted));
+  const isAlias = outbound.own.some(({ address }) => sameAddress(address, wanted));
   const found = all.find(({ id, address }) => id === wanted || address === wanted) ??
     all.find(({ address }) => isAlias || sameAddress(address, wanted));
   if (found) return found;
@@ -61,7 +61,7 @@ async function mailboxSource(reference: string | undefined, given: Filter, conte
       return latest.found.length > 0 ? latest : first;
     },
     pause: inbox.awaitArrival?.bind(inbox, queryOf(filter)),
-    scope: inbox.describeScope?.(queryOf(filter)),
+    scope: inbox.describeScope(queryOf(filter)),
     addresses: new Map(mailbox || all.length < 2 ? [] : all.map(({ id, address }) => [id, address])),
   };
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Message } from "../../backend/inbox.ts";
-import { attempt, invalid, ToolError } from "../../support/errors.ts";
 import { createFence, disarmMarkers } from "../../context/fence.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { pageOf } from "../../context/page.ts";
-import type { ShapedMessage } from "../../mail/types.ts";
+import type { ShapedMessage } from "../../mail/mod.ts";
+import { attempt, invalid, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { addressLabels, type LabelLimits, messageView, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";
@@ -72,7 +72,7 @@ async function readAttachment(
   if (file.unreadable) throw invalid(file.unreadable, "Tell the user, who can open it in their mail program.");
   for (const note of file.notes) context.warn(note);
   if (file.imageType) {
-    context.showImage?.(input.bytes, file.imageType);
+    context.showImage(input.bytes, file.imageType);
     context.warn(IMAGE_NOTE);
   }
   const mail = await readText(message, context);
@@ -83,10 +83,7 @@ async function readAttachment(
 /** A mail with all that the service can add. The mail is still worth reading when that look fails. */
 async function withDetails(message: Message, { inbox }: ToolContext): Promise<Message> {
   if (message.sent) return message;
-  const details = await attempt<Partial<Message>>(
-    inbox.details?.(message) ??
-      (message.threadId ? Promise.resolve({}) : inbox.threadOf(message).then((thread) => ({ threadId: thread?.id }))),
-  );
+  const details = await attempt(inbox.details(message));
   return details instanceof ToolError ? message : { ...message, ...details };
 }
 

@@ -1,6 +1,6 @@
 import type { Attachment, Message } from "../../backend/inbox.ts";
-import { type FileInput, isInsert, localReader, type ShownFile } from "../../files/mod.ts";
-import type { ShapedMessage, ShapeOptions } from "../../mail/types.ts";
+import { type FileInput, isInsert, type ShownFile } from "../../files/mod.ts";
+import type { ShapedMessage, ShapeOptions } from "../../mail/mod.ts";
 import { attempt, quote, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { partsOf } from "./message_view.ts";
@@ -26,13 +26,13 @@ export async function fetchFile(message: Message, attachment: Attachment, { inbo
 export function readFile(
   file: FileInput,
   options: ShapeOptions,
-  { reader = localReader }: ToolContext,
+  { reader }: ToolContext,
 ): Promise<ShownFile> {
   return reader.file(file, options);
 }
 
 /** A mail's own text, without the parts that would have to be fetched. Enough to judge it by. */
-export function readText(message: Message, { reader = localReader }: ToolContext): Promise<ShapedMessage> {
+export function readText(message: Message, { reader }: ToolContext): Promise<ShapedMessage> {
   return reader.body({ mail: partsOf(message), attachments: message.attachments, inserts: [] }, {
     includeQuoted: true,
   });
@@ -40,7 +40,7 @@ export function readText(message: Message, { reader = localReader }: ToolContext
 
 /** A mail's body as a person would see it, with any invitation or delivery report in it. */
 export async function readBody(message: Message, options: ShapeOptions, context: ToolContext): Promise<ShapedMessage> {
-  const { reader = localReader, warn } = context;
+  const { reader, warn } = context;
   const inserts: FileInput[] = [];
   for (const attachment of message.attachments.filter(isInsert).slice(0, MAX_INSERTS)) {
     const file = await attempt(fetchFile(message, attachment, context));

@@ -37,7 +37,7 @@ export function distinctFrom(addresses: Address[], except: readonly Address[]): 
 
 /** Whom a reply is from: the own address that the mail was sent to, or else the mailbox that received it. */
 export async function replySender(original: Message, recipients: Address[], context: ToolContext): Promise<Address> {
-  const { own = [] } = context.outbound;
+  const { own } = context.outbound;
   const addressed = own.find((mine) => recipients.some(({ address }) => sameAddress(address, mine.address))) ?? own[0];
   if (addressed) return addressed;
   const mailbox = (await context.mailboxes.list()).find(({ id }) => id === original.mailboxId);

@@ -83,7 +83,7 @@ export const replyToMessage = defineTool({
     const { recipients, unusable } = await originalRecipients(original);
     const from = await replySender(original, recipients, context);
     const [target, ...otherTargets] = await replyTargets(original);
-    const others = replyAll ? distinctFrom(recipients, [from, ...context.outbound.own ?? []]) : [];
+    const others = replyAll ? distinctFrom(recipients, [from, ...context.outbound.own]) : [];
     if (replyAll && unusable > 0) context.warn("A recipient of the original is not a usable address and was left out.");
     const cc = distinctFrom([...others, ...added], [target]);
     const subject = cleanLabel(original.subject, 250).replace(/^(?!re:)/i, "Re: ");

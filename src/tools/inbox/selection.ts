@@ -1,4 +1,5 @@
 import type { Listed, Message, MessageQuery } from "../../backend/inbox.ts";
+import { matches } from "../../backend/matching.ts";
 import { invalid } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 
@@ -47,16 +48,6 @@ export function queryOf({ limit, ...filter }: Filter, depth: number = MAX_SCANNE
 /** The matching mail, newest first, among the next `depth` mails. */
 export function selectFromMailbox(filter: Filter, depth: number, { inbox }: ToolContext): Promise<Selection> {
   return select(inbox.scan(queryOf(filter, depth)), filter, depth);
-}
-
-function holdsAll(fields: (string | undefined)[], words: string[]): boolean {
-  const text = fields.join("\n").toLowerCase();
-  return words.every((word) => text.includes(word.toLowerCase()));
-}
-
-function matches({ subject, from, fromName, text, html }: Message, filter: Filter): boolean {
-  return holdsAll([`${fromName ?? ""} <${from}>`], filter.from ? [filter.from] : []) &&
-    holdsAll([subject, from, fromName, text ?? html], filter.search?.split(/\s+/) ?? []);
 }
 
 /** What a search of a thread covers. */

@@ -72,7 +72,7 @@ function sendTimeOf(typed: string): string {
 }
 
 async function senderOf(typed: string | undefined, { outbound }: ToolContext): Promise<Address> {
-  const from = typed === undefined ? outbound.own?.[0] : await parseAddress(typed, "from");
+  const from = typed === undefined ? outbound.own[0] : await parseAddress(typed, "from");
   if (from) return from;
   throw invalid("from is required.", "Give the address to send from.");
 }

@@ -1,6 +1,6 @@
 import type { Changed, MessageChange } from "../../../backend/inbox.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
-import type { Context } from "../context.ts";
+import type { ImapCall } from "../context.ts";
 import { idOf, noSuchMail, openId, parseId } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder } from "../session/folders.ts";
@@ -29,7 +29,7 @@ async function changeInFolder(
   connection: Connection,
   ids: string[],
   plan: Plan,
-  { account, call }: Context,
+  { account, call }: ImapCall,
 ): Promise<Changed[]> {
   const source = await openId(connection, account, ids[0]!, "write");
   // A server may answer OK to a change in such a folder, and keep nothing.
@@ -57,7 +57,7 @@ async function changeInFolder(
 }
 
 /** Flags and files mails, folder by folder. A target that will not do is thrown before anything is changed. */
-export async function changeMails(ids: string[], change: MessageChange, context: Context): Promise<Changed[]> {
+export async function changeMails(ids: string[], change: MessageChange, context: ImapCall): Promise<Changed[]> {
   const { session, call } = context;
   const plan = { ...change, target: await session.read((connection) => targetOf(connection, change), call.signal) };
   const outcomes = new Map<string, Changed>();

@@ -1,5 +1,5 @@
 import type { MessageQuery } from "../../../backend/inbox.ts";
-import type { Context } from "../context.ts";
+import type { ImapCall } from "../context.ts";
 import type { Connection } from "../session/connection.ts";
 import { nextUid } from "./scan.ts";
 import { foldersFor } from "./scope.ts";
@@ -35,7 +35,7 @@ function watch({ client }: Connection, ms: number, signal: AbortSignal): Promise
 export async function awaitArrival(
   query: MessageQuery,
   ms: number,
-  { session, call, listedUpTo }: Context,
+  { session, call, listedUpTo }: ImapCall,
 ): Promise<void> {
   // The wait is wrapped in an object so that the turn on the connection does not last as long as it does.
   const { waiting } = await session.read<{ waiting?: Promise<void> }>(async (connection) => {

@@ -2,12 +2,12 @@ import type { FetchBodyPartQuery, FetchMessageObject as Row } from "imapflow";
 import type { Email } from "postal-mime";
 import type { Message } from "../../../backend/inbox.ts";
 import { isInsert } from "../../../files/labels.ts";
-import type { Context } from "../context.ts";
+import type { ImapCall } from "../context.ts";
 import { idOf } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
 import { charsetOf, decodeBody, decodeFile } from "./decode.ts";
-import { describe, headerOf, HEADERS, linksOf, parseHeaders } from "./headers.ts";
+import { describe, headerOf, HEADERS, linksOf, parseHeaders } from "../headers.ts";
 import { attachmentOf, type Layout, layoutOf, sectionOf } from "./parts.ts";
 import { serverThreadIdOf, threadIdOf } from "./thread_ids.ts";
 
@@ -85,16 +85,16 @@ function ownStatus({ folder, row, hasLabels }: Fetched, mail: Email): "sent" | "
   return folder.role === "sent" || row.labels?.has("\\Sent") ? "sent" : undefined;
 }
 
-function threadOf({ row, place }: Fetched, mail: Email, { sightings }: Context): string | undefined {
+function threadOf({ row, place }: Fetched, mail: Email, { seenThreads }: ImapCall): string | undefined {
   if (row.threadId && /^\d+$/.test(row.threadId)) return serverThreadIdOf(row.threadId);
   const { root } = linksOf(mail);
   if (root === undefined) return undefined;
   const id = threadIdOf(root);
-  sightings.set(id, { root, paths: new Set(sightings.get(id)?.paths).add(place.path) });
+  seenThreads.set(id, { root, paths: new Set(seenThreads.get(id)?.paths).add(place.path) });
   return id;
 }
 
-async function bodyOf(id: string, fetched: Fetched, { call }: Context): Promise<Pick<Message, "text" | "html">> {
+async function bodyOf(id: string, fetched: Fetched, { call }: ImapCall): Promise<Pick<Message, "text" | "html">> {
   const { row: { bodyStructure }, layout, contents, isCut } = fetched;
   const sections = layout.texts.map(sectionOf);
   const texts = new Map([...contents].filter(([section]) => sections.includes(section)));
@@ -106,7 +106,7 @@ async function bodyOf(id: string, fetched: Fetched, { call }: Context): Promise<
 }
 
 /** Decodes a fetched mail. It needs no connection, so other calls can use that meanwhile. */
-export async function messageOf(fetched: Fetched, context: Context): Promise<Message> {
+export async function messageOf(fetched: Fetched, context: ImapCall): Promise<Message> {
   const { folder, place, row, layout, contents } = fetched;
   const { account, fetchedFiles } = context;
   const id = idOf(account, place, row.uid);

@@ -1,5 +1,5 @@
 import type { MessageQuery } from "../../../backend/inbox.ts";
-import type { Context } from "../context.ts";
+import type { ImapCall } from "../context.ts";
 import type { Connection } from "../session/connection.ts";
 import type { Source } from "./load.ts";
 import type { Search } from "./search.ts";
@@ -29,7 +29,7 @@ export interface Match {
 }
 
 /** What is searched for, and whether every match needs its time. */
-export interface Sieve {
+export interface Criteria {
   query: MessageQuery;
   search: Search;
   needsTimes: boolean;
@@ -45,9 +45,9 @@ async function matchesFrom(
   stretch: Stretch,
   low: number,
   high: number,
-  sieve: Sieve,
+  criteria: Criteria,
 ): Promise<Match[]> {
-  const { query: { since = -Infinity, until = Infinity, unreadOnly }, search, needsTimes } = sieve;
+  const { query: { since = -Infinity, until = Infinity, unreadOnly }, search, needsTimes } = criteria;
   await connection.resume(stretch.place);
   const found = await search.between(connection, low, high, stretch.labels);
   // Some servers answer a range that holds no mail with the nearest mail.
@@ -62,23 +62,27 @@ async function matchesFrom(
 /** The matches in one folder, from the highest UID down, searched for in growing windows as they are needed. */
 async function* matchesIn(
   stretch: Stretch,
-  sieve: Sieve,
-  { session, call }: Context,
+  criteria: Criteria,
+  { session, call }: ImapCall,
 ): AsyncGenerator<Match, undefined> {
   if (stretch.uidsPerMail === Infinity) return;
   let high = stretch.below - 1;
   for (let mails = FIRST_WINDOW; high > 0; mails = Math.min(mails * 4, LARGEST_WINDOW)) {
     const low = Math.max(1, high + 1 - Math.ceil(mails * stretch.uidsPerMail));
-    yield* await session.read((connection) => matchesFrom(connection, stretch, low, high, sieve), call.signal);
+    yield* await session.read((connection) => matchesFrom(connection, stretch, low, high, criteria), call.signal);
     high = low - 1;
   }
 }
 
 /** The matches in several folders as one list: each time, the latest of the folders' next mails. */
-export async function* matchesAcross(stretches: Stretch[], sieve: Sieve, context: Context): AsyncGenerator<Match> {
+export async function* matchesAcross(
+  stretches: Stretch[],
+  criteria: Criteria,
+  context: ImapCall,
+): AsyncGenerator<Match> {
   const lists = [];
   for (const stretch of stretches) {
-    const rest = matchesIn(stretch, sieve, context);
+    const rest = matchesIn(stretch, criteria, context);
     lists.push({ rest, next: (await rest.next()).value });
   }
   while (true) {

@@ -1,14 +1,15 @@
 import type { MailboxObject } from "imapflow";
 import type { Listed, MessageQuery } from "../../../backend/inbox.ts";
+import { matches } from "../../../backend/matching.ts";
 import { hasCode, invalid } from "../../../support/errors.ts";
-import type { Context } from "../context.ts";
+import type { ImapCall } from "../context.ts";
 import { idOf, parseId } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
-import { Refusal } from "../session/failures.ts";
+import { CommandRefused } from "../session/failures.ts";
 import { type Fetched, fetchMails, messageOf, TEXT_BYTES } from "./load.ts";
 import { type Match, matchesAcross, type Stretch } from "./matches.ts";
 import { foldersFor } from "./scope.ts";
-import { hasText, Search } from "./search.ts";
+import { Search } from "./search.ts";
 
 /** A match with its place in the list. */
 type Entry = Match & Pick<Listed, "position" | "cursor">;
@@ -19,7 +20,7 @@ export async function nextUid(connection: Connection, { uidNext, exists }: Mailb
   return Math.max(0, ...await connection.search({ seq: "*" })) + 1;
 }
 
-async function openStretches(connection: Connection, query: MessageQuery, context: Context): Promise<Stretch[]> {
+async function openStretches(connection: Connection, query: MessageQuery, context: ImapCall): Promise<Stretch[]> {
   const stretches: Stretch[] = [];
   for (const covered of await foldersFor(connection, query)) {
     const place = await connection.open(covered.folder.path);
@@ -31,7 +32,7 @@ async function openStretches(connection: Connection, query: MessageQuery, contex
 }
 
 /** A cursor is one id for each folder: what is left there has a lower UID. New mail never has, nor has mail moved in. */
-function afterCursor(stretches: Stretch[], cursor: string, { account }: Context): Stretch[] {
+function afterCursor(stretches: Stretch[], cursor: string, { account }: ImapCall): Stretch[] {
   return cursor.split(".").map((id) => {
     const below = parseId(id)?.uid ?? 0;
     const stretch = stretches.find(({ place }) => below > 0 && idOf(account, place, below) === id);
@@ -48,19 +49,19 @@ async function fetchSound(
   connection: Connection,
   stretch: Stretch,
   uids: number[],
-  context: Context,
+  context: ImapCall,
 ): Promise<Fetched[]> {
   await connection.resume(stretch.place);
   try {
     return await fetchMails(connection, stretch, uids, TEXT_BYTES.listed);
   } catch (error) {
-    if (!(error instanceof Refusal) || !hasCode(error, "upstream_error") || uids.length === 1) throw error;
+    if (!(error instanceof CommandRefused) || !hasCode(error, "upstream_error") || uids.length === 1) throw error;
     const sound: Fetched[] = [];
     for (const uid of uids) {
       try {
         sound.push(...await fetchMails(connection, stretch, [uid], TEXT_BYTES.listed));
       } catch (refusal) {
-        if (!(refusal instanceof Refusal)) throw refusal;
+        if (!(refusal instanceof CommandRefused)) throw refusal;
         context.call.warn(`The mail ${idOf(context.account, stretch.place, uid)} is left out. ${refusal.message}`);
       }
     }
@@ -69,7 +70,7 @@ async function fetchSound(
   }
 }
 
-async function* load(entries: Entry[], search: Search, context: Context): AsyncGenerator<Listed> {
+async function* load(entries: Entry[], search: Search, query: MessageQuery, context: ImapCall): AsyncGenerator<Listed> {
   const { session, call } = context;
   const fetched: Fetched[] = [];
   for (const [stretch, some] of Map.groupBy(entries, ({ stretch }) => stretch)) {
@@ -79,13 +80,13 @@ async function* load(entries: Entry[], search: Search, context: Context): AsyncG
   for (const { stretch, uid, position, cursor } of entries) {
     const mail = fetched.find(({ place, row }) => place === stretch.place && row.uid === uid);
     const message = mail && await messageOf(mail, context);
-    const isMatch = message && (search.isExact || hasText(message, search.wanted));
+    const isMatch = message && (search.isExact || matches(message, query));
     yield { position, cursor, message: isMatch ? message : undefined };
   }
 }
 
 /** The mail that matches a query, latest arrival first. The connection is free whenever the caller has the turn. */
-export async function* scan(query: MessageQuery, context: Context): AsyncGenerator<Listed> {
+export async function* scan(query: MessageQuery, context: ImapCall): AsyncGenerator<Listed> {
   const { account, session, call } = context;
   const whole = await session.read((connection) => openStretches(connection, query, context), call.signal);
   const stretches = query.cursor === undefined ? whole : afterCursor(whole, query.cursor, context);
@@ -101,7 +102,7 @@ export async function* scan(query: MessageQuery, context: Context): AsyncGenerat
     if (position < offset || !match.isWanted) continue;
     const cursor = [...bounds].map(([{ place }, below]) => idOf(account, place, below)).join(".");
     batch.push({ ...match, position, cursor });
-    if (batch.length >= query.batch) yield* load(batch.splice(0), search, context);
+    if (batch.length >= query.batch) yield* load(batch.splice(0), search, query, context);
   }
-  yield* load(batch, search, context);
+  yield* load(batch, search, query, context);
 }

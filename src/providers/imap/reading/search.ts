@@ -1,8 +1,8 @@
 import type { SearchObject } from "imapflow";
-import type { Message, MessageQuery } from "../../../backend/inbox.ts";
-import { folded } from "../folder_names.ts";
+import type { MessageQuery } from "../../../backend/inbox.ts";
+import { addressPart, wordsOf } from "../../../backend/matching.ts";
 import { type Connection, UIDS_PER_COMMAND } from "../session/connection.ts";
-import { Refusal } from "../session/failures.ts";
+import { CommandRefused } from "../session/failures.ts";
 
 /** A server compares whole days, in a zone of its own choosing. */
 const DATE_MARGIN_MS = 24 * 60 * 60 * 1000;
@@ -14,19 +14,8 @@ export interface Wanted {
   from?: string;
 }
 
-/** The text that a query asks for. Quotes and control characters only part words. */
-function wantedBy({ search = "", from }: MessageQuery): Wanted {
-  const words = search.normalize("NFC").split(/[\s\p{Cc}"“”„]+/u).filter(Boolean);
-  // Servers compare with a sender that they have written out anew, so only the address of `Name <address>` is sure.
-  const sender = (/<([^<>]+)>/.exec(from ?? "")?.[1] ?? from)?.normalize("NFC").replace(/[\s\p{Cc}"]+/gu, " ").trim();
-  return { words: [...new Set(words)], from: sender || undefined };
-}
-
-/** Whether a mail has the text, for when the server could not be asked for all of it. */
-export function hasText({ subject, from, fromName, text, html }: Message, wanted: Wanted): boolean {
-  const sender = folded(`${fromName ?? ""} <${from}>`);
-  const whole = folded([sender, subject, text, html].join("\n"));
-  return sender.includes(folded(wanted.from ?? "")) && wanted.words.every((word) => whole.includes(folded(word)));
+function wantedBy({ search, from }: MessageQuery): Wanted {
+  return { words: wordsOf(search), from: wordsOf(addressPart(from)).join(" ") || undefined };
 }
 
 function asciiPiece(text: string): string {
@@ -44,7 +33,7 @@ function periodOf({ since, until }: MessageQuery): SearchObject {
 
 /** Searches the open folder for a query, one range of UIDs at a time. */
 export class Search {
-  /** False once the server has refused the words as they are. Its answers must then pass {@linkcode hasText}. */
+  /** False once the server has refused the words as they are. Its answers must then be compared here. */
   isExact = true;
   readonly wanted: Wanted;
   readonly #period: SearchObject;
@@ -63,7 +52,7 @@ export class Search {
         return await matching(connection, base, this.wanted, labels);
       } catch (error) {
         // Exchange refuses any search that is not in ASCII.
-        if (!(error instanceof Refusal) || !NOT_ASCII.test(from + words.join(""))) throw error;
+        if (!(error instanceof CommandRefused) || !NOT_ASCII.test(from + words.join(""))) throw error;
         this.isExact = false;
       }
     }

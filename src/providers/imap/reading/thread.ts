@@ -1,8 +1,8 @@
 import type { Message, Thread } from "../../../backend/inbox.ts";
 import { quote, ToolError } from "../../../support/errors.ts";
-import type { Context } from "../context.ts";
+import type { ImapCall } from "../context.ts";
 import type { ImapFolder, Role } from "../session/folders.ts";
-import { linksOf, parseHeaders } from "./headers.ts";
+import { linksOf, parseHeaders } from "../headers.ts";
 import { fetchMails, messageOf, TEXT_BYTES } from "./load.ts";
 import { parseThreadId } from "./thread_ids.ts";
 import { findThread, type Member, membersOf } from "./thread_search.ts";
@@ -27,11 +27,11 @@ async function byHeaders(
   piece: string,
   allFolders: ImapFolder[],
   includeSpam: boolean,
-  context: Context,
+  context: ImapCall,
 ): Promise<Member[]> {
   // A server's view of all mail, where it has one, would show each mail a second time.
   const folders = allFolders.filter(({ role }) => role !== "all");
-  const seen = context.sightings.get(id);
+  const seen = context.seenThreads.get(id);
   const members = seen ? await membersOf(seen.root, spanOf(folders, includeSpam, seen.paths), context) : [];
   if (members.length > 0) return members;
   const everywhere = [...new Set([...spanOf(folders, true), ...folders])];
@@ -44,7 +44,7 @@ async function byNumber(
   threadId: string,
   folders: ImapFolder[],
   includeSpam: boolean,
-  { session, call }: Context,
+  { session, call }: ImapCall,
 ): Promise<Member[]> {
   const hasAllMail = folders.some(({ role }) => role === "all");
   const members: Member[] = [];
@@ -62,7 +62,7 @@ async function byNumber(
 }
 
 /** The mails in the order of their arrival. Servers keep whole seconds, so within one a reply follows its parent. */
-async function inReadingOrder(members: Member[], context: Context): Promise<Message[]> {
+async function inReadingOrder(members: Member[], context: ImapCall): Promise<Message[]> {
   const mails = [];
   for (const inFolder of Map.groupBy(members, ({ source }) => source.place.path).values()) {
     const { source } = inFolder[0]!;
@@ -95,7 +95,7 @@ function depthOf(parent: string | undefined, parents: Map<string | undefined, st
 }
 
 /** A thread across the inbox, Sent, Drafts and the archive. */
-export async function readThread(id: string, includeSpam: boolean, context: Context): Promise<Thread> {
+export async function readThread(id: string, includeSpam: boolean, context: ImapCall): Promise<Thread> {
   const { piece, number } = parseThreadId(id);
   const folders = await context.session.read((connection) => connection.folders(), context.call.signal);
   let members: Member[] = [];

@@ -1,9 +1,9 @@
 import type { SearchObject } from "imapflow";
-import type { Context, Sighting } from "../context.ts";
+import type { ImapCall, SeenThread } from "../context.ts";
 import type { Connection } from "../session/connection.ts";
-import { Refusal } from "../session/failures.ts";
+import { CommandRefused } from "../session/failures.ts";
 import type { ImapFolder } from "../session/folders.ts";
-import { LINK_HEADERS, type Links, linksOf, parseHeaders } from "./headers.ts";
+import { LINK_HEADERS, type Links, linksOf, parseHeaders } from "../headers.ts";
 import type { Source } from "./load.ts";
 import { threadIdOf } from "./thread_ids.ts";
 
@@ -35,7 +35,7 @@ async function recentUids(connection: Connection): Promise<number[]> {
 }
 
 /** The mails of the open folder whose links may hold one of the texts. A server matches any part of a header. */
-async function candidates(connection: Connection, texts: string[], { call }: Context): Promise<number[]> {
+async function candidates(connection: Connection, texts: string[], { call }: ImapCall): Promise<number[]> {
   const uids = new Set<number>();
   try {
     for (let start = 0; start < texts.length; start += IDS_PER_SEARCH) {
@@ -43,7 +43,7 @@ async function candidates(connection: Connection, texts: string[], { call }: Con
     }
     return [...uids].sort((one, other) => one - other).slice(-RECENT_MAILS);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof CommandRefused)) throw error;
     call.warn(
       `The mail server refused to search for the thread, so only the latest ${RECENT_MAILS} mails of each folder were compared.`,
     );
@@ -55,7 +55,7 @@ async function candidates(connection: Connection, texts: string[], { call }: Con
 function linkedIn(
   folder: ImapFolder,
   choose: (connection: Connection) => Promise<number[]>,
-  context: Context,
+  context: ImapCall,
 ): Promise<Linked[]> {
   return context.session.read(async (connection) => {
     const place = await connection.open(folder.path);
@@ -72,8 +72,8 @@ export async function findThread(
   id: string,
   piece: string,
   folders: ImapFolder[],
-  context: Context,
-): Promise<Sighting | undefined> {
+  context: ImapCall,
+): Promise<SeenThread | undefined> {
   const byPiece = (connection: Connection): Promise<number[]> => candidates(connection, piece ? [piece] : [], context);
   // A server with a full-text index finds only whole words.
   for (const choose of [byPiece, recentUids]) {
@@ -87,7 +87,7 @@ export async function findThread(
 }
 
 /** The mails that are tied to a Message-ID, directly or through each other. Whole ids are compared, never subjects. */
-export async function membersOf(root: string, folders: ImapFolder[], context: Context): Promise<Member[]> {
+export async function membersOf(root: string, folders: ImapFolder[], context: ImapCall): Promise<Member[]> {
   const known = new Set([root]);
   const members = new Map<string, Member>();
   let unasked = [root];
@@ -100,7 +100,7 @@ export async function membersOf(root: string, folders: ImapFolder[], context: Co
     unasked = [];
     for (const folder of folders) {
       for (const mail of await linkedIn(folder, (connection) => candidates(connection, asked, context), context)) {
-        const ids = Object.values(mail.links).filter((id) => id !== undefined);
+        const ids = [mail.links.own, mail.links.parent, mail.links.root].filter((id) => id !== undefined);
         if (!ids.some((id) => known.has(id))) continue;
         members.set(`${mail.uid} ${folder.path}`, mail);
         unasked.push(...new Set(ids).difference(known));

@@ -1,7 +1,7 @@
 import type { OutgoingMail } from "../../../backend/sending.ts";
 import { sameAddress } from "../../../support/address.ts";
 import { invalid, quote } from "../../../support/errors.ts";
-import type { Account } from "../account.ts";
+import type { Account } from "../../../config/account.ts";
 
 /** Text and files together. Encoding adds a third, and few servers take more than that. */
 const MAX_CONTENT_BYTES = 30_000_000;

@@ -1,10 +1,10 @@
 import type { Buffer } from "node:buffer";
 import type { OutgoingMail } from "../../../backend/sending.ts";
-import type { Account } from "../account.ts";
+import type { Account } from "../../../config/account.ts";
+import { fetchHeaders, type Headed, headerOf, provenAddresses } from "../headers.ts";
 import { idOf } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
 import type { Place } from "../session/folders.ts";
-import { addressesIn, fetchHeaders, type Headed } from "./headers.ts";
 
 /** Marks a Sent copy that Postern filed itself. No recipient gets it. */
 export const FILED_HEADER = "x-postern-filed";
@@ -18,11 +18,11 @@ export interface Copy extends Headed {
   bcc: "same" | "other" | "unknown";
 }
 
-async function compareBcc(copy: Headed, { bcc = [] }: OutgoingMail): Promise<Copy["bcc"]> {
+async function compareBcc({ mail: copy }: Headed, { bcc = [] }: OutgoingMail): Promise<Copy["bcc"]> {
   const asked = new Set(bcc.map(({ address }) => address.toLowerCase()));
-  const kept = new Set(await addressesIn(copy, "bcc"));
+  const kept = new Set(await provenAddresses(copy, "bcc"));
   if (asked.symmetricDifference(kept).size === 0) return "same";
-  return kept.size > 0 || copy.values(FILED_HEADER).length > 0 ? "other" : "unknown";
+  return kept.size > 0 || headerOf(copy, FILED_HEADER) ? "other" : "unknown";
 }
 
 /** The copies in an open folder that could be of `mail`, newest first. */
@@ -37,7 +37,7 @@ export async function findCopies(
   const names = ["message-id", "date", "bcc", FILED_HEADER, REFUSED_HEADER];
   const found = await fetchHeaders(connection, uids.toReversed(), names);
   // A server searches for substrings, and some for separate words.
-  const exact = found.filter(({ values }) => messageIds.includes(values("message-id")[0] ?? ""));
+  const exact = found.filter(({ mail }) => messageIds.includes(headerOf(mail, "message-id") ?? ""));
   const copies = await Promise.all(
     exact.map(async (copy) => ({ ...copy, id: idOf(account, place, copy.uid), bcc: await compareBcc(copy, mail) })),
   );

@@ -1,9 +1,10 @@
 import { domainToUnicode } from "node:url";
+import type { Email } from "postal-mime";
+import type { Account } from "../../../config/account.ts";
 import { domainOf } from "../../../support/hostname.ts";
-import type { Account } from "../account.ts";
+import { fetchHeaders, type Headed, provenAddresses, valuesOf } from "../headers.ts";
 import type { Connection } from "../session/connection.ts";
 import { isOwnAddress } from "./checks.ts";
-import { addressesIn, fetchHeaders, type Headed } from "./headers.ts";
 
 const PAGE_SIZE = 20;
 /** The newest matches that are read for one address. Past them it counts as a stranger. */
@@ -33,22 +34,22 @@ function recordsLogin(received: string): boolean {
  * Gmail files any mail whose From is the account under Sent, a forged one too. A sender can add headers, but cannot
  * remove those that the provider writes on arrival, nor put a Received above the provider's own.
  */
-function cameFromOutside({ values }: Headed): boolean {
-  if (DELIVERY_HEADERS.flatMap(values).length > 0) return true;
-  const [topmost] = values("received");
-  return topmost === undefined ? values("authentication-results").length > 0 : !recordsLogin(topmost);
+function cameFromOutside(mail: Email): boolean {
+  if (valuesOf(mail, ...DELIVERY_HEADERS).length > 0) return true;
+  const [topmost] = valuesOf(mail, "received");
+  return topmost === undefined ? valuesOf(mail, "authentication-results").length > 0 : !recordsLogin(topmost);
 }
 
 /** Anyone can draw an out-of-office answer or a read receipt, and some providers file those in Sent. */
-function isAutomatic({ values }: Headed): boolean {
-  return values("auto-submitted").some((value) => !/^no\b/i.test(value)) ||
-    values("content-type").some((value) => /^multipart\/report/i.test(value)) ||
-    AUTO_REPLY_HEADERS.flatMap(values).length > 0;
+function isAutomatic(mail: Email): boolean {
+  return valuesOf(mail, "auto-submitted").some((value) => !/^no\b/i.test(value)) ||
+    valuesOf(mail, "content-type").some((value) => /^multipart\/report/i.test(value)) ||
+    valuesOf(mail, ...AUTO_REPLY_HEADERS).length > 0;
 }
 
-async function wasReallySent(mail: Headed, account: Account): Promise<boolean> {
-  if (mail.flags.has("\\Draft") || cameFromOutside(mail) || isAutomatic(mail)) return false;
-  const authors = await addressesIn(mail, "from");
+async function wasReallySent({ mail, flags }: Headed, account: Account): Promise<boolean> {
+  if (flags.has("\\Draft") || cameFromOutside(mail) || isAutomatic(mail)) return false;
+  const authors = await provenAddresses(mail, "from");
   return authors.length > 0 && authors.every((author) => isOwnAddress(author, account));
 }
 
@@ -60,8 +61,8 @@ function spellingsOf(address: string): string[] {
 
 /** Those of the lower-case `addresses` that the account has sent mail to, by what Sent holds. */
 export async function mailedBefore(connection: Connection, account: Account, addresses: string[]): Promise<string[]> {
-  const sent = await connection.folder("sent");
-  if (!sent || (await connection.open(sent.path)).exists === 0) return [];
+  const folder = await connection.folder("sent");
+  if (!folder || (await connection.open(folder.path)).exists === 0) return [];
   const known = new Set<string>();
   for (const address of addresses) {
     if (known.has(address)) continue;
@@ -69,9 +70,9 @@ export async function mailedBefore(connection: Connection, account: Account, add
     const or = spellingsOf(address).flatMap((text) => [{ to: text }, { cc: text }, { bcc: text }]);
     const unread = (await connection.search({ or })).slice(-MAX_MATCHES);
     while (unread.length > 0 && !known.has(address)) {
-      for (const mail of await fetchHeaders(connection, unread.splice(-PAGE_SIZE), HEADERS)) {
-        if (!await wasReallySent(mail, account)) continue;
-        for (const recipient of await addressesIn(mail, ...RECIPIENT_HEADERS)) known.add(recipient);
+      for (const sent of await fetchHeaders(connection, unread.splice(-PAGE_SIZE), HEADERS)) {
+        if (!await wasReallySent(sent, account)) continue;
+        for (const recipient of await provenAddresses(sent.mail, ...RECIPIENT_HEADERS)) known.add(recipient);
       }
     }
   }

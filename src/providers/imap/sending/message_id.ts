@@ -17,7 +17,7 @@ export function messageIdsOf(
   now: number = Date.now(),
 ): [current: string, previous: string] {
   const idIn = (period: number): string => {
-    const hash = createHash("sha256").update(`${identity.withoutBcc ?? identity.mail} ${period}`).digest("hex");
+    const hash = createHash("sha256").update(`${identity.withoutBcc} ${period}`).digest("hex");
     return `<${hash.slice(0, 32)}.${kind}@${domainOf(from.address)}>`;
   };
   const period = Math.floor(now / PERIOD_MS[kind]);

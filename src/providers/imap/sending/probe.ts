@@ -1,7 +1,7 @@
 import type { Finding } from "../../../backend/provider.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
-import type { Account } from "../account.ts";
-import { hostAndPort } from "../endpoint.ts";
+import type { Account } from "../../../config/account.ts";
+import { hostAndPort } from "../../../config/endpoint.ts";
 import { failedCheck } from "../failed_check.ts";
 import { Submission } from "./smtp.ts";
 import { NOTHING_SENT } from "./smtp_failures.ts";

@@ -1,14 +1,23 @@
 import type { Buffer } from "node:buffer";
 import type { Call } from "../../../backend/provider.ts";
-import type { Delivery, Doubt, OutgoingMail, Route, SendIdentity, Standing } from "../../../backend/sending.ts";
-import { recipientsOf } from "../../../backend/sending.ts";
+import {
+  type Delivery,
+  type Doubt,
+  type EarlierSend,
+  type OutgoingMail,
+  recipientsOf,
+  type Route,
+  type SendIdentity,
+} from "../../../backend/sending.ts";
+import type { SendingAccount } from "../../../config/account.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import { valuesOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
 import { compose } from "./compose.ts";
 import { type Copy, FILED_HEADER, REFUSED_HEADER } from "./copies.ts";
 import { messageIdsOf } from "./message_id.ts";
 import { fileSent, findSent } from "./sent_folder.ts";
-import { type SendingAccount, Submission } from "./smtp.ts";
+import { Submission } from "./smtp.ts";
 import type { Refused } from "./smtp_failures.ts";
 import { markAnswered, type ThreadHeaders } from "./thread.ts";
 
@@ -18,10 +27,10 @@ function sentAt(date: Date, id: string | undefined): Delivery["receipt"] {
   return { id, messageId: id, status: "sent", timestamp: date.toJSON() ?? undefined };
 }
 
-function earlierDelivery({ id, values }: Copy): Delivery {
-  const refused = (values(REFUSED_HEADER)[0]?.match(/\S+/g) ?? [])
+function earlierDelivery({ id, mail }: Copy): Delivery {
+  const refused = (valuesOf(mail, REFUSED_HEADER)[0]?.match(/\S+/g) ?? [])
     .map((encoded) => ({ address: decodeURI(encoded), reason: "the mail server refused it." }));
-  return { receipt: sentAt(new Date(values("date")[0] ?? NaN), id), replayed: true, refused };
+  return { receipt: sentAt(new Date(valuesOf(mail, "date")[0] ?? NaN), id), replayed: true, refused };
 }
 
 /** One mail's way out: over SMTP, with Sent as the record of what has gone. */
@@ -37,7 +46,7 @@ export class SmtpRoute implements Route {
   ) {}
 
   /** SMTP cannot be asked about a mail, so one that is in doubt stays so unless Sent shows it. */
-  async look(identity: SendIdentity, doubt?: Doubt): Promise<Standing> {
+  async look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
     const messageIds = messageIdsOf("sent", this.mail, identity);
     const copies = await attempt(findSent(this.session, this.mail, messageIds, this.call.signal));
     if (copies instanceof ToolError) {

@@ -1,11 +1,11 @@
 import type { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type OutgoingMail, REPEAT_WINDOW_MS } from "../../../backend/sending.ts";
-import type { Account } from "../account.ts";
-import { bigProviderAt } from "../big_providers.ts";
+import type { Account } from "../../../config/account.ts";
+import { mailHostAt } from "../../../config/mail_hosts.ts";
+import { fetchHeaders, valuesOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
 import { append, type Copy, FILED_HEADER, findCopies } from "./copies.ts";
-import { fetchHeaders } from "./headers.ts";
 import { isIdOfSend } from "./message_id.ts";
 
 /** Who puts a sent mail in Sent. */
@@ -35,12 +35,12 @@ export async function findSent(
     return await findCopies(connection, session.account, await connection.open(folder.path), mail, messageIds);
   }, signal);
   // The Date header is by Postern's clock, where the time of arrival is by the server's.
-  return copies.filter(({ values }) => !(Date.parse(values("date")[0] ?? "") < Date.now() - REPEAT_WINDOW_MS));
+  return copies.filter(({ mail }) => !(Date.parse(valuesOf(mail, "date")[0] ?? "") < Date.now() - REPEAT_WINDOW_MS));
 }
 
 function filerBySettings({ saveSent, imap, smtp }: Account): Filer | undefined {
   if (saveSent !== "auto") return saveSent === "true" ? "postern" : "nobody";
-  const provider = bigProviderAt(imap);
+  const provider = mailHostAt(imap);
   return provider?.filesSent && provider.smtp.host === smtp?.host ? "provider" : undefined;
 }
 
@@ -51,9 +51,9 @@ function filerByHistory(session: Session): Promise<Filer> {
     if (exists === 0) return "undecided";
     const uids = await connection.search({ seq: `${Math.max(1, exists - RECENT_MAILS + 1)}:${exists}` });
     const recent = await fetchHeaders(connection, uids, ["message-id", FILED_HEADER]);
-    const sends = recent.filter(({ values }) => values("message-id").some(isIdOfSend));
+    const sends = recent.filter(({ mail }) => valuesOf(mail, "message-id").some(isIdOfSend));
     if (sends.length === 0) return "undecided";
-    return sends.every(({ values }) => values(FILED_HEADER).length > 0) ? "postern" : "provider";
+    return sends.every(({ mail }) => valuesOf(mail, FILED_HEADER).length > 0) ? "postern" : "provider";
   });
 }
 

@@ -1,16 +1,13 @@
 import type { Buffer } from "node:buffer";
 import { connect } from "node:net";
 import { Readable } from "node:stream";
-import SMTPConnection from "nodemailer/lib/smtp-connection";
+import { type SendingAccount, smtpLogin } from "../../../config/account.ts";
 import { invalid } from "../../../support/errors.ts";
-import { type Account, type Endpoint, smtpLogin } from "../account.ts";
 import { tlsOptions } from "../trust.ts";
 import { refusalOf, type Refused, sendErrorOf, type SmtpError } from "./smtp_failures.ts";
+import SMTPConnection from "nodemailer/lib/smtp-connection";
 
 const CHUNK_BYTES = 64 * 1024;
-
-/** An account that can send. */
-export type SendingAccount = Account & { smtp: Endpoint };
 
 /** Whom a mail is from and for, as SMTP is told. */
 export interface Envelope {

@@ -1,11 +1,10 @@
 import type SMTPConnection from "nodemailer/lib/smtp-connection";
 import { type Delivery, SendError } from "../../../backend/sending.ts";
+import { type SendingAccount, smtpLogin } from "../../../config/account.ts";
+import { hostAndPort } from "../../../config/endpoint.ts";
+import { loginAdvice } from "../../../config/mail_hosts.ts";
 import { type ErrorDetails, ToolError } from "../../../support/errors.ts";
-import { smtpLogin } from "../account.ts";
-import { loginAdvice } from "../big_providers.ts";
-import { hostAndPort } from "../endpoint.ts";
 import { isUntrusted, safely } from "../session/failures.ts";
-import type { SendingAccount } from "./smtp.ts";
 
 /** An error from nodemailer or its socket. */
 export type SmtpError = SMTPConnection.SMTPError;

@@ -2,7 +2,7 @@ import type { ConnectionOptions } from "node:tls";
 import type { FetchMessageObject, FetchQueryObject, ImapFlowError, MailboxObject, SearchObject } from "imapflow";
 import { ToolError } from "../../../support/errors.ts";
 import { VERSION } from "../../../support/version.ts";
-import type { Account } from "../account.ts";
+import type { Account } from "../../../config/account.ts";
 import { failureOf, isAnswer } from "./failures.ts";
 import { foldersOf, type ImapFolder, type Place, type Role } from "./folders.ts";
 import { ImapFlow } from "./library.ts";

@@ -2,9 +2,9 @@ import type { ImapFlowError } from "imapflow";
 import { cutEnd } from "../../../support/cut.ts";
 import { type ErrorDetails, ToolError } from "../../../support/errors.ts";
 import { redactSecrets } from "../../../support/redaction.ts";
-import type { Account } from "../account.ts";
-import { loginAdvice } from "../big_providers.ts";
-import { hostAndPort } from "../endpoint.ts";
+import type { Account } from "../../../config/account.ts";
+import { loginAdvice } from "../../../config/mail_hosts.ts";
+import { hostAndPort } from "../../../config/endpoint.ts";
 
 const MAX_REPLY_LENGTH = 300;
 const CHECK_SERVER = "Try again shortly. If it goes on, tell the user to check POSTERN_IMAP_URL with Postern's doctor.";
@@ -34,7 +34,7 @@ const BY_CODE: Record<string, Advice> = {
 };
 
 /** The server answered NO or BAD, so the connection is sound and the command did not take effect. */
-export class Refusal extends ToolError {}
+export class CommandRefused extends ToolError {}
 
 /** Whether an error is the server's answer to a command. */
 export function isAnswer(error: ImapFlowError): boolean {
@@ -65,7 +65,7 @@ export function failureOf(error: ImapFlowError, account: Account): ToolError {
     const code = /too many simultaneous/i.test(reply) ? "LIMIT" : error.serverResponseCode ?? error.code;
     const advice: Advice = BY_CODE[code ?? ""] ??
       (error.authenticationFailed ? { code: "unauthorized", fix: loginAdvice(account) } : REFUSED);
-    return new Refusal({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
+    return new CommandRefused({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
   }
   if (/TIMEOUT|TIMEDOUT/.test(error.code ?? "")) {
     const message = `The IMAP server ${server} did not answer within ${account.timeoutMs} ms.`;

@@ -1,7 +1,7 @@
 import { hasCode, ToolError } from "../../../support/errors.ts";
 import type { Logger } from "../../../support/logger.ts";
 import { Turns } from "../../../support/turns.ts";
-import type { Account } from "../account.ts";
+import type { Account } from "../../../config/account.ts";
 import { tlsOptions } from "../trust.ts";
 import { Connection } from "./connection.ts";
 import { timed } from "./timing.ts";

@@ -1,4 +1,4 @@
-import type { Account } from "../account.ts";
+import type { Account } from "../../../config/account.ts";
 import type { Connection } from "./connection.ts";
 import { failureOf } from "./failures.ts";
 

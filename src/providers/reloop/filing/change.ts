@@ -1,6 +1,6 @@
 import type { Changed, MessageChange, MessageFlags } from "../../../backend/inbox.ts";
 import type { Call } from "../../../backend/provider.ts";
-import { Skipped } from "../../../support/batch.ts";
+import { Skipped } from "../../../backend/batch.ts";
 import { attempt, invalid, type ToolError } from "../../../support/errors.ts";
 import { noSuchFolder, THREAD_FOLDERS } from "../reading/folders.ts";
 import { fetchFlags, type Flags } from "../reading/lookups.ts";

@@ -1,6 +1,6 @@
 import type { MessageFlags } from "../../../backend/inbox.ts";
 import type { Call } from "../../../backend/provider.ts";
-import { runBatch, Skipped } from "../../../support/batch.ts";
+import { runBatch, Skipped } from "../../../backend/batch.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { ON_MESSAGE } from "../reading/lookups.ts";
 import type { Operation, Requester } from "../request.ts";
@@ -39,7 +39,7 @@ export async function setFlags(request: Requester, id: string, { read, starred, 
 }
 
 /** Applies `read`, `unread`, `archive`, `trash` or `restore` to one thread. */
-export async function changeThread(request: Requester, id: string, action: string): Promise<void> {
+async function changeThread(request: Requester, id: string, action: string): Promise<void> {
   if (action === "read" || action === "unread") {
     const body = { isRead: action === "read" };
     await write(request, { method: "PATCH", path: path`/api/inbox/v1/threads/${id}/read`, body });

@@ -1,10 +1,10 @@
 import type { Listed, Message, MessageQuery } from "../../../backend/inbox.ts";
+import { matches } from "../../../backend/matching.ts";
 import { ReloopMailboxes } from "../mailboxes.ts";
 import { readDraft } from "../message_wire.ts";
 import type { Requester } from "../request.ts";
 import { entity, list, path } from "../wire.ts";
 import { cursorOf, type Place, placeOf, rowOf } from "./cursor.ts";
-import { matches } from "./matching.ts";
 
 function newestFirst(one: Place, other: Place): number {
   return other.at - one.at || other.key - one.key;

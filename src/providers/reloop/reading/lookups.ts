@@ -1,12 +1,11 @@
 import type { Message, Thread } from "../../../backend/inbox.ts";
-import { attempt, ToolError } from "../../../support/errors.ts";
+import { attempt, ToolError, unless } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
 import { readMessage, readThread } from "../message_wire.ts";
 import type { Requester } from "../request.ts";
 import { list, objects, path, text } from "../wire.ts";
 import { timeOf } from "./cursor.ts";
-import { narrowingWord } from "./matching.ts";
-import { MessageList } from "./message_list.ts";
+import { MessageList, narrowingWord } from "./message_list.ts";
 
 /** The advice for an id that leads to no mail. */
 export const ON_MESSAGE = { 404: { fix: "Use a message id from read_mailbox. A scheduled mail cannot be read." } };
@@ -64,4 +63,13 @@ export async function fetchFlags(request: Requester, ids: string[]): Promise<Map
   }
   const half = Math.ceil(ids.length / 2);
   return new Map([...await fetchFlags(request, ids.slice(0, half)), ...await fetchFlags(request, ids.slice(half))]);
+}
+
+/** The thread of a received mail, where it has one. */
+export async function fetchThreadOf(request: Requester, id: string): Promise<Thread | undefined> {
+  // Only newer installs find a thread by a mail's id, and they make one up under that id for a mail that has none.
+  const direct = (await unless(fetchThread(request, id), "not_found"))?.thread;
+  if (direct?.messages.some((message) => message.id === id)) return direct.id === id ? undefined : direct;
+  const threadId = await findThreadId(request, await fetchMessage(request, id));
+  return threadId === undefined ? undefined : (await fetchThread(request, threadId)).thread;
 }

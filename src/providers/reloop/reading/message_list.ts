@@ -1,4 +1,5 @@
-import type { Message } from "../../../backend/inbox.ts";
+import type { Message, MessageQuery } from "../../../backend/inbox.ts";
+import { addressPart, wordsOf } from "../../../backend/matching.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
 import { readListedMessage } from "../message_wire.ts";
@@ -29,6 +30,16 @@ interface Page {
 /** A search for a time stops once it is this close, since reading on then costs less than asking again. */
 const CLOSE_ENOUGH = 25;
 const MAX_OFFSET = 10_000_000;
+
+/**
+ * The one piece of text that Reloop is asked for, since it takes no more: the longest word, as the likeliest to be
+ * rare. The sender goes first, because that leaves every word of `search` free to be anywhere in the text.
+ */
+export function narrowingWord({ from, search }: Pick<MessageQuery, "from" | "search">): string | undefined {
+  const [longest] = wordsOf(addressPart(from) ?? search).sort((one, other) => other.length - one.length);
+  // Reloop reads a backslash as an escape, and an underscore as any character.
+  return longest?.replaceAll("\\", "_");
+}
 
 function gapAt(position: number, gap: Entry["gap"]): Entry {
   return { position, gap, at: NaN, key: NaN };

@@ -1,12 +1,12 @@
 import type { Listed, Message, MessageQuery } from "../../../backend/inbox.ts";
+import { matches } from "../../../backend/matching.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { ToolError } from "../../../support/errors.ts";
 import type { Requester } from "../request.ts";
 import { Answers } from "./answers.ts";
 import { cursorOf, placeOf } from "./cursor.ts";
 import { THREAD_FOLDERS } from "./folders.ts";
-import { matches, narrowingWord } from "./matching.ts";
-import { type Entry, MessageList } from "./message_list.ts";
+import { type Entry, MessageList, narrowingWord } from "./message_list.ts";
 import { Threads } from "./threads.ts";
 
 const GAP_WARNINGS = {

@@ -1,4 +1,5 @@
 import type { Listed, Message, MessageQuery } from "../../../backend/inbox.ts";
+import { matches } from "../../../backend/matching.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import { ReloopMailboxes } from "../mailboxes.ts";
@@ -7,8 +8,27 @@ import type { Requester } from "../request.ts";
 import { envelope, list } from "../wire.ts";
 import { cursorOf, placeOf, type Row, rowOf, rowsPast, timeOf } from "./cursor.ts";
 import { fetchMessage } from "./lookups.ts";
-import { matches } from "./matching.ts";
-import { tallyOf } from "./tally.ts";
+
+/** The statuses whose mails are named, because someone has to act on them. */
+const TROUBLE = ["bounced", "failed", "spam"];
+const MAX_NAMED = 10;
+
+function statusOf({ status = "" }: Message): string {
+  return /^[a-z_]{1,20}$/.test(status) ? status : "of unknown status";
+}
+
+/** A sentence that counts the sent mails of a period by status. */
+function tallyOf(mails: Message[], isWholePeriod: boolean): string {
+  const counts = Array.from(Map.groupBy(mails, statusOf), ([status, group]) => {
+    const ids = group.slice(0, MAX_NAMED).map(({ id }) => id);
+    const named = ` (${ids.join(", ")}${group.length > MAX_NAMED ? ", …" : ""})`;
+    return `${group.length} ${status}${TROUBLE.includes(status) ? named : ""}`;
+  });
+  const counted = isWholePeriod
+    ? "sent mails found in this period"
+    : "newest sent mails of this period, which has more";
+  return `Of the ${mails.length} ${counted}: ${counts.join(", ")}.`;
+}
 
 /** The sent list has whole mails, but only this many. The log has every mail, but no bodies. */
 export const SENT_LIST_SIZE = 50;

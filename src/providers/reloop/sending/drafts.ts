@@ -6,7 +6,7 @@ import { formatAll, reachOf, requireWholeAddresses } from "./addresses.ts";
 import { requireSendableFiles, upload } from "./files.ts";
 import { requireOnlyBasicFields } from "./limits.ts";
 import { sameSet, sameText } from "./likeness.ts";
-import { type Context, fromMailbox, mailboxOf } from "./plan.ts";
+import { fromMailbox, mailboxOf, type ReloopCall } from "./plan.ts";
 import { threadIdOf } from "./reply.ts";
 
 const DRAFTS = "/api/inbox/v1/drafts";
@@ -52,7 +52,7 @@ async function referencesTo(files: OutgoingFile[], request: Requester): Promise<
   return references;
 }
 
-async function createDraft(mailboxId: string, mail: OutgoingMail, context: Context): Promise<Wire> {
+async function createDraft(mailboxId: string, mail: OutgoingMail, context: ReloopCall): Promise<Wire> {
   const { request } = context;
   const { to, cc, bcc, subject, text, html, inReplyTo, attachments = [] } = mail;
   const answered = inReplyTo
@@ -70,7 +70,7 @@ async function createDraft(mailboxId: string, mail: OutgoingMail, context: Conte
 }
 
 /** Saves a draft unless Drafts holds the same one. Nothing is remembered, so that holds after a restart too. */
-export async function saveDraft(asked: OutgoingMail, context: Context): Promise<Delivery> {
+export async function saveDraft(asked: OutgoingMail, context: ReloopCall): Promise<Delivery> {
   const { attachments = [] } = asked;
   requireOnlyBasicFields(asked, "draft");
   requireWholeAddresses(asked);

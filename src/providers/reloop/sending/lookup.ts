@@ -1,11 +1,12 @@
-import type { Delivery, OutgoingMail, Receipt, SendIdentity, Standing } from "../../../backend/sending.ts";
+import type { Delivery, EarlierSend, OutgoingMail, Receipt, SendIdentity } from "../../../backend/sending.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
+import { fetchThreadOf } from "../reading/lookups.ts";
 import { isHeldByInbox, isMarkedDoubtful, sentUnder } from "./keys.ts";
 import { hourOf, type Ledger } from "./ledger.ts";
 import { droppedFrom, hasSameWords, isIdentical } from "./likeness.ts";
 import { isOut, type Logged, SentLog } from "./log.ts";
 import { type LogPosition, LookAlikes } from "./look_alikes.ts";
-import type { Context, Plan } from "./plan.ts";
+import type { Plan, ReloopCall } from "./plan.ts";
 
 /** What is kept with a doubt. */
 export interface AttemptNote {
@@ -18,8 +19,8 @@ export interface AttemptNote {
 const SETTLING_MS = 5 * 60 * 1000;
 /** How much later than its key a log can be dated, after a slow request or by another clock. */
 const LOG_LAG_MS = 2 * 60 * 1000;
-const SAFE: Standing = { is: "safe" };
-const UNSURE: Standing = { is: "unsure" };
+const SAFE: EarlierSend = { is: "safe" };
+const UNSURE: EarlierSend = { is: "unsure" };
 
 /** The log shows neither a template's variables nor a file's bytes. */
 function logShowsContent({ template, attachments = [] }: OutgoingMail): boolean {
@@ -46,7 +47,7 @@ function receiptOf({ id, status, createdAt }: Logged): Receipt {
 }
 
 /** A failure to transmit may still have reached some recipients, so only a mail that is out settles anything. */
-function standingOf(receipt: Receipt, refused?: Delivery["refused"]): Standing {
+function earlierSendOf(receipt: Receipt, refused?: Delivery["refused"]): EarlierSend {
   if (isOut(receipt)) return { is: "out", delivery: { receipt, replayed: true, refused } };
   const why = `Reloop logs an earlier attempt as ${receipt.status}, which does not show that no one got it. ` +
     `read_message with the id ${receipt.id} tells more.`;
@@ -60,14 +61,14 @@ export class Lookup {
   constructor(
     private readonly plan: Plan,
     private readonly identity: SendIdentity,
-    private readonly context: Context,
+    private readonly context: ReloopCall,
     private readonly ledger: Ledger,
   ) {
     this.alikes = new LookAlikes(new SentLog(context.request), plan.mail, (id) => ledger.isAnothers(id, identity));
   }
 
   /** Looks for another process's send. This hour's key needs no look, since the send itself will carry it. */
-  async beforeSending(): Promise<Standing> {
+  async beforeSending(): Promise<EarlierSend> {
     const { mail, way } = this.plan;
     const lastHour = hourOf(Date.now()) - 1;
     const lastKey = this.ledger.keyOf(this.identity, lastHour);
@@ -79,15 +80,15 @@ export class Lookup {
       suspects = this.#withSameWords(await this.alikes.read(suspects));
       attempts = await this.#identicalAmong(suspects);
     } else if (suspects.some(isFailed)) attempts = await this.#failedAttemptsAmong(suspects);
-    const standing = this.#standingAmong(attempts);
-    if (standing) return standing;
+    const found = this.#earlierSendAmong(attempts);
+    if (found) return found;
     const isOfLastHour = ({ createdAt = "" }: Logged): boolean =>
       hourOf(Date.parse(createdAt) - LOG_LAG_MS) <= lastHour;
     return suspects.some(isOfLastHour) ? await this.#underKey(lastKey, suspects) ?? SAFE : SAFE;
   }
 
   /** Looks for an attempt whose outcome this process did not learn, `ageMs` ago. */
-  async inDoubt({ key, before }: AttemptNote, ageMs: number): Promise<Standing> {
+  async inDoubt({ key, before }: AttemptNote, ageMs: number): Promise<EarlierSend> {
     const { mail, way } = this.plan;
     if (way === "scheduled") return await this.#underKey(key, []) ?? UNSURE;
 
@@ -99,8 +100,8 @@ export class Lookup {
     const read = canTell ? await this.alikes.read(suspects) : [];
     const same = this.#withSameWords(read);
     const attempts = since ? same.filter((logged) => isIn(since, logged)) : await this.#identicalAmong(same);
-    const standing = this.#standingAmong(attempts) ?? await this.#underKey(key, suspects);
-    if (standing) return standing;
+    const found = this.#earlierSendAmong(attempts) ?? await this.#underKey(key, suspects);
+    if (found) return found;
 
     const leftNoLog = this.alikes.isWhole && suspects.every((logged) => isIn(read, logged) && !isIn(same, logged));
     return leftNoLog && ageMs >= SETTLING_MS ? SAFE : UNSURE;
@@ -131,24 +132,24 @@ export class Lookup {
     const { mail } = this.plan;
     const identical = mails.filter((logged) => isIdentical(logged, mail));
     if (!mail.inReplyTo || !identical.some(isOut)) return identical;
-    const thread = await attempt(this.context.inbox.threadOf(mail.inReplyTo));
+    const thread = await attempt(fetchThreadOf(this.context.request, mail.inReplyTo));
     const ids = thread instanceof ToolError ? [] : thread?.messages.map(({ id }) => id) ?? [];
     const later = ids.slice(ids.indexOf(mail.inReplyTo));
     return identical.filter((logged) => !isOut(logged) || later.includes(logged.id));
   }
 
-  #standingAmong(attempts: Logged[]): Standing | undefined {
+  #earlierSendAmong(attempts: Logged[]): EarlierSend | undefined {
     const logged = attempts.find(isOut) ?? attempts[0];
-    return logged && standingOf(receiptOf(logged), droppedFrom(logged, this.plan.mail));
+    return logged && earlierSendOf(receiptOf(logged), droppedFrom(logged, this.plan.mail));
   }
 
   /** Undefined when Reloop keeps nothing under the key, or ignores keys. */
-  async #underKey(key: string, suspects: Logged[]): Promise<Standing | undefined> {
+  async #underKey(key: string, suspects: Logged[]): Promise<EarlierSend | undefined> {
     const { request, call } = this.context;
     const { mail, way } = this.plan;
     if (way === "transactional") {
       const receipt = await sentUnder(request, key);
-      return receipt && standingOf(receipt);
+      return receipt && earlierSendOf(receipt);
     }
     if (!await isHeldByInbox(request, key)) return undefined;
     if (way === "scheduled") {
@@ -157,6 +158,6 @@ export class Lookup {
     }
     // The inbox also holds the key of a reply that is still on its way, so the log must show that it has left.
     if (!suspects.some(isOut) || suspects.some(({ status }) => status === "pending")) return UNSURE;
-    return standingOf(suspects.length === 1 ? receiptOf(suspects[0]!) : { status: "sent" });
+    return earlierSendOf(suspects.length === 1 ? receiptOf(suspects[0]!) : { status: "sent" });
   }
 }

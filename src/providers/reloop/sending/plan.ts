@@ -11,7 +11,7 @@ import { formatAll } from "./addresses.ts";
 import { transactionalFields } from "./limits.ts";
 
 /** What sending needs of one call. */
-export interface Context extends Pick<Services, "mailboxes" | "domains" | "inbox"> {
+export interface ReloopCall extends Pick<Services, "mailboxes" | "domains"> {
   request: Requester;
   call: Call;
 }
@@ -53,13 +53,13 @@ export function planTransactional(asked: OutgoingMail): Plan {
 }
 
 /** The mailbox that has a mail's `from` address, if there is one. */
-export async function mailboxOf({ from }: OutgoingMail, { mailboxes }: Context): Promise<Mailbox | undefined> {
+export async function mailboxOf({ from }: OutgoingMail, { mailboxes }: ReloopCall): Promise<Mailbox | undefined> {
   const all = await unless(mailboxes.list(), "not_found");
   return all?.find(({ address }) => sameAddress(address, from.address));
 }
 
 /** The mail as an inbox route sends it: under the mailbox's own name. */
-export function fromMailbox(mail: OutgoingMail, { address, displayName }: Mailbox, { call }: Context): OutgoingMail {
+export function fromMailbox(mail: OutgoingMail, { address, displayName }: Mailbox, { call }: ReloopCall): OutgoingMail {
   const { name } = mail.from;
   if (name && name !== displayName) {
     call.warn(`This mail goes out under the mailbox's own name, not as ${quote(name)}.`);
@@ -68,7 +68,7 @@ export function fromMailbox(mail: OutgoingMail, { address, displayName }: Mailbo
 }
 
 /** Reloop checks the domain only when the mail is due, and tells no one if it then fails. */
-async function warnIfUnableToSend({ address }: Mailbox, { domains, call }: Context): Promise<void> {
+async function warnIfUnableToSend({ address }: Mailbox, { domains, call }: ReloopCall): Promise<void> {
   const domain = await attempt(domains.find(domainOf(address).toLowerCase()));
   if (domain instanceof ToolError || (domain?.status === "active" && domain.sending && !domain.problem)) return;
   call.warn(
@@ -78,7 +78,7 @@ async function warnIfUnableToSend({ address }: Mailbox, { domains, call }: Conte
 }
 
 /** Only the inbox route really waits, unless the operator vouches for the transactional one. */
-export async function planScheduled(asked: OutgoingMail, context: Context, isNative: boolean): Promise<Plan> {
+export async function planScheduled(asked: OutgoingMail, context: ReloopCall, isNative: boolean): Promise<Plan> {
   const extras = transactionalFields(asked);
   const mailbox = extras.length > 0 ? undefined : await mailboxOf(asked, context);
   if (!mailbox) {

@@ -3,10 +3,11 @@ import type { OutgoingMail } from "../../../backend/sending.ts";
 import { bareAddress, sameAddress } from "../../../support/address.ts";
 import { cutEnd } from "../../../support/cut.ts";
 import { attempt, invalid, ToolError } from "../../../support/errors.ts";
+import { fetchThreadOf } from "../reading/lookups.ts";
 import { entity, path, text, texts, type Wire } from "../wire.ts";
 import { formatAll, reachOf } from "./addresses.ts";
 import { MAX_SUBJECT_LENGTH, requireOnlyBasicFields } from "./limits.ts";
-import { type Context, fromMailbox, type Plan, planTransactional } from "./plan.ts";
+import { fromMailbox, type Plan, planTransactional, type ReloopCall } from "./plan.ts";
 
 const PREFIX = "Re: ";
 /** The sender wrote it, so only a Message-ID of the usual form is put in a header or shown to the model. */
@@ -14,12 +15,12 @@ const MESSAGE_ID = /^<[\w.+=$%/-]{1,150}@[\w.-]{1,100}>$/;
 const MAX_REFERENCES = 20;
 
 /** The thread that a received mail is in, where that can be found. */
-export async function threadIdOf(id: string, { inbox }: Context): Promise<string | undefined> {
-  const thread = await attempt(inbox.threadOf(id));
+export async function threadIdOf(id: string, { request }: ReloopCall): Promise<string | undefined> {
+  const thread = await attempt(fetchThreadOf(request, id));
   return thread instanceof ToolError || !thread?.id.startsWith("thr_") ? undefined : thread.id;
 }
 
-async function receivingMailbox(original: Wire, { mailboxes }: Context): Promise<Mailbox> {
+async function receivingMailbox(original: Wire, { mailboxes }: ReloopCall): Promise<Mailbox> {
   const mailbox = (await mailboxes.list()).find(({ id }) => id === original.mailboxId);
   if (mailbox) return mailbox;
   const fix = "Use email_send from one of the mailboxes in list_mailboxes.";
@@ -52,7 +53,7 @@ function asNewMail({ from, to }: OutgoingMail, original: Wire): string {
  * find the subject too long, the transactional route sends the reply, with the headers that keep it in its thread.
  * The reply-all route is never used: older installs ignore its `cc` and copy everyone.
  */
-export async function planReply(asked: OutgoingMail, id: string, context: Context): Promise<Plan> {
+export async function planReply(asked: OutgoingMail, id: string, context: ReloopCall): Promise<Plan> {
   requireOnlyBasicFields(asked, "reply");
   const original = await context.request({
     path: path`/api/inbox/v1/messages/${id}`,

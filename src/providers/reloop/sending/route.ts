@@ -1,12 +1,12 @@
 import {
   type Delivery,
   type Doubt,
+  type EarlierSend,
   type OutgoingMail,
   recipientsOf,
   type Route,
   SendError,
   type SendIdentity,
-  type Standing,
 } from "../../../backend/sending.ts";
 import { attempt, type ErrorDetails, ToolError } from "../../../support/errors.ts";
 import { ApiError } from "../failures.ts";
@@ -18,7 +18,7 @@ import { droppedFrom } from "./likeness.ts";
 import { SentLog } from "./log.ts";
 import { type AttemptNote, Lookup } from "./lookup.ts";
 import { leavesPendingLog, readReceipt, sentNothing, withAdvice } from "./outcome.ts";
-import type { Context, Plan } from "./plan.ts";
+import type { Plan, ReloopCall } from "./plan.ts";
 
 const HOW_TO_CHECK: Record<Plan["way"], string> = {
   transactional: "look for the mail with read_mailbox (folder sent), or in the logs of Reloop's dashboard.",
@@ -49,12 +49,12 @@ export class ReloopRoute implements Route {
   readonly howToCheck: string;
   #logPosition: AttemptNote["before"];
 
-  constructor(private readonly plan: Plan, private readonly context: Context, private readonly ledger: Ledger) {
+  constructor(private readonly plan: Plan, private readonly context: ReloopCall, private readonly ledger: Ledger) {
     this.mail = plan.mail;
     this.howToCheck = HOW_TO_CHECK[plan.way];
   }
 
-  look(identity: SendIdentity, doubt?: Doubt): Promise<Standing> {
+  look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
     if (!doubt) return this.#search(identity, (lookup) => lookup.beforeSending());
     const note = doubt.note as AttemptNote | undefined;
     if (!note) return Promise.resolve({ is: "unsure" });
@@ -104,12 +104,12 @@ export class ReloopRoute implements Route {
     return new Lookup(this.plan, identity, this.context, this.ledger);
   }
 
-  async #search(identity: SendIdentity, find: (lookup: Lookup) => Promise<Standing>): Promise<Standing> {
+  async #search(identity: SendIdentity, find: (lookup: Lookup) => Promise<EarlierSend>): Promise<EarlierSend> {
     const lookup = this.#lookup(identity);
-    const standing = await find(lookup);
+    const found = await find(lookup);
     this.#logPosition = lookup.alikes.position;
-    if (standing.is === "out") this.ledger.claim(standing.delivery.receipt.id, identity);
-    return standing;
+    if (found.is === "out") this.ledger.claim(found.delivery.receipt.id, identity);
+    return found;
   }
 
   async #afterFailure(failure: ToolError, identity: SendIdentity, note: AttemptNote): Promise<Delivery> {
@@ -121,8 +121,8 @@ export class ReloopRoute implements Route {
     // The key is an earlier attempt's, which may be in the log already. The inbox refuses to replay that one when a
     // retry is spelt otherwise, or has new upload keys.
     const earlier = { key: note.key };
-    const standing = await this.#search(identity, (lookup) => lookup.inDoubt(earlier, 0));
-    if (standing.is === "out") return standing.delivery;
+    const found = await this.#search(identity, (lookup) => lookup.inDoubt(earlier, 0));
+    if (found.is === "out") return found.delivery;
     throw new SendError(failure.details, "unknown", earlier);
   }
 

@@ -4,12 +4,12 @@ import type { Ledger } from "./ledger.ts";
 import { requireSendable } from "./limits.ts";
 import { SentLog } from "./log.ts";
 import { mailedBefore } from "./mailed_before.ts";
-import { type Context, type Plan, planScheduled, planTransactional } from "./plan.ts";
+import { type Plan, planScheduled, planTransactional, type ReloopCall } from "./plan.ts";
 import { planReply } from "./reply.ts";
 import { ReloopRoute } from "./route.ts";
 
 /** Reloop's sending side, for one call. */
-export function createSender(context: Context, ledger: Ledger, nativeScheduling: boolean): Sender {
+export function createSender(context: ReloopCall, ledger: Ledger, nativeScheduling: boolean): Sender {
   function planFor(mail: OutgoingMail): Plan | Promise<Plan> {
     if (mail.inReplyTo) return planReply(mail, mail.inReplyTo, context);
     return mail.scheduledAt ? planScheduled(mail, context, nativeScheduling) : planTransactional(mail);

@@ -1,0 +1,92 @@
+import { domainOf } from "../support/hostname.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { isMicrosoft, type MailHost, mailHostAt, mailHostOf } from "./mail_hosts.ts";
+import { SettingError, unwrapped } from "./parsers.ts";
+import { type Secret, secret } from "./secret.ts";
+import { type Env, valueOf } from "./settings.ts";
+
+/** A person's own mailbox. */
+export interface Account {
+  /** The account's address. */
+  address: string;
+  /** The name that mail is sent under. */
+  name?: string;
+  /** Other addresses that it may send from. */
+  aliases: readonly string[];
+  /** The login name. */
+  login: string;
+  /** Absent for a command that does not log in. */
+  password?: Secret;
+  /** Where mail is read. */
+  imap: Endpoint;
+  /** Where mail is sent. Absent only when the settings let nothing be sent. */
+  smtp?: Endpoint;
+  /** Time allowed for one IMAP or SMTP exchange. */
+  timeoutMs: number;
+  /** A PEM file to trust for the two hosts. */
+  caFile?: string;
+  /** Whether Postern files the Sent copy. */
+  saveSent: "auto" | "true" | "false";
+  /** The server whose topmost `Authentication-Results` is trusted. */
+  authservId?: string;
+  /** What callers send over HTTP. */
+  httpToken?: Secret;
+}
+
+/** An account that can send. */
+export type SendingAccount = Account & { smtp: Endpoint };
+
+/** Quotes and spaces can be part of a password, so unlike other settings it loses only a file's line ending. */
+function passwordOf(typed: string | undefined, provider: MailHost | undefined): string | undefined {
+  const shown = unwrapped(typed) ?? "";
+  if (provider?.spacesPasswords && /^(?:[a-z0-9]{4}\s*){4}$/i.test(shown)) return shown.replace(/\s/g, "");
+  return typed?.replace(/\r?\n?$/, "") || undefined;
+}
+
+function usualLogin(address: string, provider: MailHost | undefined): string {
+  const isShort = provider?.shortImapLogin && provider.domains.test(domainOf(address));
+  return isShort ? address.slice(0, address.lastIndexOf("@")) : address;
+}
+
+/** The login name for SMTP, which at one provider is not IMAP's. */
+export function smtpLogin({ address, login, imap }: Account): string {
+  return login === usualLogin(address, mailHostAt(imap)) ? address : login;
+}
+
+/** The own mailbox that the variables describe, or undefined when they name none. */
+export function readAccount(env: Env, canSend: boolean): Account | undefined {
+  const own = valueOf("POSTERN_ACCOUNT", env);
+  if (!own) return undefined;
+  const domain = domainOf(own.address);
+  const namedImap = valueOf("POSTERN_IMAP_URL", env);
+  if (isMicrosoft(domain, namedImap)) {
+    throw new SettingError(
+      "POSTERN_ACCOUNT is a Microsoft mailbox. Outlook.com and Microsoft 365 let programs in only through OAuth, " +
+        "which Postern does not do, so no password or app password can work.",
+    );
+  }
+  // A named server outranks the address, so that its password is never shown to another provider's SMTP host.
+  const provider = namedImap ? mailHostAt(namedImap) : mailHostOf(domain);
+  const imap = namedImap ?? provider?.imap;
+  const smtp = valueOf("POSTERN_SMTP_URL", env) ?? provider?.smtp;
+  if (!imap || (canSend && !smtp)) {
+    const missing = [
+      ...imap ? [] : ["POSTERN_IMAP_URL (imaps://host)"],
+      ...canSend && !smtp ? ["POSTERN_SMTP_URL (smtps://host)"] : [],
+    ];
+    throw new SettingError(`${missing.join(" and ")} must be set: Postern does not know the servers of ${domain}.`);
+  }
+  return {
+    ...own,
+    aliases: valueOf("POSTERN_ALIASES", env)?.map(({ address }) => address) ?? [],
+    login: valueOf("POSTERN_LOGIN", env) ?? usualLogin(own.address, provider),
+    password: secret(passwordOf(env.POSTERN_PASSWORD, provider)),
+    imap,
+    smtp: canSend ? smtp : undefined,
+    timeoutMs: valueOf("POSTERN_TIMEOUT_MS", env),
+    caFile: valueOf("POSTERN_CA_FILE", env),
+    saveSent: valueOf("POSTERN_SAVE_SENT", env),
+    authservId: valueOf("POSTERN_AUTHSERV_ID", env)?.toLowerCase() ?? provider?.authservId,
+    httpToken: secret(valueOf("POSTERN_HTTP_TOKEN", env)),
+  };
+}

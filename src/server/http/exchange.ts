@@ -1,0 +1,61 @@
+import { createMcpHandler, type Server } from "@modelcontextprotocol/server";
+import type { Caller } from "../../backend/provider.ts";
+import type { Logger } from "../../support/logger.ts";
+import type { Narrowing } from "../mcp/catalogue.ts";
+import type { CallResources } from "../mcp/options.ts";
+import type { Service } from "../mcp/service.ts";
+import type { Ticket } from "./admission/ticket.ts";
+
+/** A request to `/mcp` that has passed every guard. */
+export interface Exchange {
+  caller: Caller;
+  narrowing: Narrowing;
+  ticket: Ticket;
+  resources: CallResources;
+  json: unknown;
+  /** Set once the SDK has asked for one. */
+  server?: Server;
+}
+
+/** The SDK's side of HTTP. */
+export interface Exchanges {
+  answer(request: Request, exchange: Exchange): Promise<Response>;
+  close(): Promise<void>;
+}
+
+/** The SDK refuses a longer batch itself. */
+const MAX_BATCH = 100;
+
+/** A streamed answer begins before its call ends. The SDK closes the server when it ends, or the client hangs up. */
+function retainWhileStreaming({ server, ticket }: Exchange): void {
+  if (!server?.transport) return;
+  const { onclose } = server;
+  const release = ticket.retain();
+  server.onclose = (): void => {
+    release();
+    onclose?.();
+  };
+}
+
+/** Hands requests to the SDK, each with a server of its own. */
+export function createExchanges(service: Service, logger: Logger): Exchanges {
+  const mcp = createMcpHandler(
+    ({ authInfo, era }) => {
+      const exchange = authInfo!.extra!.exchange as Exchange;
+      return exchange.server = service.serverFor(exchange.caller, era, exchange.narrowing, exchange.resources);
+    },
+    // The SDK's messages can quote the request.
+    { onerror: (error) => logger.debug("request rejected", { error: error.name }) },
+  );
+  return {
+    async answer(request, exchange): Promise<Response> {
+      const { json, ticket } = exchange;
+      if (Array.isArray(json) && json.length > 1 && json.length <= MAX_BATCH) ticket.hold("calls", json.length);
+      const authInfo = { token: "", clientId: "", scopes: [], extra: { exchange } };
+      const response = await mcp.fetch(request, { parsedBody: json, authInfo });
+      if (response.headers.get("content-type")?.startsWith("text/event-stream")) retainWhileStreaming(exchange);
+      return response;
+    },
+    close: () => mcp.close(),
+  };
+}

@@ -1,0 +1,44 @@
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import type { Readable, Writable } from "node:stream";
+import type { Caller } from "../../backend/provider.ts";
+import type { ServerOptions } from "../mcp/options.ts";
+import { createService } from "../mcp/service.ts";
+import { limitLines, MAX_LINE_BYTES } from "./line_limit.ts";
+
+/** A server on a pair of streams. */
+export interface StdioServer {
+  /** Resolves when the client has gone. */
+  ended: Promise<void>;
+  /** Waits for running calls, then ends the provider's connections. */
+  close(): Promise<void>;
+}
+
+const TOO_LONG = { code: -32000, message: `The message is over ${MAX_LINE_BYTES / 2 ** 20} MB, so nothing was done.` };
+
+/** Serves one client, of either era, as one caller. */
+export function serveStreams(options: ServerOptions, caller: Caller, input: Readable, output: Writable): StdioServer {
+  const service = createService(options);
+  // The SDK would hang up on a line past its limit, without a word.
+  const lines = limitLines((id) => {
+    options.logger.warn("message rejected", { error: "too long" });
+    output.write(JSON.stringify({ jsonrpc: "2.0", id, error: TOO_LONG }) + "\n");
+  });
+  // The SDK drops running calls when its input ends. Hiding the end from it lets them be answered first.
+  const transport = new StdioServerTransport(input.pipe(lines, { end: false }), output, {
+    maxBufferSize: MAX_LINE_BYTES,
+  });
+  serveStdio(({ era }) => service.serverFor(caller, era), {
+    transport,
+    // The SDK's messages can quote the request.
+    onerror: (error) => options.logger.warn("message rejected", { error: error.name }),
+  });
+  const ended = new Promise<void>((resolve) => {
+    input.once("end", resolve).once("error", () => resolve());
+    const onclose = transport.onclose;
+    transport.onclose = (): void => {
+      onclose?.();
+      resolve();
+    };
+  });
+  return { ended, close: () => service.idle().then(() => service.provider.close()) };
+}
