@@ -63,6 +63,8 @@ export interface Provider {
   open(caller: Caller, call: Call, fetch?: Fetch): Promise<Opened>;
   /** Checks the service for `doctor`, changing nothing. */
   probe(caller: Caller): AsyncIterable<Finding>;
+  /** Says that the process is about to end, so that running sends wait for nothing that they can do without. */
+  hurry(): void;
   /** Ends any connection that it keeps. */
   close(): Promise<void>;
 }

@@ -79,7 +79,7 @@ export type SendOutcome =
   /** The mail may have gone out. */
   | "unknown";
 
-/** A failed attempt to send. A `note` is the provider's own, and comes back with the doubt that this leaves. */
+/** A failed attempt to send. A `note` is the provider's own, is stored as JSON, and comes back with the doubt that this leaves. */
 export class SendError extends ToolError {
   constructor(details: ErrorDetails, readonly outcome: SendOutcome, readonly note?: unknown) {
     super(details);
@@ -88,7 +88,8 @@ export class SendError extends ToolError {
 
 /** An attempt that may or may not have sent the mail. */
 export interface Doubt {
-  code: ErrorCode;
+  /** How it ended. Absent when its process never learnt that. */
+  code?: ErrorCode;
   at: string;
   note?: unknown;
 }
@@ -111,6 +112,8 @@ export interface Delivery {
   replayed: boolean;
   /** Those whom it did not go to after all. A reason is a sentence. */
   refused?: { address: string; reason: string }[];
+  /** The route's own note, for as long as `finish` has work left. */
+  unfinished?: unknown;
 }
 
 /** What a service can tell of a mail before an attempt. */
@@ -121,16 +124,29 @@ export type EarlierSend =
   /** An earlier attempt may have sent it, and another could send it twice. */
   | { is: "unsure"; why?: string };
 
+/** What the journal knows of a mail that is not known to be out. */
+export interface History {
+  /** An earlier attempt that may have sent it. */
+  doubt?: Doubt;
+  /** Whether it is certain that no process on this machine has tried it within the hour. */
+  isNew: boolean;
+}
+
 /** The way that one mail will leave. */
 export interface Route {
   /** The mail as it will really leave. The allowlist, the question to the person and the result all go by this. */
   mail: OutgoingMail;
   /** Where to look to learn whether the mail went out: "First …". */
   howToCheck: string;
-  /** Looks for an earlier send of this mail. `doubt` is this process's own attempt, if one is in doubt. */
-  look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend>;
-  /** Sends, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. */
-  send(identity: SendIdentity, doubt?: Doubt): Promise<Delivery>;
+  /** Looks for an earlier send of this mail in the service's own records. */
+  look(identity: SendIdentity, history: History): Promise<EarlierSend>;
+  /**
+   * Sends, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. It calls `beforeLeaving` at the
+   * last moment at which nothing can have left, with the note for a doubt, and sends nothing if that throws.
+   */
+  send(identity: SendIdentity, beforeLeaving: (note?: unknown) => void): Promise<Delivery>;
+  /** Does what follows a send, such as filing its copy. It never throws, and a repeat tries again what is left. */
+  finish?(delivery: Delivery): Promise<Delivery>;
   /** Whether an earlier delivery was a scheduled mail that is known to have been cancelled since. */
   wasCancelled?(delivery: Delivery): boolean;
 }

@@ -123,7 +123,7 @@ async function demo(): Promise<void> {
   // A task runs in the project's folder, wherever it was started.
   const { DENO_DIR, INIT_CWD = "." } = Deno.env.toObject();
   const mail = typed && resolve(INIT_CWD, typed);
-  const needs = { net: [], unused: [], read: mail ? [mail] : [] };
+  const needs = { net: [], unused: [], read: mail ? [mail] : [], write: [], variables: [] };
   const main = fileURLToPath(new URL("../../main.ts", import.meta.url));
   const args = ["run", ...grantFlags(needs), main, "--sandbox", ...mail ? ["--mail", mail] : []];
   await client.connect(

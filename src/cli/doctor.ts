@@ -4,6 +4,8 @@ import { describePolicy } from "../outbound/policy.ts";
 import { createProvider } from "../providers/mod.ts";
 import { acceptsAnyHost } from "../server/http/guards/host.ts";
 import { localSecretOf, requireHttpSettings } from "../server/mcp/callers.ts";
+import { openStore } from "../store/mod.ts";
+import { ToolError } from "../support/errors.ts";
 import { createLogger } from "../support/logger.ts";
 import { redactKeys } from "../support/redaction.ts";
 import type { Flags } from "./arguments.ts";
@@ -29,6 +31,22 @@ async function checkAttachDir(path: string, report: Report): Promise<void> {
   const isFolder = await Deno.stat(path).then(({ isDirectory }) => isDirectory, () => false);
   if (isFolder) report("ok", "attachments", `files under ${path} may be attached`);
   else report("FAIL", "attachments", `POSTERN_ATTACH_DIR is not a folder: ${path}`);
+}
+
+function checkState({ config, env }: Loaded, { sandbox }: Flags, report: Report): void {
+  const folder = env.POSTERN_STATE_DIR;
+  if (!folder) {
+    if (sandbox || (config.transport === "http" && !config.account)) return;
+    const text = "There is no state folder, so another window or a restart can send a mail twice. Run setup again.";
+    return report("warn", "state", text);
+  }
+  try {
+    openStore(folder).sharedSince();
+    report("ok", "state", `kept in ${folder}`);
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    report("FAIL", "state", `${error.message} No mail can be sent until that is mended.`);
+  }
 }
 
 async function checkServices(loaded: Loaded, flags: Flags, report: Report): Promise<void> {
@@ -67,6 +85,7 @@ export async function doctor(flags: Flags): Promise<boolean> {
   report(missing ? "FAIL" : wide ? "warn" : "ok", "grants", missing ?? wide ?? "as narrow as can be seen from inside");
   if (missing) return false;
   if (config.attachDir && config.transport === "stdio") await checkAttachDir(config.attachDir, report);
+  checkState(loaded, flags, report);
   await checkServices(loaded, flags, report);
   return isHealthy;
 }

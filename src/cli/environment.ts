@@ -6,9 +6,7 @@ import { type Env, SETTINGS, valueOf } from "../config/settings.ts";
 import { localCaller } from "../server/mcp/callers.ts";
 import { flagName, type Flags, flagValue } from "./arguments.ts";
 import { isGranted, missingGrant, type Needs, needsOf } from "./grants.ts";
-
-/** Any plausible key opens the sandbox; over stdio this one stands in. */
-const SANDBOX_KEY = "rl_sandbox_0000000000000000";
+import { isGrantedByName, perUserFolder, requireApart } from "./state_folder.ts";
 
 /** What the flags and the environment ask for. */
 export interface Loaded {
@@ -35,17 +33,22 @@ function withWholePaths(env: Env): Env {
   return { ...env, ...Object.fromEntries(paths.map(({ name }) => [name, resolve(String(valueOf(name, env)))])) };
 }
 
-/** Leaves out the settings of the mail service that is not used, and those that only stdio can use. */
+/** Leaves out the settings of the mail service that is not used, and the folders that HTTP does not use. */
 function inForce(env: Env, { account, transport }: Config, { sandbox }: Flags): Env {
-  const unused = sandbox ? ["Reloop", "Own mailbox"] : [account ? "Reloop" : "Own mailbox"];
+  const unused: string[] = sandbox ? ["Reloop", "Own mailbox"] : [account ? "Reloop" : "Own mailbox"];
+  if (transport === "http") unused.push("POSTERN_ATTACH_DIR", ...account ? [] : ["POSTERN_STATE_DIR"]);
   const used = SETTINGS.filter(({ name, group }) =>
-    unwrapped(env[name]) && !unused.includes(group) && (name !== "POSTERN_ATTACH_DIR" || transport === "stdio")
+    unwrapped(env[name]) && !unused.includes(group) && !unused.includes(name)
   );
   return Object.fromEntries(used.map(({ name }) => [name, env[name]]));
 }
 
-/** Reads the settings. One that may not be read stops the start, since it could be what keeps mail from leaving. */
-export function loadSettings(flags: Flags): Loaded {
+/**
+ * Reads the settings. One that may not be read stops the start, since it could be what keeps mail from leaving.
+ * Without `POSTERN_STATE_DIR`, a command that prepares a start supplies the per-user folder, and the start itself takes
+ * that folder only when its flags name it.
+ */
+export function loadSettings(flags: Flags, purpose: "to prepare" | "to run" = "to run"): Loaded {
   const typed: Record<string, string | undefined> = {};
   const unreadable: string[] = [];
   for (const setting of SETTINGS) {
@@ -56,10 +59,14 @@ export function loadSettings(flags: Flags): Loaded {
     else unreadable.push(name);
   }
   if (flags.sandbox) delete typed.POSTERN_ACCOUNT;
-  const all = withWholePaths(typed);
-  const config = configFrom(all, flags);
-  const env = inForce(all, config, flags);
-  const needs = needsOf(config, env, flags);
+  const given = configFrom(withWholePaths(typed), flags);
+  const keepsState = !flags.sandbox && (given.account || given.transport === "stdio");
+  const perUser = keepsState && !given.stateDir ? perUserFolder() : undefined;
+  const supplied = perUser && (purpose === "to prepare" || isGrantedByName(perUser.path)) ? perUser : undefined;
+  const config = { ...given, stateDir: given.stateDir ?? supplied?.path };
+  const env = inForce({ ...withWholePaths(typed), POSTERN_STATE_DIR: config.stateDir }, config, flags);
+  const needs = { ...needsOf(config, env, flags), variables: supplied ? [supplied.variable] : [] };
+  requireApart(config);
   if (unreadable.length === 0) return { config, env, needs };
   const isGuess = unreadable.includes("RELOOP_BASE_URL") && !flags.sandbox;
   throw new SettingError(
@@ -69,5 +76,6 @@ export function loadSettings(flags: Flags): Loaded {
 
 /** The one caller over stdio. */
 export function loadCaller({ config, env }: Loaded, { sandbox }: Flags): Caller {
-  return localCaller(config, sandbox ? SANDBOX_KEY : valueOf("RELOOP_API_KEY", env));
+  // Each process has a sandbox of its own, so none may take another's sends for its own. Any plausible key opens one.
+  return localCaller(config, sandbox ? `rl_sandbox_${crypto.randomUUID()}` : valueOf("RELOOP_API_KEY", env));
 }

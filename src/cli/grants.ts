@@ -11,13 +11,16 @@ export const ENV_GRANT = `--allow-env=${[
   ...new Set(SETTINGS.map(({ name }) => name.replace(/^(RELOOP|POSTERN|MCP)_.*/, "$1_*"))),
 ]}`;
 
-/** What a process must be allowed to reach, besides its variables. */
+/** What a process must be allowed to reach, besides its settings. */
 export interface Needs {
   /** Each is `host:port`. */
   net: string[];
   /** The hosts of the settings that are not needed, since the sandbox stands in for them. */
   unused: string[];
   read: string[];
+  write: string[];
+  /** Those that are no settings. */
+  variables: string[];
 }
 
 function hostsOf({ account, baseUrl }: Config): string[] {
@@ -35,6 +38,8 @@ export function needsOf(config: Config, env: Env, { sandbox, mail }: Flags): Nee
     net: [...sandbox ? [] : hosts, ...listener],
     unused: sandbox ? hosts : [],
     read: [...paths.map(({ name }) => env[name]!), ...mail ? [mail] : []],
+    write: paths.filter(({ access }) => access === "write").map(({ name }) => env[name]!),
+    variables: [],
   };
 }
 
@@ -49,11 +54,13 @@ export function readGrant(...paths: string[]): string {
 }
 
 /** The narrowest Deno flags that meet the needs. */
-export function grantFlags({ net, read }: Needs): string[] {
+export function grantFlags({ net, read, write, variables }: Needs): string[] {
   return [
     ENV_GRANT,
     ...net.length > 0 ? [`--allow-net=${net.join(",")}`] : [],
     ...read.length > 0 ? [readGrant(...read)] : [],
+    ...write.length > 0 ? [`--allow-write=${write.join(",")}`] : [],
+    ...variables.length > 0 ? [`--allow-env=${variables.join(",")}`] : [],
   ];
 }
 
@@ -68,6 +75,7 @@ export function missingGrant(needs: Needs, unreadable: string[] = []): string | 
     ...unreadable.length > 0 ? [`read ${unreadable.length > 3 ? "its variables" : unreadable.join(", ")}`] : [],
     ...needs.net.filter((host) => !isGranted({ name: "net", host })).map((host) => `use ${host}`),
     ...needs.read.filter((path) => !isGranted({ name: "read", path })).map((path) => `read ${path}`),
+    ...needs.write.filter((path) => !isGranted({ name: "write", path })).map((path) => `write to ${path}`),
   ];
   if (lacking.length === 0) return undefined;
   return `Postern is not permitted to ${lacking.join(" or ")}. Run Deno with: ${shellLine(grantFlags(needs))}`;

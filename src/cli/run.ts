@@ -16,7 +16,7 @@ async function runCommand(args: string[], mainUrl: string): Promise<number> {
   else if (command === "setup") (await import("./setup.ts")).setup(words, flags, mainUrl);
   else if (command === "inspect") await (await import("./inspect.ts")).inspect(words);
   else if (command === "doctor") return await (await import("./doctor.ts")).doctor(flags) ? 0 : 1;
-  else if (command === "grants") console.log(grantFlags(loadSettings(flags).needs).join("\n"));
+  else if (command === "grants") console.log(grantFlags(loadSettings(flags, "to prepare").needs).join("\n"));
   else throw new SettingError(`There is no command ${quote(command)}. See --help.`);
   return 0;
 }

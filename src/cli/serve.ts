@@ -13,16 +13,16 @@ import { loadCaller, loadSettings } from "./environment.ts";
 import { isGranted, missingGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 
-/** How long running calls get to finish. A stdio client waits only a moment before it kills the process. */
-const STDIO_GRACE_MS = 1500;
+/** How long a mail that is leaving gets to go and be filed, once the client has gone. */
+const LAST_SEND_MS = 20_000;
 const LONGEST_WAIT_MS = 50_000;
 
-function stopRequested(): Promise<void> {
+/** A client that quits may send several signals within a moment, and the second must not cut a send short. */
+function stopRequested(secondSignal: "ends at once" | "is ignored"): Promise<void> {
   const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
   return new Promise((resolve) => {
     const stop = (): void => {
-      // A second signal then ends the process at once.
-      for (const signal of signals) Deno.removeSignalListener(signal, stop);
+      if (secondSignal === "ends at once") { for (const signal of signals) Deno.removeSignalListener(signal, stop); }
       resolve();
     };
     for (const signal of signals) Deno.addSignalListener(signal, stop);
@@ -36,12 +36,12 @@ async function finish(work: Promise<unknown>, ms: number, { logger }: ServerOpti
 
 async function serveStdio(options: ServerOptions, caller: Caller): Promise<void> {
   const { serveStreams } = await import("../server/stdio/mod.ts");
-  const stopped = stopRequested();
+  const stopped = stopRequested("is ignored");
   const server = serveStreams(options, caller, process.stdin, process.stdout);
   options.logger.info("serving", { transport: "stdio", version: VERSION });
   await Promise.race([server.ended, stopped]);
   const flushed = server.close().then(() => new Promise((resolve) => process.stdout.write("", resolve)));
-  await finish(flushed, STDIO_GRACE_MS, options);
+  await finish(flushed, LAST_SEND_MS, options);
 }
 
 function listen({ host, port }: Config, fetch: (request: Request) => Promise<Response>): Deno.HttpServer<Deno.NetAddr> {
@@ -56,7 +56,7 @@ async function serveHttp(options: ServerOptions): Promise<void> {
   const { config, logger } = options;
   const { createHandler } = await import("../server/http/handler.ts");
   const handler = createHandler(options, { mayRead: (path) => isGranted({ name: "read", path }) });
-  const stopped = stopRequested();
+  const stopped = stopRequested("ends at once");
   const server = listen(config, handler.fetch);
   const url = `http://${bracketed(config.host)}:${server.addr.port}/mcp`;
   logger.info("serving", { transport: "http", url, version: VERSION });

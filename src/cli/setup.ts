@@ -11,6 +11,8 @@ import { type Loaded, loadSettings } from "./environment.ts";
 import { grantFlags } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 
+const NO_STATE_FOLDER = "The per-user folder is not known, so this server will forget its sends when it ends. " +
+  "Set POSTERN_STATE_DIR, or use `deno task setup`.";
 const HOSTED_SECRET: SecretPlace = { placeholder: "YOUR_KEY", name: "key for that server" };
 
 /** How `deno run` finds the entry point that has this URL, whatever project the client starts it in. */
@@ -25,8 +27,10 @@ function launchOf(
   secret: LocalSecret | undefined,
   mainUrl: string,
 ): Launch {
+  // The state folder is written out below, so the server needs no variable to find it.
+  const grants = grantFlags({ ...needs, variables: [] });
   const args = [
-    ...["run", "--no-prompt", ...grantFlags(needs), ...entryArguments(mainUrl)],
+    ...["run", "--no-prompt", ...grants, ...entryArguments(mainUrl)],
     ...flags.sandbox ? ["--sandbox"] : [],
     ...flags.mail ? ["--mail", flags.mail] : [],
   ];
@@ -97,12 +101,13 @@ export function setup(words: string[], flags: Flags, mainUrl: string): void {
   if (url) return setUpHosted(client, url, flags);
 
   const withWholePath = { ...flags, mail: flags.mail && resolve(flags.mail) };
-  const loaded = loadSettings(withWholePath);
+  const loaded = loadSettings(withWholePath, "to prepare");
   if (loaded.config.transport === "http" || flags.oauth) {
     throw new SettingError("For a hosted server, give its address: setup CLIENT --url https://HOST/mcp");
   }
   const [misspelt] = misspeltSettings();
   if (misspelt) throw new SettingError(misspelt);
+  if (!flags.sandbox && !loaded.config.stateDir) console.error(NO_STATE_FOLDER);
   const secret = flags.sandbox ? undefined : localSecretOf(loaded.config);
   print(client, client.local(launchOf(loaded, withWholePath, secret, mainUrl), secret), secret);
 }

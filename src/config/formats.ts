@@ -63,6 +63,11 @@ export function path(value: string): string {
   return /^~(?:[/\\]|$)/.test(value) ? expected("a path with the home folder written out", value) : oneLine(value);
 }
 
+/** Deno cannot name a path with a comma, and a grant to write to its parent would be too wide. */
+export function writablePath(value: string): string {
+  return value.includes(",") ? expected("a path with no comma", value) : path(value);
+}
+
 /** Schemes that a browser runs or reads itself, where no client could be waiting. */
 const NO_CLIENT_SCHEME = /^(?:javascript|vbscript|data|blob|file|about|ftp|wss?):$/;
 

@@ -127,6 +127,13 @@ const GENERAL = {
     access: "read",
     about: "The one folder whose files may be attached. For stdio only",
   },
+  POSTERN_STATE_DIR: {
+    parse: format.writablePath,
+    access: "write",
+    usually: "none: memory only",
+    about:
+      "[The state folder](configuration.md#the-state-folder). `setup`, the tasks and `grants` supply the per-user one",
+  },
 } satisfies Record<string, Setting>;
 
 const SERVING = {

@@ -7,15 +7,15 @@ import {
   SendError,
   type SendIdentity,
 } from "../backend/sending.ts";
+import type { Store } from "../store/mod.ts";
 import { sameAddress } from "../support/address.ts";
 import { invalid, ToolError } from "../support/errors.ts";
-import { Turns } from "../support/turns.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, notApproved } from "./approval.ts";
-import { DuplicateGuard } from "./duplicate_guard.ts";
 import { requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
 import { hashOf, identify } from "./identity.ts";
+import { Journal } from "./journal.ts";
 import { type Policy, reasonsToAsk } from "./policy.ts";
 import { questionAbout } from "./question.ts";
 import { concernsAboutRemoteContent } from "./remote_content.ts";
@@ -50,14 +50,14 @@ function requireSameTarget(asked: OutgoingMail, real: OutgoingMail): void {
   );
 }
 
-/** What every send passes. Its duplicate guard and its count of sends are all that outlive a request. */
+/** What every send passes. Its journal and its count of sends are all that outlive a request. */
 export class Gate {
-  readonly #guard = new DuplicateGuard();
-  readonly #drafting = new Turns();
+  readonly #journal: Journal;
   readonly #limit: HourlyLimit | undefined;
 
-  constructor(private readonly policy: Policy, private readonly wording: Wording) {
-    this.#limit = policy.maxSendsPerHour === undefined ? undefined : new HourlyLimit(policy.maxSendsPerHour);
+  constructor(private readonly policy: Policy, private readonly wording: Wording, store: Store) {
+    this.#journal = new Journal(store);
+    this.#limit = policy.maxSendsPerHour === undefined ? undefined : new HourlyLimit(policy.maxSendsPerHour, store);
   }
 
   /** Opens the gate for one call. */
@@ -85,7 +85,7 @@ export class Gate {
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    { sender }: SendingCall,
+    { sender, call }: SendingCall,
   ): Promise<Delivery> {
     if (options.objection) throw options.objection;
     // Opening a draft to review it would load the remote content, before anyone has approved anything.
@@ -97,7 +97,7 @@ export class Gate {
         fix: remote.remedy!,
       });
     }
-    return await this.#drafting.take(identity.mail, () => sender.saveDraft(mail, identity));
+    return await this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity));
   }
 
   async #send(
@@ -110,15 +110,16 @@ export class Gate {
     this.#requireAllowed(route.mail, options);
     requireSameTarget(asked, route.mail);
     let uncount: (() => void) | undefined;
+    const clear = async (isRetry: boolean): Promise<void> => {
+      // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
+      if (!isRetry) requireFuture(asked, this.wording);
+      this.#limit?.requireRoom(identity.caller);
+      await this.#requireApproval(route.mail, identity, options, sending);
+      sending.call.signal.throwIfAborted();
+      uncount = this.#limit?.count(identity.caller);
+    };
     try {
-      const delivery = await this.#guard.sendOnce(identity, route, async () => {
-        // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
-        if (!this.#guard.remembers(identity)) requireFuture(asked, this.wording);
-        this.#limit?.requireRoom(identity.caller);
-        await this.#requireApproval(route.mail, identity, options, sending);
-        sending.call.signal.throwIfAborted();
-        uncount = this.#limit?.count(identity.caller);
-      });
+      const delivery = await this.#journal.sendOnce({ identity, route, call: sending.call, clear });
       if (delivery.replayed) uncount?.();
       return delivery;
     } catch (error) {

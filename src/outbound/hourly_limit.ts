@@ -1,22 +1,21 @@
-import { ToolError } from "../support/errors.ts";
-import { RecentMap } from "../support/recent_map.ts";
+import type { Store, Table } from "../store/mod.ts";
+import { ToolError, unlessFailing } from "../support/errors.ts";
 
-const HOUR_MS = 60 * 60 * 1000;
-const MAX_CALLERS = 100_000;
+const COUNTED = { name: "counted", lifetimeMs: 3600_000, inMemory: { perOwner: Infinity, inAll: 1_000_000 } };
 
-/** Stops a runaway agent: counts each caller's sends of the last sixty minutes, in this process. */
+/** Stops a runaway agent: counts each caller's sends of the last sixty minutes, in all processes that share a store. */
 export class HourlyLimit {
-  /** For each caller, the times of its sends, oldest first. */
-  readonly #sends = new RecentMap<number[]>(MAX_CALLERS, HOUR_MS);
+  readonly #sends: Table<true>;
 
-  constructor(private readonly most: number) {}
+  constructor(private readonly most: number, private readonly store: Store) {
+    this.#sends = store.table(COUNTED);
+  }
 
   /** Throws `rate_limited` when the caller has no send left. */
   requireRoom(caller: string): void {
-    const times = this.#sends.get(caller) ?? [];
-    while (times.length > 0 && times[0]! <= Date.now() - HOUR_MS) times.shift();
-    if (times.length < this.most) return;
-    const retryAfterSeconds = Math.ceil((times[0]! + HOUR_MS - Date.now()) / 1000);
+    const { count, firstEnd } = this.#sends.tally(caller);
+    if (count < this.most) return;
+    const retryAfterSeconds = Math.ceil((firstEnd! - Date.now()) / 1000);
     throw new ToolError({
       code: "rate_limited",
       message: `The operator's limit of ${this.most} an hour has been reached. Nothing was sent.`,
@@ -29,14 +28,11 @@ export class HourlyLimit {
 
   /** Counts a send before it starts, so that calls at the same moment cannot all pass. The result takes it back. */
   count(caller: string): () => void {
-    this.requireRoom(caller);
-    const now = Date.now();
-    const times = this.#sends.get(caller) ?? [];
-    times.push(now);
-    this.#sends.set(caller, times);
-    return () => {
-      if (times.includes(now)) times.splice(times.indexOf(now), 1);
-      if (times.length === 0) this.#sends.delete(caller);
-    };
+    const key = crypto.randomUUID();
+    this.store.transaction(() => {
+      this.requireRoom(caller);
+      this.#sends.set(caller, key, true);
+    });
+    return () => unlessFailing(() => this.#sends.delete(caller, key));
   }
 }

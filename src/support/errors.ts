@@ -80,6 +80,16 @@ export async function attempt<T>(work: Promise<T>): Promise<T | ToolError> {
   }
 }
 
+/** The result of `work`, which is synchronous, or undefined when it fails with a tool error. */
+export function unlessFailing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ToolError) return undefined;
+    throw error;
+  }
+}
+
 /** The result of `work`, or undefined when it fails with one of the given codes. */
 export async function unless<T>(work: Promise<T>, ...codes: ErrorCode[]): Promise<T | undefined> {
   const result = await attempt(work);

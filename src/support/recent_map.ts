@@ -13,11 +13,21 @@ export class RecentMap<V> {
     return entry && entry.expires > Date.now() ? entry.value : undefined;
   }
 
+  /** When the oldest entry's lifetime ends. */
+  get firstEnd(): number | undefined {
+    return this.#entries.values().next().value?.expires;
+  }
+
   /** Stores a value as the newest. */
   set(key: string, value: V): void {
-    const now = Date.now();
     this.#entries.delete(key);
-    this.#entries.set(key, { value, expires: now + this.lifetimeMs });
+    this.#entries.set(key, { value, expires: Date.now() + this.lifetimeMs });
+    this.prune();
+  }
+
+  /** Drops the entries that are past the capacity or their lifetime. */
+  prune(): void {
+    const now = Date.now();
     for (const [oldest, { expires }] of this.#entries) {
       if (this.size <= this.capacity && expires > now) break;
       this.#entries.delete(oldest);

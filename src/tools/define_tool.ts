@@ -17,7 +17,7 @@ export interface Hints {
 
 /** What a tool can do during one call, as its caller. A service that the provider lacks refuses every call. */
 export interface ToolContext extends Services {
-  /** Sends mail, through the operator's policy and the duplicate guard. */
+  /** Sends mail, through the operator's policy and the journal. */
   outbound: Outbound;
   /** Aborts when the client cancels the call. */
   signal: AbortSignal;

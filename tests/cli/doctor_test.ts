@@ -10,7 +10,7 @@ async function doctor(host: string, env = {}, grants = [ENV_GRANT, `--allow-net=
     grants,
   );
   assert.ok(!stdout.includes(KEY));
-  return `${code} ${stdout.split("\n").filter((line) => line && !line.startsWith("ok")).join("\n")}`;
+  return `${code} ${stdout.split("\n").filter((line) => line && !/^ok|^warn +state/.test(line)).join("\n")}`;
 }
 
 Deno.test("a healthy install passes on reads alone, and a wide grant is a warning", async () => {

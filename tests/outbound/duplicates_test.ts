@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SendMemory } from "../../src/outbound/send_memory.ts";
+import { openStore } from "../../src/store/mod.ts";
 import { KEY, MAIL } from "../support/calls.ts";
 import { clockAt } from "../support/clock.ts";
 import { dropReply, eachFlavour, reply, type Seen, start, until } from "../support/harness.ts";
@@ -131,13 +131,12 @@ Deno.test("a send outlives its cancelled call, so that the retry learns the outc
 });
 
 Deno.test("the memory is bounded, and a busy caller does not push out another", () => {
-  const memory = new SendMemory(3, 5);
-  const outcome = { delivery: { receipt: { status: "sent" }, replayed: false } };
-  const kept = (caller: string) => [0, 1, 2, 3, 4, 5].filter((n) => memory.get({ caller, mail: `m${n}` }));
-  memory.set({ caller: "quiet", mail: "m0" }, outcome);
-  for (let n = 0; n < 6; n++) memory.set({ caller: "busy", mail: `m${n}` }, outcome);
+  const memory = openStore(undefined).table({ name: "test", lifetimeMs: 60_000, inMemory: { perOwner: 3, inAll: 5 } });
+  const kept = (caller: string) => [0, 1, 2, 3, 4, 5].filter((n) => memory.get(caller, `m${n}`));
+  memory.set("quiet", "m0", true);
+  for (let n = 0; n < 6; n++) memory.set("busy", `m${n}`, true);
   assert.deepEqual([kept("quiet"), kept("busy")], [[0], [3, 4, 5]]);
-  for (let n = 0; n < 3; n++) memory.set({ caller: "third", mail: `m${n}` }, outcome);
+  for (let n = 0; n < 3; n++) memory.set("third", `m${n}`, true);
   assert.deepEqual([kept("quiet"), kept("busy"), kept("third")], [[], [4, 5], [0, 1, 2]]);
 });
 

@@ -24,18 +24,19 @@ export const FAULTS = {
 export type Fault = keyof typeof FAULTS;
 
 /** Stands between Postern and the SMTP server, inside TLS. `next` chooses the fault for each connection. */
-export async function startFaultProxy(server: MailServer, next: () => Fault | undefined) {
+export async function startFaultProxy(server: MailServer, next: () => Fault | undefined, onStrike = () => {}) {
   const proxy = createServer({ key: server.tls.key, cert: server.tls.cert }, (client) => {
     const name = next();
     const fault: { at?: Moment; reply?: string } = name ? FAULTS[name] : {};
     client.on("error", () => {}).setNoDelay(true);
-    if (fault.at === "greeting") return void client.destroy();
+    if (fault.at === "greeting") return void (onStrike(), client.destroy());
     const upstream = connect({ host: "localhost", port: server.smtpPort, ca: server.tls.ca }).setNoDelay(true);
     let phase: "commands" | "body" | "ended" | "struck" = "commands";
     let unfinished = "";
 
     function strike() {
       phase = "struck";
+      onStrike();
       upstream.destroy();
       if (fault.reply === undefined) client.destroy();
       else if (fault.reply) client.write(`${fault.reply}\r\n`);

@@ -11,12 +11,13 @@ interface Trial {
   seed: number;
   /** Whether the provider files its own Sent copy. */
   filesSent: boolean;
-  /** Whether each retry goes to another Postern process, which remembers nothing of the last try. */
+  /** Whether each retry goes to another Postern process, which shares only the state folder with the last. */
   restarts?: boolean;
+  stateDir?: string;
 }
 
 /** Sends mails through a proxy that breaks half of all connections, as an agent that repeats every call. */
-export async function sendThroughFaults({ mails, seed, filesSent, restarts }: Trial) {
+export async function sendThroughFaults({ mails, seed, filesSent, restarts, stateDir = "" }: Trial) {
   const kinds = Object.keys(FAULTS) as Fault[];
   const drawn: (Fault | undefined)[] = [];
   function drawFault() {
@@ -28,7 +29,12 @@ export async function sendThroughFaults({ mails, seed, filesSent, restarts }: Tr
   await using server = await startMailServer({ filesSent });
   await using proxy = await startFaultProxy(server, drawFault);
   await using running = new AsyncDisposableStack();
-  const env = { ...proxy.env, POSTERN_TIMEOUT_MS: "3000", POSTERN_MAX_SENDS_PER_HOUR: "1000000" };
+  const env = {
+    ...proxy.env,
+    POSTERN_TIMEOUT_MS: "3000",
+    POSTERN_MAX_SENDS_PER_HOUR: "1000000",
+    POSTERN_STATE_DIR: stateDir,
+  };
   const processes = await Promise.all(
     Array.from({ length: restarts ? TRIES : 1 }, async () => running.use(await startPostern(server, env))),
   );

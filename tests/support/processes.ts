@@ -5,6 +5,8 @@ import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldStdio } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as OldHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { callsThrough, KEY } from "./calls.ts";
 
@@ -15,13 +17,16 @@ export const SDKS = ["2.x", "1.x"] as const;
 type Sdk = typeof SDKS[number];
 type Env = Record<string, string>;
 
+/** Keeps a command that supplies the per-user state folder away from the real one. */
+const STATE_HOME = join(tmpdir(), `postern-test-${crypto.randomUUID()}`);
+
 /** Only what Deno needs, so that the settings of whoever runs the tests stay out. */
 export function cleanEnv(env: Env = {}): Env {
   const kept = Object.entries(Deno.env.toObject())
     .filter(([name]) =>
       /^(?:HOME|PATH|DENO_.*|XDG_CACHE_HOME|SSL_CERT_.*|NODE_EXTRA_CA_CERTS|NPM_CONFIG_REGISTRY)$/.test(name)
     );
-  return { ...Object.fromEntries(kept), NO_COLOR: "1", ...env };
+  return { ...Object.fromEntries(kept), NO_COLOR: "1", XDG_STATE_HOME: STATE_HOME, ...env };
 }
 
 /** Serves on a free loopback port. */
@@ -124,7 +129,12 @@ async function connect(sdk: Sdk, transport: any, answer?: (question: string) => 
   }
   await client.connect(transport);
   await client.listTools();
-  return { client, ...callsThrough(client), [Symbol.asyncDispose]: (): Promise<void> => client.close() };
+  return {
+    client,
+    pid: transport.pid as number,
+    ...callsThrough(client),
+    [Symbol.asyncDispose]: (): Promise<void> => client.close(),
+  };
 }
 
 export function connectHttp(sdk: Sdk, url: string, options: { key?: string; answer?: (question: string) => any } = {}) {

@@ -1,4 +1,5 @@
 import PostalMime, { type Address, addressParser, type Email } from "postal-mime";
+import type { FetchMessageObject } from "imapflow";
 import { type Message, TELLING_HEADERS } from "../../backend/inbox.ts";
 import { parseAddresses } from "../../support/address.ts";
 import { unless } from "../../support/errors.ts";
@@ -37,16 +38,20 @@ export function parseHeaders(lines: Uint8Array | undefined): Promise<Email> {
   return PostalMime.parse(lines || "").catch(() => PostalMime.parse(""));
 }
 
-/** The named headers of those of `uids` that the open folder still holds. */
-export async function fetchHeaders(connection: Connection, uids: number[], names: string[]): Promise<Headed[]> {
-  const rows = await connection.fetch(uids, { flags: true, headers: names });
-  return await Promise.all(
+/** Fetched mails, with their headers parsed. */
+export function headedOf(rows: FetchMessageObject[]): Promise<Headed[]> {
+  return Promise.all(
     rows.map(async ({ uid, flags = new Set<string>(), headers }) => ({
       uid,
       flags,
       mail: await parseHeaders(headers),
     })),
   );
+}
+
+/** The named headers of those of `uids` that the open folder still holds. */
+export async function fetchHeaders(connection: Connection, uids: number[], names: string[]): Promise<Headed[]> {
+  return await headedOf(await connection.fetch(uids, { flags: true, headers: names }));
 }
 
 /** The values of the headers with these lower-case names, each from the top down. */

@@ -19,6 +19,7 @@ export function createImap(account: Account, logger: Logger): Provider {
     async *probe(): AsyncGenerator<Finding> {
       yield* (await services()).probe();
     },
+    hurry: () => void loading?.then((loaded) => loaded.hurry()),
     async close(): Promise<void> {
       await (await loading)?.close();
     },

@@ -14,6 +14,7 @@ const REMEMBERED_THREADS = 10_000;
 export interface Services {
   open(call: Call): Opened;
   probe(): AsyncIterable<Finding>;
+  hurry(): void;
   close(): Promise<void>;
 }
 
@@ -31,6 +32,7 @@ export function createServices(account: Account, logger: Logger): Services {
       const { probeSmtp } = await import("./sending/probe.ts");
       yield await probeSmtp(account);
     },
+    hurry: () => session.hurry(),
     close: () => session.close(),
   };
 }

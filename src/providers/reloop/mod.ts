@@ -20,6 +20,7 @@ export function createReloop(config: Config, logger: Logger, standIn?: Fetch): P
       const services = await open(caller, { signal: new AbortController().signal, warn() {}, progress() {} });
       yield* await probe(services, config.toolsets ?? TOOLSETS, standIn ? "the sandbox" : config.baseUrl);
     },
+    hurry() {},
     close: () => Promise.resolve(),
   };
 }

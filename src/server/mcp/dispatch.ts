@@ -4,6 +4,7 @@ import type { Caller, Provider } from "../../backend/provider.ts";
 import { localReader } from "../../files/mod.ts";
 import type { Ask } from "../../outbound/approval.ts";
 import { Gate } from "../../outbound/gate.ts";
+import { openStore } from "../../store/mod.ts";
 import { type ErrorDetails, ToolError } from "../../support/errors.ts";
 import { traceOf } from "../../support/logger.ts";
 import type { Tool, ToolContext } from "../../tools/define_tool.ts";
@@ -122,6 +123,7 @@ export function createDispatcher(
   options: ServerOptions,
   provider: Provider,
 ): (tool: Tool, invocation: Invocation) => Promise<CallToolResult | InputRequiredResult> {
-  const runtime = { options, provider, gate: new Gate(options.config, provider.wording) };
+  const { config } = options;
+  const runtime = { options, provider, gate: new Gate(config, provider.wording, openStore(config.stateDir)) };
   return (tool, invocation) => dispatch(runtime, tool, invocation);
 }

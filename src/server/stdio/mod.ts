@@ -9,9 +9,12 @@ import { limitLines, MAX_LINE_BYTES } from "./line_limit.ts";
 export interface StdioServer {
   /** Resolves when the client has gone. */
   ended: Promise<void>;
-  /** Waits for running calls, then ends the provider's connections. */
+  /** Gives running calls a moment and cancels the rest. Waits for mail that is leaving, and ends the connections. */
   close(): Promise<void>;
 }
+
+/** A client waits about two seconds for its server to end before it sends a signal, and then two more. */
+const GRACE_MS = 1500;
 
 const TOO_LONG = { code: -32000, message: `The message is over ${MAX_LINE_BYTES / 2 ** 20} MB, so nothing was done.` };
 
@@ -40,5 +43,13 @@ export function serveStreams(options: ServerOptions, caller: Caller, input: Read
       resolve();
     };
   });
-  return { ended, close: () => service.idle().then(() => service.provider.close()) };
+  async function close(): Promise<void> {
+    service.provider.hurry();
+    // Closing the transport cancels every call. A send that has begun goes on all the same.
+    const timer = setTimeout(() => transport.close(), GRACE_MS);
+    await service.idle();
+    clearTimeout(timer);
+    await service.provider.close();
+  }
+  return { ended, close };
 }

@@ -1,11 +1,7 @@
 import { readFile, realpath, stat } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { quote, ToolError } from "../../support/errors.ts";
-
-function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return !isAbsolute(route) && route.split(sep)[0] !== "..";
-}
+import { isInside } from "../../support/paths.ts";
 
 /** One error for all that is not a file of the folder, so that it tells nothing of what lies outside. */
 function notInFolder(name: string): ToolError {

@@ -11,6 +11,9 @@ export const FILED_HEADER = "x-postern-filed";
 /** Names those whom SMTP refused, so that a repeat after a restart does not report them as reached. */
 export const REFUSED_HEADER = "x-postern-refused";
 
+/** The headers by which a copy is known. */
+export const COPY_HEADERS = ["message-id", "date", "bcc", FILED_HEADER, REFUSED_HEADER];
+
 /** A mail in Sent or Drafts that has one of the Message-IDs which were looked for. */
 export interface Copy extends Headed {
   id: string;
@@ -33,10 +36,20 @@ export async function findCopies(
   mail: OutgoingMail,
   messageIds: string[],
 ): Promise<Copy[]> {
+  // A server searches for substrings, and some for separate words, so its hits are only candidates.
   const uids = await connection.search({ or: messageIds.map((id) => ({ header: { "message-id": id } })) });
-  const names = ["message-id", "date", "bcc", FILED_HEADER, REFUSED_HEADER];
-  const found = await fetchHeaders(connection, uids.toReversed(), names);
-  // A server searches for substrings, and some for separate words.
+  const found = await fetchHeaders(connection, uids.toReversed(), COPY_HEADERS);
+  return await copiesAmong(found, account, place, mail, messageIds);
+}
+
+/** Those of some mails of a folder, fetched with {@linkcode COPY_HEADERS}, that could be of `mail`. */
+export async function copiesAmong(
+  found: Headed[],
+  account: Account,
+  place: Place,
+  mail: OutgoingMail,
+  messageIds: string[],
+): Promise<Copy[]> {
   const exact = found.filter(({ mail }) => messageIds.includes(headerOf(mail, "message-id") ?? ""));
   const copies = await Promise.all(
     exact.map(async (copy) => ({ ...copy, id: idOf(account, place, copy.uid), bcc: await compareBcc(copy, mail) })),

@@ -2,8 +2,8 @@ import type { Buffer } from "node:buffer";
 import type { Call } from "../../../backend/provider.ts";
 import {
   type Delivery,
-  type Doubt,
   type EarlierSend,
+  type History,
   type OutgoingMail,
   recipientsOf,
   type Route,
@@ -13,12 +13,11 @@ import type { SendingAccount } from "../../../config/account.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { valuesOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
-import { compose } from "./compose.ts";
+import { compose, type Composed } from "./compose.ts";
 import { type Copy, FILED_HEADER, REFUSED_HEADER } from "./copies.ts";
 import { messageIdsOf } from "./message_id.ts";
-import { fileSent, findSent } from "./sent_folder.ts";
+import { fileSent, findSent, type Unfiled } from "./sent_folder.ts";
 import { Submission } from "./smtp.ts";
-import type { Refused } from "./smtp_failures.ts";
 import { markAnswered, type ThreadHeaders } from "./thread.ts";
 
 const BCC_UNKNOWN = "Sent holds the same mail from this hour, and its copy does not show who was in Bcc.";
@@ -36,6 +35,8 @@ function earlierDelivery({ id, mail }: Copy): Delivery {
 /** One mail's way out: over SMTP, with Sent as the record of what has gone. */
 export class SmtpRoute implements Route {
   readonly howToCheck = "ask the user to find out whether the recipient has it, since Sent may not show it.";
+  #firstUid?: number;
+  #composed?: Composed;
 
   constructor(
     readonly mail: OutgoingMail,
@@ -46,16 +47,20 @@ export class SmtpRoute implements Route {
   ) {}
 
   /** SMTP cannot be asked about a mail, so one that is in doubt stays so unless Sent shows it. */
-  async look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
+  async look(identity: SendIdentity, { doubt, isNew }: History): Promise<EarlierSend> {
     const messageIds = messageIdsOf("sent", this.mail, identity);
-    const copies = await attempt(findSent(this.session, this.mail, messageIds, this.call.signal));
-    if (copies instanceof ToolError) {
+    const found = await attempt(findSent(this.session, this.mail, messageIds, this.call.signal));
+    if (found instanceof ToolError) {
       if (doubt) return { is: "unsure" };
       // Offering a refused password to SMTP as well would only bring a lockout nearer.
-      if (hasCode(copies, "unauthorized")) throw copies;
-      this.call.warn("Sent could not be read, so a copy sent before Postern last started would have gone unnoticed.");
+      if (hasCode(found, "unauthorized")) throw found;
+      if (!isNew) {
+        this.call.warn("Sent could not be read, so a copy that Postern has no note of would have gone unnoticed.");
+      }
       return { is: "safe" };
     }
+    const { copies, nextUid } = found;
+    this.#firstUid = nextUid;
     const copy = copies.find(({ bcc }) => bcc === "same");
     if (copy) {
       await this.#markAnswered();
@@ -65,27 +70,37 @@ export class SmtpRoute implements Route {
     return doubt ? { is: "unsure" } : { is: "safe" };
   }
 
-  async send(identity: SendIdentity): Promise<Delivery> {
-    const { mail, session, call } = this;
+  async send(identity: SendIdentity, beforeLeaving: () => void): Promise<Delivery> {
     const date = new Date();
-    const [messageId] = messageIdsOf("sent", mail, identity, date.getTime());
-    const { outgoing, ownCopy } = await compose(mail, { messageId, date, ...this.thread });
-    const refused = await this.#submit(outgoing);
-    const marks = {
-      [FILED_HEADER]: "yes",
-      [REFUSED_HEADER]: refused.map(({ address }) => encodeURI(address)).join(" "),
-    };
-    const filing = fileSent(session, mail, messageId, () => ownCopy(marks), call.warn);
-    const id = await this.#afterSending(filing, "its copy may be missing from Sent");
-    await this.#markAnswered();
-    return { receipt: sentAt(date, id), replayed: false, refused };
-  }
-
-  async #submit(raw: Buffer): Promise<Refused[]> {
+    const [messageId] = messageIdsOf("sent", this.mail, identity, date.getTime());
+    const { outgoing } = await this.#compose(messageId, date);
     const byLowerCase = new Map(recipientsOf(this.mail).map((address) => [address.toLowerCase(), address]));
     using submission = new Submission(this.account);
     await submission.logIn();
-    return await submission.send({ from: this.mail.from.address, to: [...byLowerCase.values()] }, raw);
+    const envelope = { from: this.mail.from.address, to: [...byLowerCase.values()] };
+    const refused = await submission.send(envelope, outgoing, beforeLeaving);
+    const unfinished: Unfiled = { messageId, firstUid: this.#firstUid };
+    return { receipt: sentAt(date, undefined), replayed: false, refused, unfinished };
+  }
+
+  /** Files the copy and marks the original. The mail itself is not kept, but a repeat brings it again. */
+  async finish({ unfinished, ...delivery }: Delivery): Promise<Delivery> {
+    const { mail, session, call } = this;
+    const unfiled = unfinished as Unfiled;
+    const date = new Date(delivery.receipt.timestamp!);
+    const marks = {
+      [FILED_HEADER]: "yes",
+      [REFUSED_HEADER]: (delivery.refused ?? []).map(({ address }) => encodeURI(address)).join(" "),
+    };
+    const ownCopy = async (): Promise<Buffer> => (await this.#compose(unfiled.messageId, date)).ownCopy(marks);
+    const filing = fileSent(session, mail, unfiled, ownCopy, call.warn).then((id) => sentAt(date, id));
+    const receipt = await this.#afterSending(filing, "its copy may be missing from Sent");
+    await this.#markAnswered();
+    return receipt ? { ...delivery, receipt } : { ...delivery, unfinished };
+  }
+
+  async #compose(messageId: string, date: Date): Promise<Composed> {
+    return this.#composed ??= await compose(this.mail, { messageId, date, ...this.thread });
   }
 
   async #markAnswered(): Promise<void> {

@@ -3,9 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type OutgoingMail, REPEAT_WINDOW_MS } from "../../../backend/sending.ts";
 import type { Account } from "../../../config/account.ts";
 import { mailHostAt } from "../../../config/mail_hosts.ts";
-import { fetchHeaders, valuesOf } from "../headers.ts";
+import { attempt, ToolError } from "../../../support/errors.ts";
+import { type Headed, headedOf, headerOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
-import { append, type Copy, FILED_HEADER, findCopies } from "./copies.ts";
+import { append, copiesAmong, type Copy, COPY_HEADERS, FILED_HEADER, findCopies } from "./copies.ts";
 import { isIdOfSend } from "./message_id.ts";
 
 /** Who puts a sent mail in Sent. */
@@ -13,29 +14,39 @@ type Filer = "provider" | "postern" | "undecided" | "nobody";
 
 /** The pauses between looks for the provider's copy, and whether Postern files one when none has come. */
 const FILING: Record<Filer, { pausesMs: number[]; appends: boolean }> = {
-  provider: { pausesMs: [0, 250, 500, 1000, 1500], appends: false },
-  undecided: { pausesMs: [0, 250, 500, 1000], appends: true },
-  postern: { pausesMs: [0], appends: true },
-  nobody: { pausesMs: [0], appends: false },
+  provider: { pausesMs: [250, 500, 1000, 1500], appends: false },
+  undecided: { pausesMs: [250, 500, 1000], appends: true },
+  postern: { pausesMs: [], appends: true },
+  nobody: { pausesMs: [], appends: false },
 };
 
 /** How many of the newest mails in Sent are read to learn who filed Postern's earlier sends. */
 const RECENT_MAILS = 20;
 
-/** The copies in Sent of this mail as it was sent within the last hour, newest first. */
-export async function findSent(
+/** What it takes to file a sent mail's copy, in any process. */
+export interface Unfiled {
+  messageId: string;
+  /** Sent's next UID before the mail left, where that is known. No copy can have a lower one. */
+  firstUid?: number;
+}
+
+/** The copies in Sent of this mail as it was sent within the last hour, newest first, and Sent's next UID. */
+export function findSent(
   session: Session,
   mail: OutgoingMail,
   messageIds: string[],
-  signal?: AbortSignal,
-): Promise<Copy[]> {
-  const copies = await session.read(async (connection) => {
+  signal: AbortSignal,
+): Promise<{ copies: Copy[]; nextUid?: number }> {
+  return session.read(async (connection) => {
     const folder = await connection.folder("sent");
-    if (!folder) return [];
-    return await findCopies(connection, session.account, await connection.open(folder.path), mail, messageIds);
+    if (!folder) return { copies: [] };
+    const place = await connection.open(folder.path);
+    const copies = await findCopies(connection, session.account, place, mail, messageIds);
+    // The Date header is by Postern's clock, where the time of arrival is by the server's.
+    const isOld = (copy: Copy): boolean =>
+      Date.parse(headerOf(copy.mail, "date") ?? "") < Date.now() - REPEAT_WINDOW_MS;
+    return { copies: copies.filter((copy) => !isOld(copy)), nextUid: place.uidNext };
   }, signal);
-  // The Date header is by Postern's clock, where the time of arrival is by the server's.
-  return copies.filter(({ mail }) => !(Date.parse(valuesOf(mail, "date")[0] ?? "") < Date.now() - REPEAT_WINDOW_MS));
 }
 
 function filerBySettings({ saveSent, imap, smtp }: Account): Filer | undefined {
@@ -44,41 +55,54 @@ function filerBySettings({ saveSent, imap, smtp }: Account): Filer | undefined {
   return provider?.filesSent && provider.smtp.host === smtp?.host ? "provider" : undefined;
 }
 
-function filerByHistory(session: Session): Promise<Filer> {
+function filerByHistory(recent: Headed[]): Filer {
+  const sends = recent.slice(-RECENT_MAILS).filter(({ mail }) => isIdOfSend(headerOf(mail, "message-id") ?? ""));
+  if (sends.length === 0) return "undecided";
+  return sends.every(({ mail }) => headerOf(mail, FILED_HEADER)) ? "postern" : "provider";
+}
+
+/** Reads the end of Sent. It makes no search, which on a large folder can outlast the process. */
+function lookAtSent(session: Session, mail: OutgoingMail, unfiled: Unfiled): Promise<{ id?: string; filer: Filer }> {
   return session.read(async (connection) => {
     const folder = await connection.folder("sent");
-    const exists = folder ? (await connection.open(folder.path)).exists : 0;
-    if (exists === 0) return "undecided";
-    const uids = await connection.search({ seq: `${Math.max(1, exists - RECENT_MAILS + 1)}:${exists}` });
-    const recent = await fetchHeaders(connection, uids, ["message-id", FILED_HEADER]);
-    const sends = recent.filter(({ mail }) => valuesOf(mail, "message-id").some(isIdOfSend));
-    if (sends.length === 0) return "undecided";
-    return sends.every(({ mail }) => valuesOf(mail, FILED_HEADER).length > 0) ? "postern" : "provider";
+    if (!folder) return { filer: "undecided" };
+    const place = await connection.open(folder.path);
+    const arrived = Math.max(0, place.uidNext - (unfiled.firstUid ?? place.uidNext)) || 0;
+    const recent = await headedOf(await connection.fetchLast(RECENT_MAILS + arrived, { headers: COPY_HEADERS }));
+    const [copy] = await copiesAmong(recent.toReversed(), session.account, place, mail, [unfiled.messageId]);
+    return { id: copy?.id, filer: filerByHistory(recent) };
   });
 }
 
-/** Sees to it that a mail which has just gone out is in Sent once. Gives its id there, where that is known. */
+/** Sees to it that a mail which has gone out is in Sent once. Gives its id there, where that is known. */
 export async function fileSent(
   session: Session,
   mail: OutgoingMail,
-  messageId: string,
-  ownCopy: () => Buffer,
+  unfiled: Unfiled,
+  ownCopy: () => Promise<Buffer>,
   warn: (sentence: string) => void,
 ): Promise<string | undefined> {
-  const { account } = session;
-  const filer = filerBySettings(account) ?? await filerByHistory(session);
-  const look = async (): Promise<string | undefined> => (await findSent(session, mail, [messageId]))[0]?.id;
+  const { account, quitting } = session;
+  // When Sent cannot be read, or the client is about to end this process, a second copy does less harm than none.
+  const look = async (): Promise<{ id?: string; filer: Filer } | undefined> => {
+    const seen = await attempt(lookAtSent(session, mail, unfiled));
+    return seen instanceof ToolError ? undefined : seen;
+  };
+  let seen = await look();
+  const filer = filerBySettings(account) ?? seen?.filer ?? "undecided";
   for (const pause of FILING[filer].pausesMs) {
-    if (pause > 0) await sleep(pause);
-    const id = await look();
-    if (id) return id;
+    if (!seen || seen.id || quitting.aborted) break;
+    await sleep(pause, undefined, { signal: quitting }).catch(() => {});
+    seen = await look();
   }
+  if (seen?.id) return seen.id;
   if (FILING[filer].appends) {
+    const raw = await ownCopy();
     const id = await session.write(async (connection) => {
       const { path } = await connection.ensureFolder("sent", "Sent");
-      return await append(connection, account, path, ownCopy(), ["\\Seen"]);
+      return await append(connection, account, path, raw, ["\\Seen"]);
     });
-    return id ?? await look();
+    return id ?? (await look())?.id;
   }
   if (filer === "provider") {
     warn(

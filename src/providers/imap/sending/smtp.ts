@@ -22,6 +22,7 @@ export class Submission {
   #takesUtf8 = false;
   /** A server takes a mail only at its last line, so until that is written nothing can have been sent. */
   #bodyEnded = false;
+  #isClosed = false;
   #connection?: SMTPConnection;
 
   constructor(private readonly account: SendingAccount) {}
@@ -52,20 +53,36 @@ export class Submission {
     });
   }
 
-  /** Hands over a mail, and names those whom the server refused while it took the rest. */
-  send(envelope: Envelope, raw: Buffer): Promise<Refused[]> {
+  /**
+   * Hands over a mail, and names those whom the server refused while it took the rest. `beforeLastLine` runs when all
+   * else is written. If it throws, the mail is broken off, and the server drops it.
+   */
+  send(envelope: Envelope, raw: Buffer, beforeLastLine: () => void): Promise<Refused[]> {
     return this.#explained(async () => {
       this.#requireSupport(envelope, raw);
-      const body = Readable.from(chunksOf(raw), { objectMode: false }).once("end", () => this.#bodyEnded = true);
-      const accepted = await this.#step<SMTPConnection.SentMessageInfo>((done) =>
-        this.#connection!.send({ ...envelope, size: raw.length }, body, done)
-      );
+      const accepted = await this.#step<SMTPConnection.SentMessageInfo>((done) => {
+        let isOver = false;
+        const end: typeof done = (error, info) => {
+          isOver = true;
+          done(error, info);
+        };
+        const pieces = chunksOf(raw, () => {
+          // After a refusal of the envelope, nodemailer still reads the body to its end, and sends none of it.
+          if (isOver || this.#isClosed) return;
+          beforeLastLine();
+        });
+        // Added first, so that the reason for breaking off is reported, and not nodemailer's wrapping of it.
+        const body = Readable.from(pieces, { objectMode: false }).once("error", end);
+        body.once("end", () => this.#bodyEnded = true);
+        this.#connection!.send({ ...envelope, size: raw.length }, body, end);
+      });
       return (accepted?.rejectedErrors ?? []).map((error) => refusalOf(error, this.account));
     });
   }
 
   /** Leaves without waiting for the server's goodbye, which changes nothing. */
   [Symbol.dispose](): void {
+    this.#isClosed = true;
     if (this.#connection?.authenticated) this.#connection.quit();
     this.#connection?.close();
   }
@@ -105,6 +122,7 @@ export class Submission {
 }
 
 /** In pieces, so that the stream ends only when the socket has taken nearly all of it. */
-function* chunksOf(raw: Buffer): Generator<Buffer> {
+function* chunksOf(raw: Buffer, beforeEnd: () => void): Generator<Buffer> {
   for (let start = 0; start < raw.length; start += CHUNK_BYTES) yield raw.subarray(start, start + CHUNK_BYTES);
+  beforeEnd();
 }

@@ -125,6 +125,14 @@ export class Connection {
     return this.done(this.client.search(query, { uid: true }));
   }
 
+  /** The last `count` mails of the open folder, lowest UID first. Sets no flag. */
+  async fetchLast(count: number, query: FetchQueryObject): Promise<FetchMessageObject[]> {
+    const { exists = 0 } = this.client.mailbox || {};
+    if (exists === 0) return [];
+    const rows = await this.done(this.client.fetchAll(`${Math.max(1, exists - count + 1)}:*`, { ...query, uid: true }));
+    return rows.filter(({ uid }) => uid).sort((one, other) => one.uid - other.uid);
+  }
+
   /** Those of `uids` that the open folder still holds, in the order given. Sets no flag. */
   async fetch(uids: number[], query: FetchQueryObject): Promise<FetchMessageObject[]> {
     const rows = new Map<number, FetchMessageObject>();

@@ -9,6 +9,8 @@ import { timed } from "./timing.ts";
 /** An agent that retries a refused password could get the account locked, so the refusal is repeated for a while. */
 const REFUSED_LOGIN_MS = 10_000;
 const LOGOUT_MS = 500;
+/** How long a cancelled read may go on. Most end within this, and the connection is then kept. */
+const CANCELLED_READ_MS = 250;
 
 /** Commands that belong together. It must not call the session again, since it would wait for itself. */
 export type Work<T> = (connection: Connection) => Promise<T>;
@@ -16,6 +18,9 @@ export type Work<T> = (connection: Connection) => Promise<T>;
 /** The account's one IMAP connection: made on first use, kept, made again after a drop, and used by one at a time. */
 export class Session {
   readonly #turns = new Turns();
+  readonly #quit = new AbortController();
+  /** Aborts when the client has gone, and may end the process at any moment. */
+  readonly quitting: AbortSignal = this.#quit.signal;
   #connection?: Connection;
   #refusedLogin?: { error: ToolError; until: number };
 
@@ -43,6 +48,11 @@ export class Session {
     });
   }
 
+  /** Tells the work that is left to wait for nothing that it can do without. */
+  hurry(): void {
+    this.#quit.abort();
+  }
+
   /** Logs out. A later call connects again. */
   async close(): Promise<void> {
     const client = this.#connection?.client;
@@ -55,14 +65,26 @@ export class Session {
 
   async #onLiveConnection<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
-    if (this.#connection?.client.usable) {
-      try {
-        return await timed(this.#connection, this.account, work);
-      } catch (error) {
-        if (!hasCode(error, "network_error")) throw error;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    // Closing the connection is the only way to end a command, and a slow one would hold up every other call.
+    const cutOff = (): void => void (timer = setTimeout(() => this.#connection?.client.close(), CANCELLED_READ_MS));
+    signal?.addEventListener("abort", cutOff);
+    try {
+      if (this.#connection?.client.usable) {
+        try {
+          return await timed(this.#connection, this.account, work);
+        } catch (error) {
+          if (!hasCode(error, "network_error") || signal?.aborted) throw error;
+        }
       }
+      return await timed(await this.#connect(), this.account, work);
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cutOff);
     }
-    return timed(await this.#connect(), this.account, work);
   }
 
   async #connect(): Promise<Connection> {

@@ -9,8 +9,8 @@ export function hourOf(instant: number): number {
 }
 
 /**
- * What this process knows of its sends to Reloop, as hashes and ids. It is kept apart from the duplicate guard's
- * memory, since anyone can cause a refusal without a valid API key, and must not push real outcomes out that way.
+ * What this process knows of its sends to Reloop, as hashes and ids. It is kept apart from the journal,
+ * since anyone can cause a refusal without a valid API key, and must not push real outcomes out that way.
  */
 export class Ledger {
   readonly #spentKeys = new RecentMap<number>(MAX_NOTES, REPEAT_WINDOW_MS);

@@ -67,7 +67,14 @@ export class Lookup {
     this.alikes = new LookAlikes(new SentLog(context.request), plan.mail, (id) => ledger.isAnothers(id, identity));
   }
 
-  /** Looks for another process's send. This hour's key needs no look, since the send itself will carry it. */
+  /** There is no earlier send to look for. Only a mail that its log would not identify needs the log's position. */
+  async beforeNewMail(): Promise<EarlierSend> {
+    const { mail, way } = this.plan;
+    if (way !== "scheduled" && !logShowsIdentity(mail, this.identity)) await this.alikes.list();
+    return SAFE;
+  }
+
+  /** Looks for a send that the journal does not know of. This hour's key needs no look, since the send itself will carry it. */
   async beforeSending(): Promise<EarlierSend> {
     const { mail, way } = this.plan;
     const lastHour = hourOf(Date.now()) - 1;
@@ -87,7 +94,7 @@ export class Lookup {
     return suspects.some(isOfLastHour) ? await this.#underKey(lastKey, suspects) ?? SAFE : SAFE;
   }
 
-  /** Looks for an attempt whose outcome this process did not learn, `ageMs` ago. */
+  /** Looks for an attempt whose outcome was never learnt, `ageMs` ago. */
   async inDoubt({ key, before }: AttemptNote, ageMs: number): Promise<EarlierSend> {
     const { mail, way } = this.plan;
     if (way === "scheduled") return await this.#underKey(key, []) ?? UNSURE;

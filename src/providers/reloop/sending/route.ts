@@ -1,7 +1,7 @@
 import {
   type Delivery,
-  type Doubt,
   type EarlierSend,
+  type History,
   type OutgoingMail,
   recipientsOf,
   type Route,
@@ -54,18 +54,19 @@ export class ReloopRoute implements Route {
     this.howToCheck = HOW_TO_CHECK[plan.way];
   }
 
-  look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
-    if (!doubt) return this.#search(identity, (lookup) => lookup.beforeSending());
+  look(identity: SendIdentity, { doubt, isNew }: History): Promise<EarlierSend> {
+    if (!doubt) return this.#search(identity, (lookup) => isNew ? lookup.beforeNewMail() : lookup.beforeSending());
     const note = doubt.note as AttemptNote | undefined;
     if (!note) return Promise.resolve({ is: "unsure" });
     return this.#search(identity, (lookup) => lookup.inDoubt(note, Date.now() - Date.parse(doubt.at)));
   }
 
   /** An attempt in doubt is made again only once it is known never to have arrived, so it needs no key of its own. */
-  async send(identity: SendIdentity): Promise<Delivery> {
+  async send(identity: SendIdentity, beforeLeaving: (note: AttemptNote) => void): Promise<Delivery> {
     const body = { ...this.plan.body, attachments: await this.#attachments(identity) };
     const hour = hourOf(Date.now());
     const note = { key: this.ledger.keyOf(identity, hour), before: this.#logPosition };
+    beforeLeaving(note);
     const answer = await attempt(this.context.request({
       method: "POST",
       path: this.plan.path,

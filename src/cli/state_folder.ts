@@ -1,0 +1,48 @@
+// Where the per-user state folder is, and whether a state folder is safe to use.
+import { dirname, isAbsolute, join } from "node:path";
+import type { Config } from "../config/config.ts";
+import { SettingError } from "../config/parsers.ts";
+import { isInside } from "../support/paths.ts";
+import { isGranted } from "./grants.ts";
+
+/** The variables that may name the folder's parent, each with the rest of the path. The first that is set counts. */
+const PLACES: [variable: string, rest: string][] = [
+  ["XDG_STATE_HOME", "postern"],
+  Deno.build.os === "windows"
+    ? ["LOCALAPPDATA", "postern"]
+    : ["HOME", Deno.build.os === "darwin" ? "Library/Application Support/postern" : ".local/state/postern"],
+];
+
+/** The platform's per-user folder for Postern, with the variable that tells it, where that may be read. */
+export function perUserFolder(): { path: string; variable: string } | undefined {
+  for (const [variable, rest] of PLACES) {
+    const parent = isGranted({ name: "env", variable }) ? Deno.env.get(variable) : undefined;
+    if (parent && isAbsolute(parent) && !parent.includes(",")) return { path: join(parent, rest), variable };
+  }
+  return undefined;
+}
+
+/** Whether Deno was told to allow this very folder, as by the flags that `grants` prints, and not a wider place. */
+export function isGrantedByName(path: string): boolean {
+  return isGranted({ name: "write", path }) && !isGranted({ name: "write", path: dirname(path) });
+}
+
+/** A path with its links followed, as far as it exists and may be read. */
+function realPathOf(path: string): string {
+  try {
+    return isGranted({ name: "read", path }) ? Deno.realPathSync(path) : path;
+  } catch {
+    return dirname(path) === path ? path : join(realPathOf(dirname(path)), path.slice(dirname(path).length));
+  }
+}
+
+/** Throws when the model could attach the state folder's files to a mail. */
+export function requireApart({ stateDir, attachDir, transport }: Config): void {
+  if (!stateDir || !attachDir || transport === "http") return;
+  const overlap = (one: string, other: string): boolean => isInside(one, other) || isInside(other, one);
+  if (!overlap(stateDir, attachDir) && !overlap(realPathOf(stateDir), realPathOf(attachDir))) return;
+  throw new SettingError(
+    `POSTERN_ATTACH_DIR (${attachDir}) overlaps the state folder (${stateDir}), whose files must never be attached. ` +
+      "Give it a folder of its own, or set POSTERN_STATE_DIR to another place.",
+  );
+}
