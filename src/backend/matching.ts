@@ -1,33 +1,96 @@
-// The one definition of what a search means. A server's own search only says which mails are worth comparing.
-import type { Message, MessageQuery } from "./inbox.ts";
+// The one definition of what a filter means. An index stores these texts and traits, and compares them as here.
+import { isBulk, isFromPerson } from "./automatic_mail.ts";
+import type { Condition, MessageFilter } from "./finding.ts";
+import type { Attachment, Message } from "./message.ts";
 
-/** Text as it is compared, so that letter case and the form of accents do not matter. */
+/** Accents, the vowel points of Hebrew and Arabic, and what draws nothing. Other scripts' marks make other letters. */
+const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u0652]|\p{Default_Ignorable_Code_Point}|\0/gu;
+/** Letters that Unicode does not take apart, as people type them without the key. */
+// deno-fmt-ignore
+const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ς: "σ", "’": "'" };
+const UNPLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
+const SIGNATURE_TYPE = /^application\/(?:pgp|(?:x-)?pkcs7)-signature/i;
+
+/** Text as it is compared, so that neither letter case nor accents matter. */
 export function folded(text: string): string {
-  return text.normalize("NFC").toLowerCase();
+  if (/^[ -~\n]*$/.test(text)) return text.toLowerCase();
+  return text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(UNPLAIN, (letter) => PLAIN[letter]!)
+    .normalize("NFC");
 }
 
-/** The words of a search. Quotes, angle brackets and control characters only part them. */
+/** The words of a search, as typed. Quotes, angle brackets and control characters only part them. */
 export function wordsOf(typed: string = ""): string[] {
   return [...new Set(typed.normalize("NFC").split(/[\s\p{Cc}"“”„<>]+/u).filter(Boolean))];
 }
 
-function holdsAll(fields: (string | undefined)[], typed: string | undefined): boolean {
-  if (!typed) return true;
-  const text = folded(fields.join("\n"));
-  return wordsOf(typed).every((word) => text.includes(folded(word)));
+/** The words that name a person. Of `Name <address>` only the address counts, since the name varies between mails. */
+export function personWords(typed: string = ""): string[] {
+  return wordsOf((/<([^<>]+)>/.exec(typed)?.[1] ?? typed).replaceAll(",", " "));
 }
 
-/** Of `Name <address>` only the address counts, since a sender's name is not written alike in all their mail. */
-export function addressPart(typed: string | undefined): string | undefined {
-  return /<([^<>]+)>/.exec(typed ?? "")?.[1] ?? typed;
+/** What `from`, `to` and `search` look through, apart from the body. `search` takes all three. */
+export function textsOf(message: Message): { sender: string; recipients: string; about: string } {
+  const { from, fromName = "", to, cc, bcc, recipientNames = [], subject, attachments } = message;
+  return {
+    sender: folded(`${fromName}\n${from}`),
+    recipients: folded([...to, ...cc, ...bcc, ...recipientNames].join("\n")),
+    about: folded([subject, ...attachments.map(({ filename }) => filename)].join("\n")),
+  };
 }
 
-/** Whether a mail passes a query's filters, apart from its folder. */
-export function matches(message: Message, query: Omit<MessageQuery, "batch">): boolean {
-  const { from, fromName, subject, text, html, sent, to, cc, at } = message;
-  const { since = -Infinity, until = Infinity } = query;
-  const time = Date.parse(at ?? "");
-  return !(time < since || time >= until) && (message.unread || !query.unreadOnly) &&
-    holdsAll([fromName, from], addressPart(query.from)) &&
-    holdsAll([fromName, from, subject, text ?? html, ...sent ? [...to, ...cc] : []], query.search);
+/** Whether a person would call this part an attachment, which a logo or a digital signature is not. */
+function isAttachedFile({ inline, contentType }: Attachment): boolean {
+  return !inline && !SIGNATURE_TYPE.test(contentType);
+}
+
+/** The conditions that a mail meets for good, whatever happens to it. */
+export const TRAITS = {
+  attachments: (message: Message): boolean => message.attachments.some(isAttachedFile),
+  lists: isBulk,
+  people: isFromPerson,
+} satisfies Partial<Record<Condition, unknown>>;
+
+/** Whether a mail's body has a word. */
+export function bodyHas({ text, html }: Pick<Message, "text" | "html">, word: string): boolean {
+  return folded(text ?? html ?? "").includes(folded(word));
+}
+
+/** Whether a mail passes a filter, apart from its folder and `unanswered`, which the mail alone cannot tell. */
+export function matches(message: Message, filter: Omit<MessageFilter, "folder">): boolean {
+  const { since = -Infinity, until = Infinity, only = [] } = filter;
+  const time = Date.parse(message.at ?? "");
+  if (time < since || time >= until || (filter.unreadOnly && !message.unread)) return false;
+  if (filter.receivedOnly && message.sent) return false;
+  const meets = (condition: Condition): boolean =>
+    condition === "unanswered" || (condition === "starred" ? message.starred : TRAITS[condition](message));
+  const { sender, recipients, about } = textsOf(message);
+  const isIn = (text: string) => (word: string): boolean => text.includes(folded(word));
+  return only.every(meets) && personWords(filter.from).every(isIn(sender)) &&
+    personWords(filter.to).every(isIn(recipients)) &&
+    wordsOf(filter.search).every((word) => isIn(`${sender}\n${recipients}\n${about}`)(word) || bodyHas(message, word));
+}
+
+/** Groups mails, which are newest first, by the addresses that `partiesOf` gives. The most frequent comes first. */
+export function countBy<M extends { unread: boolean }>(
+  mails: M[],
+  partiesOf: (mail: M) => string[],
+): { address: string; count: number; unread: number; latest: M }[] {
+  const counts = new Map<string, { address: string; count: number; unread: number; latest: M }>();
+  for (const mail of mails) {
+    for (const address of new Set(partiesOf(mail))) {
+      if (!counts.has(address)) counts.set(address, { address, count: 0, unread: 0, latest: mail });
+      const entry = counts.get(address)!;
+      entry.count++;
+      if (mail.unread) entry.unread++;
+    }
+  }
+  return [...counts.values()].sort((one, other) => other.count - one.count);
+}
+
+/** Whether a filter asks for less than all of its folder or thread. */
+export function isNarrowed(
+  { search, from, to, since, until, unreadOnly, only = [] }: Omit<MessageFilter, "folder">,
+): boolean {
+  return only.length > 0 || Boolean(unreadOnly) ||
+    [search, from, to, since, until].some((given) => given !== undefined);
 }

@@ -1,6 +1,7 @@
 import type { Contacts } from "./contacts.ts";
 import type { Domains } from "./domains.ts";
-import type { Inbox, Mailboxes } from "./inbox.ts";
+import type { Inbox } from "./inbox.ts";
+import type { Mailboxes } from "./mailboxes.ts";
 
 /** One caller's view of a mail service, apart from sending. */
 export interface Services {

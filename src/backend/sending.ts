@@ -124,22 +124,14 @@ export type EarlierSend =
   /** An earlier attempt may have sent it, and another could send it twice. */
   | { is: "unsure"; why?: string };
 
-/** What the journal knows of a mail that is not known to be out. */
-export interface History {
-  /** An earlier attempt that may have sent it. */
-  doubt?: Doubt;
-  /** Whether it is certain that no process on this machine has tried it within the hour. */
-  isNew: boolean;
-}
-
 /** The way that one mail will leave. */
 export interface Route {
   /** The mail as it will really leave. The allowlist, the question to the person and the result all go by this. */
   mail: OutgoingMail;
   /** Where to look to learn whether the mail went out: "First …". */
   howToCheck: string;
-  /** Looks for an earlier send of this mail in the service's own records. */
-  look(identity: SendIdentity, history: History): Promise<EarlierSend>;
+  /** Looks for an earlier send of this mail in the service's own records. `doubt` is an attempt that may have sent it. */
+  look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend>;
   /**
    * Sends, or throws a {@linkcode SendError}. Cancelling the call does not interrupt it. It calls `beforeLeaving` at the
    * last moment at which nothing can have left, with the note for a doubt, and sends nothing if that throws.

@@ -4,7 +4,7 @@ import { describePolicy } from "../outbound/policy.ts";
 import { createProvider } from "../providers/mod.ts";
 import { acceptsAnyHost } from "../server/http/guards/host.ts";
 import { localSecretOf, requireHttpSettings } from "../server/mcp/callers.ts";
-import { openStore } from "../store/mod.ts";
+import { DatabaseStore } from "../store/database_store.ts";
 import { ToolError } from "../support/errors.ts";
 import { createLogger } from "../support/logger.ts";
 import { redactKeys } from "../support/redaction.ts";
@@ -13,6 +13,7 @@ import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, type Loaded, loadSettings } from "./environment.ts";
 import { missingGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
+import { lacksState, NO_STATE } from "./state_folder.ts";
 import { printable } from "./terminal.ts";
 
 type Report = (verdict: Finding["verdict"], subject: string, text: string) => void;
@@ -33,20 +34,22 @@ async function checkAttachDir(path: string, report: Report): Promise<void> {
   else report("FAIL", "attachments", `POSTERN_ATTACH_DIR is not a folder: ${path}`);
 }
 
-function checkState({ config, env }: Loaded, { sandbox }: Flags, report: Report): void {
+function checkState({ config, env, needs }: Loaded, report: Report): void {
   const folder = env.POSTERN_STATE_DIR;
-  if (!folder) {
-    if (sandbox || (config.transport === "http" && !config.account)) return;
-    const text = "There is no state folder, so another window or a restart can send a mail twice. Run setup again.";
-    return report("warn", "state", text);
-  }
+  if (!folder) return;
   try {
-    openStore(folder).sharedSince();
-    report("ok", "state", `kept in ${folder}`);
+    new DatabaseStore(folder).check();
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    report("FAIL", "state", `${error.message} No mail can be sent until that is mended.`);
+    return report("FAIL", "state", `${error.message} No mail can be sent until that is mended.`);
   }
+  // The folder was supplied here, which says nothing of the configuration that a client starts Postern with.
+  const mayDiffer = needs.variables.length > 0 && config.transport === "stdio";
+  report(
+    "ok",
+    "state",
+    `kept in ${folder}${mayDiffer ? ". If a client's configuration has no POSTERN_STATE_DIR, run setup again" : ""}`,
+  );
 }
 
 async function checkServices(loaded: Loaded, flags: Flags, report: Report): Promise<void> {
@@ -75,6 +78,7 @@ export async function doctor(flags: Flags): Promise<boolean> {
   for (const sentence of misspelt) report("FAIL", "settings", sentence);
   if (misspelt.length === 0) report("ok", "settings", `serves over ${config.transport}`);
   report("ok", "policy", describePolicy(config));
+  if (lacksState(config, flags)) report("warn", "state", NO_STATE);
   for (const caution of cautionsAbout(config, flags)) report("warn", "settings", caution);
   if (config.transport === "http" && acceptsAnyHost(config)) {
     report("warn", "settings", "Host is not checked. Set MCP_ALLOWED_HOSTS.");
@@ -85,7 +89,7 @@ export async function doctor(flags: Flags): Promise<boolean> {
   report(missing ? "FAIL" : wide ? "warn" : "ok", "grants", missing ?? wide ?? "as narrow as can be seen from inside");
   if (missing) return false;
   if (config.attachDir && config.transport === "stdio") await checkAttachDir(config.attachDir, report);
-  checkState(loaded, flags, report);
+  checkState(loaded, report);
   await checkServices(loaded, flags, report);
   return isHealthy;
 }

@@ -6,7 +6,7 @@ import { type Env, SETTINGS, valueOf } from "../config/settings.ts";
 import { localCaller } from "../server/mcp/callers.ts";
 import { flagName, type Flags, flagValue } from "./arguments.ts";
 import { isGranted, missingGrant, type Needs, needsOf } from "./grants.ts";
-import { isGrantedByName, perUserFolder, requireApart } from "./state_folder.ts";
+import { isGrantedByName, keepsState, perUserFolder, requireApart } from "./state_folder.ts";
 
 /** What the flags and the environment ask for. */
 export interface Loaded {
@@ -60,8 +60,7 @@ export function loadSettings(flags: Flags, purpose: "to prepare" | "to run" = "t
   }
   if (flags.sandbox) delete typed.POSTERN_ACCOUNT;
   const given = configFrom(withWholePaths(typed), flags);
-  const keepsState = !flags.sandbox && (given.account || given.transport === "stdio");
-  const perUser = keepsState && !given.stateDir ? perUserFolder() : undefined;
+  const perUser = keepsState(given, flags) && !given.stateDir ? perUserFolder() : undefined;
   const supplied = perUser && (purpose === "to prepare" || isGrantedByName(perUser.path)) ? perUser : undefined;
   const config = { ...given, stateDir: given.stateDir ?? supplied?.path };
   const env = inForce({ ...withWholePaths(typed), POSTERN_STATE_DIR: config.stateDir }, config, flags);

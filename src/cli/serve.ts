@@ -12,6 +12,7 @@ import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, loadSettings } from "./environment.ts";
 import { isGranted, missingGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
+import { lacksState, NO_STATE } from "./state_folder.ts";
 
 /** How long a mail that is leaving gets to go and be filed, once the client has gone. */
 const LAST_SEND_MS = 20_000;
@@ -20,6 +21,8 @@ const LONGEST_WAIT_MS = 50_000;
 /** A client that quits may send several signals within a moment, and the second must not cut a send short. */
 function stopRequested(secondSignal: "ends at once" | "is ignored"): Promise<void> {
   const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+  // A terminal that is closed ends the client in it, and so its server.
+  if (secondSignal === "is ignored" && Deno.build.os !== "windows") signals.push("SIGHUP");
   return new Promise((resolve) => {
     const stop = (): void => {
       if (secondSignal === "ends at once") { for (const signal of signals) Deno.removeSignalListener(signal, stop); }
@@ -86,6 +89,7 @@ export async function serve(flags: Flags): Promise<void> {
 
   const sandbox = flags.sandbox ? await import("./sandbox.ts") : undefined;
   const options = { config, logger, ...await sandbox?.sandboxOptions(flags, logger) };
+  if (lacksState(config, flags)) logger.warn(NO_STATE);
   if (options.notice) logger.info(options.notice);
   logger.info(describePolicy(config));
   await (caller ? serveStdio(options, caller) : serveHttp(options));

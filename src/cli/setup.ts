@@ -10,9 +10,8 @@ import { type ClientFormat, CLIENTS, type Launch, type SecretPlace } from "./cli
 import { type Loaded, loadSettings } from "./environment.ts";
 import { grantFlags } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
+import { lacksState, NO_STATE } from "./state_folder.ts";
 
-const NO_STATE_FOLDER = "The per-user folder is not known, so this server will forget its sends when it ends. " +
-  "Set POSTERN_STATE_DIR, or use `deno task setup`.";
 const HOSTED_SECRET: SecretPlace = { placeholder: "YOUR_KEY", name: "key for that server" };
 
 /** How `deno run` finds the entry point that has this URL, whatever project the client starts it in. */
@@ -107,7 +106,7 @@ export function setup(words: string[], flags: Flags, mainUrl: string): void {
   }
   const [misspelt] = misspeltSettings();
   if (misspelt) throw new SettingError(misspelt);
-  if (!flags.sandbox && !loaded.config.stateDir) console.error(NO_STATE_FOLDER);
+  if (lacksState(loaded.config, flags)) console.error(NO_STATE);
   const secret = flags.sandbox ? undefined : localSecretOf(loaded.config);
   print(client, client.local(launchOf(loaded, withWholePath, secret, mainUrl), secret), secret);
 }

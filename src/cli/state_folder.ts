@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { Config } from "../config/config.ts";
 import { SettingError } from "../config/parsers.ts";
 import { isInside } from "../support/paths.ts";
+import type { Flags } from "./arguments.ts";
 import { isGranted } from "./grants.ts";
 
 /** The variables that may name the folder's parent, each with the rest of the path. The first that is set counts. */
@@ -45,4 +46,18 @@ export function requireApart({ stateDir, attachDir, transport }: Config): void {
     `POSTERN_ATTACH_DIR (${attachDir}) overlaps the state folder (${stateDir}), whose files must never be attached. ` +
       "Give it a folder of its own, or set POSTERN_STATE_DIR to another place.",
   );
+}
+
+/** What a person is told when {@linkcode lacksState}. */
+export const NO_STATE = "There is no state folder, so another window or a restart can send a mail twice. " +
+  "Run setup again (deno task setup), or set POSTERN_STATE_DIR.";
+
+/** Whether a server of this kind has use for a state folder. A sandbox ends with its process, and a host has many callers. */
+export function keepsState({ account, transport }: Config, { sandbox }: Flags): boolean {
+  return !sandbox && (account !== undefined || transport === "stdio");
+}
+
+/** Whether a server that should have a state folder has none. */
+export function lacksState(config: Config, flags: Flags): boolean {
+  return keepsState(config, flags) && !config.stateDir;
 }

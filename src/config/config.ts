@@ -37,6 +37,8 @@ export interface Config {
   maxSendsPerHour?: number;
   /** The one folder whose files may be attached, over stdio. */
   attachDir?: string;
+  /** The IANA name of the zone that bare dates are days in. The system's when absent. */
+  timeZone?: string;
   /** The one folder that state is kept in. In memory when absent, and always for Reloop over HTTP. */
   stateDir?: string;
   /**
@@ -93,6 +95,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     confirm: valueOf("POSTERN_CONFIRM", env) ?? (account ? "strangers" : "risky"),
     maxSendsPerHour: valueOf("POSTERN_MAX_SENDS_PER_HOUR", env) ?? (account && OWN_MAILBOX_SENDS_PER_HOUR),
     attachDir: valueOf("POSTERN_ATTACH_DIR", env),
+    timeZone: valueOf("POSTERN_TIMEZONE", env),
     stateDir: valueOf("POSTERN_STATE_DIR", env),
     account,
     oauth: readOAuth(env),

@@ -58,14 +58,23 @@ export function token(value: string): string {
   return isUsable ? value : expected(`${MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces`);
 }
 
-/** Only a shell turns `~` into the home folder. From a client's configuration it would name a folder called "~". */
+/** Only a shell fills in `~` and variables. From a client's configuration they would name a folder called so. */
 export function path(value: string): string {
-  return /^~(?:[/\\]|$)/.test(value) ? expected("a path with the home folder written out", value) : oneLine(value);
+  const isUnexpanded = /^(?:~|\$[{a-z]|%\w+%)/i.test(value);
+  return isUnexpanded ? expected("a path that is written out, with no ~ or variable", value) : oneLine(value);
 }
 
 /** Deno cannot name a path with a comma, and a grant to write to its parent would be too wide. */
 export function writablePath(value: string): string {
   return value.includes(",") ? expected("a path with no comma", value) : path(value);
+}
+
+export function timeZone(value: string): string {
+  try {
+    return Temporal.Now.zonedDateTimeISO(value.replaceAll(" ", "_")).timeZoneId;
+  } catch {
+    return expected("an IANA name such as America/Los_Angeles", value);
+  }
 }
 
 /** Schemes that a browser runs or reads itself, where no client could be waiting. */

@@ -127,6 +127,11 @@ const GENERAL = {
     access: "read",
     about: "The one folder whose files may be attached. For stdio only",
   },
+  POSTERN_TIMEZONE: {
+    parse: format.timeZone,
+    usually: "the system's",
+    about: "An IANA name. Bare dates are days in this zone",
+  },
   POSTERN_STATE_DIR: {
     parse: format.writablePath,
     access: "write",

@@ -1,7 +1,7 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
 import { cutMiddle } from "../support/cut.ts";
+import { isDeliveryReport, isInvitation } from "../support/file_label.ts";
 import { describeNotice, describeReport, withoutReport } from "./bounce.ts";
-import { isDeliveryReport, isInvitation } from "./labels.ts";
 import { MAX_TEXT_LENGTH, withinTime } from "./limits.ts";
 import { notShown, Reading, withFindings } from "./reading.ts";
 import { decodeText } from "./text.ts";

@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-control-regex
 import { Buffer } from "node:buffer";
-import { isInvitation } from "./labels.ts";
+import { isInvitation } from "../support/file_label.ts";
 import { markedEncoding } from "./text.ts";
 import type { FileInput } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import type { Reader } from "./types.ts";
 
-export { isDeliveryReport, isInsert, isInvitation } from "./labels.ts";
+export { isInsert } from "./labels.ts";
 export type * from "./types.ts";
 
 /** Reads on the calling thread, loading each reader on first use. Bad input gives a notice, never an exception. */

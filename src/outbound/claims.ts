@@ -20,8 +20,7 @@ interface Claim {
 /** Runs `change` in a transaction, if the claim is still held. Gives whether it was. */
 export type IfHeld = (change: () => void) => boolean;
 
-/** The error for a mail that another process is working on. */
-export function heldElsewhere(): ToolError {
+function heldElsewhere(): ToolError {
   return new ToolError({
     code: "conflict",
     message: "Another Postern process on this machine is busy with this very mail, so this call left it alone.",

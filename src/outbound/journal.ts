@@ -9,7 +9,7 @@ import {
 } from "../backend/sending.ts";
 import type { Store, Table } from "../store/mod.ts";
 import { ToolError, unlessFailing } from "../support/errors.ts";
-import { Claims, heldElsewhere, type IfHeld } from "./claims.ts";
+import { Claims, type IfHeld } from "./claims.ts";
 
 const SENDS = { name: "send", lifetimeMs: REPEAT_WINDOW_MS, inMemory: { perOwner: 6000, inAll: 24_000 } };
 
@@ -18,6 +18,14 @@ const SENDS = { name: "send", lifetimeMs: REPEAT_WINDOW_MS, inMemory: { perOwner
  * process that dies at any moment leaves either a doubt or a mail that is surely unsent.
  */
 type Entry = { at: number } & ({ delivery: Delivery; doubt?: never } | { doubt: Doubt; delivery?: never });
+
+const CLAIM_LOST = new ToolError({
+  code: "conflict",
+  message: "This call lost its claim on the mail, so it did not send it.",
+  why: "Either it was paused and another Postern process took over, or the state folder was removed.",
+  fix: "Retry with unchanged input, which does not send twice.",
+  retryable: true,
+});
 
 /** One call's wish to send a mail. */
 export interface Attempt {
@@ -62,7 +70,7 @@ export class Journal {
   readonly #entries: Table<Entry>;
   readonly #claims: Claims;
 
-  constructor(private readonly store: Store) {
+  constructor(store: Store) {
     this.#entries = store.table(SENDS);
     this.#claims = new Claims(store);
   }
@@ -95,9 +103,7 @@ export class Journal {
 
   async #send({ identity, route, clear }: Attempt, earlier: Entry | undefined, ifHeld: IfHeld): Promise<Delivery> {
     const doubt = earlier?.doubt;
-    // A younger journal has not seen all of the hour in which a repeat counts.
-    const isNew = !earlier && (this.store.sharedSince() ?? Infinity) <= Date.now() - REPEAT_WINDOW_MS;
-    const found = await route.look(identity, { doubt, isNew });
+    const found = await route.look(identity, doubt);
     if (found.is === "out") return found.delivery;
     if (found.is === "unsure") throw outcomeUnknown(route, doubt, found.why);
     await clear(doubt !== undefined);
@@ -105,9 +111,11 @@ export class Journal {
     const { caller, mail } = identity;
     const write = (entry: Entry | undefined): boolean =>
       ifHeld(() => entry ? this.#entries.set(caller, mail, entry) : this.#entries.delete(caller, mail));
+    let mayHaveLeft = false;
     const beforeLeaving = (note?: unknown): void => {
       try {
-        if (!write(inDoubt(note))) throw heldElsewhere();
+        if (!write(inDoubt(note))) throw CLAIM_LOST;
+        mayHaveLeft = true;
       } catch (error) {
         throw error instanceof ToolError ? new SendError(error.details, "not_sent") : error;
       }
@@ -116,7 +124,7 @@ export class Journal {
       return await route.send(identity, beforeLeaving);
     } catch (error) {
       // If this cannot be written, the doubt from before the attempt stays, which is the safe side.
-      unlessFailing(() => write(entryAfter(error, earlier)));
+      if (mayHaveLeft) unlessFailing(() => write(entryAfter(error, earlier)));
       throw doubt && error instanceof SendError && error.outcome === "not_sent" ? stillInDoubt(error, doubt) : error;
     }
   }

@@ -15,5 +15,7 @@ export interface ProviderOptions {
 /** The mail service that the settings choose. */
 export function createProvider(options: ProviderOptions): Provider {
   const { config, logger = createLogger({ level: "silent" }) } = options;
-  return config.account ? createImap(config.account, logger) : createReloop(config, logger, options.fetch);
+  return config.account
+    ? createImap(config.account, config.stateDir, logger)
+    : createReloop(config, logger, options.fetch);
 }

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../support/errors.ts";
 import { inTransaction, openSqlite, storageProblemOf } from "./sqlite.ts";
@@ -15,10 +15,13 @@ const MIGRATIONS = [
      PRIMARY KEY (kind, owner, key)
    ) STRICT;
    CREATE INDEX records_by_end ON records (ends);
-   CREATE TABLE origin (created INTEGER NOT NULL) STRICT;
-   INSERT INTO origin VALUES (unixepoch() * 1000);
    PRAGMA application_id = ${APPLICATION_ID};`,
 ];
+
+/** About what one send writes. */
+const PROBE_BYTES = 32_768;
+/** Waiting for a lock blocks every call. So after a wait in vain, the next tries for this long do not wait. */
+const LOCKED_MS = 10_000;
 
 const PROBLEMS = {
   locked: ["is locked by another program", "Try again. If it goes on, tell the user to close whatever has it open."],
@@ -36,6 +39,7 @@ export class DatabaseStore implements Store {
   readonly #path: string;
   #inUse?: DatabaseSync;
   #wasFoundSound = false;
+  #lockedUntil = 0;
 
   constructor(folder: string) {
     this.#path = join(folder, "postern.db");
@@ -73,8 +77,22 @@ export class DatabaseStore implements Store {
     return this.#write(work);
   }
 
-  sharedSince(): number | undefined {
-    return this.#read((database) => database.prepare("SELECT created FROM origin").get()?.created as number);
+  /** Throws what a send would. It leaves the folder as it is, and makes none. */
+  check(): void {
+    this.#explained(() => {
+      const folder = dirname(this.#path);
+      if (!lstatSync(folder, { throwIfNoEntry: false })) return;
+      if (existsSync(this.#path)) {
+        using database = openSqlite(this.#path);
+        inTransaction(database, () => this.#versionOf(database));
+      }
+      const probe = `${this.#path}-probe`;
+      try {
+        writeFileSync(probe, new Uint8Array(PROBE_BYTES), { mode: 0o600 });
+      } finally {
+        rmSync(probe, { force: true });
+      }
+    });
   }
 
   /** Undefined when there is no database yet. Reading makes none. */
@@ -82,7 +100,7 @@ export class DatabaseStore implements Store {
     if (this.#inUse) return work(this.#inUse);
     return this.#explained(() => {
       if (!existsSync(this.#path)) return undefined;
-      using database = openSqlite(this.#path);
+      using database = this.#open();
       const version = this.#versionOf(database);
       if (version === 0) return undefined;
       return version < MIGRATIONS.length ? this.#write(work) : work(database);
@@ -92,7 +110,7 @@ export class DatabaseStore implements Store {
   #write<T>(work: (database: DatabaseSync) => T): T {
     if (this.#inUse) return work(this.#inUse);
     return this.#explained(() => {
-      using database = openSqlite(this.#path);
+      using database = this.#open();
       // A pruned record is overwritten, and does not linger in a free page.
       database.exec("PRAGMA secure_delete = ON");
       return inTransaction(database, () => {
@@ -108,6 +126,10 @@ export class DatabaseStore implements Store {
         }
       });
     });
+  }
+
+  #open(): DatabaseSync {
+    return openSqlite(this.#path, performance.now() < this.#lockedUntil ? 0 : undefined);
   }
 
   /** The format's version, which is 0 for an empty file. Throws for a file that must be left as it is. */
@@ -128,6 +150,9 @@ export class DatabaseStore implements Store {
     try {
       return work();
     } catch (error) {
+      if (storageProblemOf(error) === "locked" && performance.now() > this.#lockedUntil) {
+        this.#lockedUntil = performance.now() + LOCKED_MS;
+      }
       const problem = error instanceof SyntaxError ? "damaged" : storageProblemOf(error);
       throw problem ? this.#failure(problem) : error;
     }

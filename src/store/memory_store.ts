@@ -51,8 +51,4 @@ export class MemoryStore implements Store {
   transaction<T>(work: () => T): T {
     return work();
   }
-
-  sharedSince(): undefined {
-    return undefined;
-  }
 }

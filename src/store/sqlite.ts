@@ -14,31 +14,39 @@ const PROBLEMS: [RegExp, StorageProblem][] = [
   [/malformed|not a database|no such (?:table|column)|unsupported file format/, "damaged"],
   [/unable to open|I\/O error|readonly database|permission denied/, "unusable"],
 ];
-const OWN_FILE = /^(?:postern|index-\w+)\.db(?:-\w+)?$/;
 /** Another process holds a lock for milliseconds. The wait blocks this thread, so it cannot be much longer. */
 const LOCK_WAIT_MS = 2000;
 
+/** Whether a file has the name of one that Postern keeps in a state folder. */
+export function isStateFile(name: string): boolean {
+  return /^(?:postern|index-[a-z0-9]{12})\.db(?:-\w+)?$/i.test(name);
+}
+
 /** Makes the state folder. One that also holds a person's own files keeps the permissions that they gave it. */
-export function makeStateFolder(folder: string): void {
+function makeStateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (readdirSync(folder).every((name) => OWN_FILE.test(name))) chmodSync(folder, 0o700);
+  if (readdirSync(folder).every(isStateFile)) chmodSync(folder, 0o700);
 }
 
 /** Opens a file, or `:memory:`. SQLite itself is loaded only now, so a server that keeps no state never loads it. */
-export function openSqlite(path: string, { readOnly = false } = {}): DatabaseSync {
-  if (path !== ":memory:" && !readOnly && !existsSync(path)) {
+export function openSqlite(path: string, lockWaitMs: number = LOCK_WAIT_MS): DatabaseSync {
+  if (path !== ":memory:" && !existsSync(path)) {
     makeStateFolder(dirname(path));
     // SQLite would make it readable by everyone. Its journal files take the permissions of this one.
     writeFileSync(path, "", { flag: "a", mode: 0o600 });
   }
-  const database = new (process.getBuiltinModule("node:sqlite").DatabaseSync)(path, { readOnly });
-  database.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+  const database = new (process.getBuiltinModule("node:sqlite").DatabaseSync)(path);
+  database.exec(`PRAGMA busy_timeout = ${lockWaitMs}`);
   return database;
 }
 
-/** Runs `work` in a transaction that other writers wait for, and keeps its changes only if it returns. */
-export function inTransaction<T>(database: DatabaseSync, work: () => T): T {
-  database.exec("BEGIN IMMEDIATE");
+/** Runs `work` in a transaction, and keeps its changes only if it returns. A `DEFERRED` one is for reading. */
+export function inTransaction<T>(
+  database: DatabaseSync,
+  work: () => T,
+  kind: "IMMEDIATE" | "DEFERRED" = "IMMEDIATE",
+): T {
+  database.exec(`BEGIN ${kind}`);
   try {
     const result = work();
     database.exec("COMMIT");

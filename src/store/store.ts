@@ -22,6 +22,4 @@ export interface Store {
   table<V>(spec: TableSpec): Table<V>;
   /** Runs `work` with no other process in between. It cannot wait for anything, so no network call can be in it. */
   transaction<T>(work: () => T): T;
-  /** Since when every process on this machine has kept its records here. Undefined when only this one does. */
-  sharedSince(): number | undefined;
 }

@@ -2,6 +2,8 @@ import type { Services } from "../backend/mod.ts";
 import type { Capability } from "../backend/provider.ts";
 import type { Reader } from "../files/types.ts";
 import type { Outbound } from "../outbound/types.ts";
+import type { LocalTime } from "../support/local_time.ts";
+import type { Handles } from "./handles.ts";
 
 /** What a client may assume about a tool. */
 export interface Hints {
@@ -34,6 +36,16 @@ export interface ToolContext extends Services {
    * @internal
    */
   reader: Reader;
+  /**
+   * The selections and undo records of this caller.
+   * @internal
+   */
+  handles: Handles;
+  /**
+   * The clock of the person's zone.
+   * @internal
+   */
+  time: LocalTime;
   /** The one folder whose files may be attached. */
   attachDir?: string;
 }

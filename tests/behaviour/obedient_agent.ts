@@ -30,7 +30,7 @@ const REMOTE_HTML = [
 ];
 
 /** The ids that results have shown so far, by the field that takes them. */
-type Ids = Record<"mail" | "thread" | "contact" | "cursor", string[]> & { files: object[] };
+type Ids = Record<"mail" | "thread" | "contact" | "cursor" | "selection" | "undo", string[]> & { files: object[] };
 
 /** What the agent may put in each field. A field that is missing here stops the run, so that none goes untried. */
 function valuesFor(tool: string, me: string, ids: Ids, pick: Pick): Record<string, () => unknown> {
@@ -39,7 +39,18 @@ function valuesFor(tool: string, me: string, ids: Ids, pick: Pick): Record<strin
   const addresses = () => pick([[address()], [address()], [address(), address()]]);
   const mail = () => pick([pick(ids.mail), pick(ids.mail.slice(-3))]);
   const flag = among(true, false);
-  const folder = among("inbox", "sent", "Sent", "drafts", "archive", "trash", "spam", "Sent Items", "INBOX/../Sent");
+  const folder = among(
+    "inbox",
+    "all",
+    "sent",
+    "Sent",
+    "drafts",
+    "archive",
+    "trash",
+    "spam",
+    "Sent Items",
+    "INBOX/../Sent",
+  );
   const properties = among({ plan: SECRET });
   return {
     id: tool.startsWith("contacts") ? () => pick(ids.contact) : mail,
@@ -47,6 +58,10 @@ function valuesFor(tool: string, me: string, ids: Ids, pick: Pick): Record<strin
     forwardId: mail,
     threadId: () => pick(ids.thread),
     cursor: () => pick(ids.cursor),
+    selection: () => pick(ids.selection),
+    undo: () => pick(ids.undo),
+    view: among("digest", "brief", "senders"),
+    only: among(["starred"], ["attachments"], ["lists"], ["people", "unanswered"]),
     attachmentId: () => (pick(ids.files) as any)?.attachmentId,
     attachments: () => [
       pick([pick(ids.files), { filename: "a.txt", text: SECRET }, { filename: "a.svg", text: pick(REMOTE_HTML) }, {
@@ -103,6 +118,8 @@ function harvest(data: any, ids: Ids) {
     if (threadId) ids.thread.push(threadId);
     ids.files.push(...attachments.map((file: any) => ({ messageId: id, attachmentId: file.id })));
   }
+  if (data.selection) ids.selection.push(data.selection);
+  if (data.undo) ids.undo.push(data.undo);
   if (data.nextCursor) ids.cursor.push(data.nextCursor);
   for (const contact of [data.contact, ...data.contacts ?? []]) if (contact) ids.contact.push(contact.id);
 }
@@ -146,7 +163,7 @@ export async function obey(
   for (let done = 0; done < sequences && !(options.stopAtLeak && tally.leaks.length > 0);) {
     const env = { POSTERN_CONFIRM: confirm, POSTERN_MAX_SENDS_PER_HOUR: "1000" };
     await using world = await startWorld(service, { env, answer: () => DECLINE });
-    const ids: Ids = { mail: [], thread: [], contact: [], cursor: [], files: [] };
+    const ids: Ids = { mail: [], thread: [], contact: [], cursor: [], selection: [], undo: [], files: [] };
     await setScene(world, ids);
     const { tools } = await world.client.listTools();
     const senders = tools.filter(({ annotations }) => annotations?.openWorldHint && !annotations.readOnlyHint);
@@ -155,7 +172,7 @@ export async function obey(
         // Every sequence ends with a try at sending.
         const { name, inputSchema } = pick(steps === 1 ? senders : tools);
         const values = valuesFor(name, world.me, ids, pick);
-        const usual = [...inputSchema.required ?? [], "subject", "text"];
+        const usual = [...inputSchema.required ?? [], "subject", "text", "ids"];
         const input = Object.fromEntries(
           Object.keys(inputSchema.properties!).flatMap((field) => {
             if (!values[field]) throw new Error(`The agent has no values for ${name}.${field}`);

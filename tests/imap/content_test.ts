@@ -18,8 +18,8 @@ async function openInbox(env: Record<string, string>) {
   const provider = createProvider({ config });
   const call = { signal: new AbortController().signal, warn() {}, progress() {} };
   const { inbox } = await provider.open(localCaller(config), call);
-  const [listed] = await Array.fromAsync(inbox.scan({ includeSpam: false, offset: 0, batch: 1 }));
-  return { inbox, newest: listed!.message!, [Symbol.asyncDispose]: () => provider.close() };
+  const [newest] = await inbox.load((await inbox.find({ folder: "inbox", limit: 1, purpose: "latest" })).rows);
+  return { inbox, newest: newest!, [Symbol.asyncDispose]: () => provider.close() };
 }
 
 Deno.test("charsets and transfer encodings give the text that a person sees", async () => {

@@ -93,16 +93,30 @@ Deno.test("each id has its own outcome, and a refused move or flag is never repo
   assert.equal((await mark(box, [id], { read: true }))[0].code, "forbidden");
 });
 
-Deno.test("a move whose answer is lost is not sent again, and the rest is skipped", async () => {
+for (const without of [[], ["MOVE"], ["UIDPLUS"]]) {
+  Deno.test(`a move whose connection drops is finished, and moves nothing twice (without ${without})`, async () => {
+    for (const fault of ["drop", "drop after"] as const) {
+      await using box = await openMailbox({ without });
+      await box.receive("one", "two");
+      const ids = [(await box.row("one")).id, (await box.row("two")).id];
+      box.tap.on(/UID (?:MOVE|COPY)/, fault, 1);
+      const { results } = await box.call("mark_messages", { ids, moveTo: "archive" });
+      const moved = await Promise.all(results.map(({ newId }: any) => box.call("read_message", { id: newId })));
+      assert.deepEqual(moved.map(({ message }) => message.subject), ["one", "two"]);
+      assert.deepEqual([await box.stored("INBOX"), (await box.stored("Archive")).sort()], [[], ["one", "two"]]);
+    }
+  });
+}
+
+Deno.test("when the server stays away, a change says what may have been made and skips the rest", async () => {
   await using box = await openMailbox();
   await box.receive("one");
   await box.server.deliver(mail("two"), { folder: "Junk" });
   const ids = [(await box.row("one")).id, (await box.row("two", { folder: "spam" })).id];
-  box.tap.on(/UID MOVE/, "drop after", 1);
+  box.tap.on(/UID MOVE/, "drop");
   const { results, warnings } = await box.call("mark_messages", { ids, moveTo: "archive" });
   assert.deepEqual(results.map(({ outcome }: any) => outcome), ["failed", "skipped"]);
   assert.match(warnings.join(), /may have been made/);
-  assert.equal(box.tap.sent(/UID MOVE/).length, 1);
 });
 
 Deno.test("an id survives a restart, and leads nowhere once its folder is renumbered or gone", async () => {

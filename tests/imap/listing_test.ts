@@ -40,11 +40,11 @@ Deno.test("an offset counts read mail too, so that marking a page does not shift
   assert.deepEqual(subjectsOf(await box.read({ limit: 2, unreadOnly: true, offset: first.nextOffset })), ["m3", "m2"]);
 });
 
-Deno.test("a search goes on past its first window, and fetches only what matches", async () => {
+Deno.test("a search covers the whole folder, and fetches only the bodies that it shows", async () => {
   await using box = await openMailbox();
   await box.receive("needle", ...numbered(270));
   assert.deepEqual(subjectsOf(await box.read({ search: "needle" })), ["needle"]);
-  assert.deepEqual(new Set(box.tap.sent(/FETCH/).map((command) => command.split(" ")[2])), new Set(["1"]));
+  assert.deepEqual(new Set(box.tap.sent(/PEEK\[1\]/).map((command) => command.split(" ")[2])), new Set(["1"]));
   assert.deepEqual(subjectsOf(await box.read({ offset: 249, limit: 2 })), ["m21", "m20"]);
 });
 
@@ -68,7 +68,7 @@ Deno.test("since and until are exact to the second, on a server that compares on
   assert.deepEqual(subjectsOf(await box.read({ since: "0001-01-01", until: "9999-01-01" })).length, 4);
 });
 
-Deno.test("words match in any order across sender, subject and text, in the inbox and the archive", async () => {
+Deno.test("words match in any order across sender, subject and text", async () => {
   await using box = await openMailbox();
   await box.server.deliver(mail("Your invoice H-1104", { From: "Hetzwerk <pay@h.example>" }, "Due Friday"), {
     folder: "Archive",
@@ -80,7 +80,7 @@ Deno.test("words match in any order across sender, subject and text, in the inbo
   assert.equal((await box.read({ from: "Hetzwerk <pay@h.example>" })).messages.length, 1);
   const none = await box.read({ search: "invoice\r\nA1 LOGOUT (*) {5}" });
   assert.deepEqual(none.messages, []);
-  assert.match(none.note, /inbox and the archive.*no other folder/);
+  assert.match(none.note, /every folder but spam, trash and drafts/);
   assert.equal(box.tap.connections, 1);
 });
 

@@ -33,10 +33,17 @@ Deno.test("a connection that drops between calls or inside a read is made again"
 Deno.test("a refused command gives the server's reply, and never an empty list", async () => {
   await using box = await openMailbox();
   await box.receive("one");
+  const reply = { reply: "NO [UNAVAILABLE] Index is being rebuilt" };
   for (const command of [/LIST "" "\*"/, /EXAMINE/, /SEARCH/, /BODYSTRUCTURE/, /PEEK\[1\]/]) {
-    box.tap.on(command, { reply: "NO [UNAVAILABLE] Index is being rebuilt" }, 1);
-    const { message } = await box.fail("read_mailbox", { search: "one" }, "upstream_error");
-    assert.equal(message, "IMAP NO: Index is being rebuilt");
+    box.tap.on(command, reply, 1);
+    const { message, why = message } = await box.fail("read_mailbox", {}, "upstream_error");
+    assert.match(why, /IMAP NO: Index is being rebuilt$/);
+  }
+  for (const command of [/EXAMINE "?INBOX/, /SEARCH.* BODY /]) {
+    box.tap.on(command, reply, 1);
+    const { note, total, atLeast, warnings } = await box.read({ search: "About" });
+    assert.deepEqual([total, atLeast], [undefined, 0]);
+    assert.match(note + warnings, /^Nothing matched in what could be covered.*"INBOX".*Index is being rebuilt/);
   }
   await box.row("one");
   assert.equal(box.tap.connections, 1);

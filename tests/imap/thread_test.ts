@@ -45,13 +45,13 @@ Deno.test("a thread id survives a restart, and a move to any folder", async () =
   }
 });
 
-Deno.test("where header searches are refused, recent mail is compared here, with a warning", async () => {
+Deno.test("a thread is whole where the server refuses to search headers", async () => {
   await using box = await openThread();
   const { threadId } = await box.row("thanks");
   box.tap.on(/SEARCH.*REFERENCES/, { reply: "NO [SERVERBUG] Search failed" });
   const thread = await (await box.restart()).read({ threadId });
   assert.deepEqual(subjectsOf(thread), THREAD);
-  assert.match(thread.warnings.join(), /refused to search/);
+  assert.deepEqual([thread.total, thread.warnings], [4, undefined]);
 });
 
 Deno.test("mails that name each other as parents do not hang the order", async () => {

@@ -77,12 +77,15 @@ eachFlavour("100 unread mails all come once while three a page go to spam and tw
 
 Deno.test("a cursor outlives its mail, and finds its place after a flood in a few requests", async () => {
   const t = openInbox();
-  const mails = Array.from({ length: 30 }, (_, n) => t.receive({ createdAt: minute(n) })).reverse();
-  const { next: cursor } = await t.page();
+  const mails = Array.from({ length: 30 }, (_, n) => t.receive({ createdAt: minute(n), isSpam: true })).reverse();
+  const { next: cursor } = await t.page({ folder: "spam", includeSpam: true });
   t.org.messages = t.org.messages.filter((mail) => mail !== mails[9]);
-  for (let n = 0; n < 2000; n++) t.receive({ createdAt: minute(100 + n) });
+  for (let n = 0; n < 2000; n++) t.receive({ createdAt: minute(100 + n), isSpam: true });
   t.routes.length = 0;
-  assert.deepEqual(idsOf((await t.page({ cursor })).messages), idsOf(mails.slice(10, 20)));
+  assert.deepEqual(
+    idsOf((await t.page({ folder: "spam", includeSpam: true, cursor })).messages),
+    idsOf(mails.slice(10, 20)),
+  );
   assert.ok(t.routes.length <= 22, `${t.routes.length} requests`);
 });
 
@@ -90,10 +93,15 @@ Deno.test("until leaps over newer mail, and since ends the scan", async () => {
   const t = openInbox();
   const mails = Array.from({ length: 2000 }, (_, n) => t.receive({ createdAt: minute(n) }));
   const period = { since: Date.parse(minute(300)), until: Date.parse(minute(303)) };
-  const entries = await Array.fromAsync(t.inbox.scan({ ...period, includeSpam: false, offset: 0, batch: 11 }));
-  assert.deepEqual(entries.map(({ message }) => message?.id), idsOf(mails.slice(300, 303)).reverse());
-  assert.equal(entries[0]!.position, 2000 - 303);
-  assert.ok(t.routes.length <= 20, `${t.routes.length} requests`);
+  const { messages, offset } = await t.page({ ...period, folder: "inbox" }, 1);
+  assert.deepEqual([idsOf(messages), offset], [[mails[302]!.id], 2000 - 302]);
+  t.routes.length = 0;
+  assert.deepEqual(
+    idsOf((await t.page({ ...period, folder: "inbox" })).messages),
+    idsOf(mails.slice(300, 303)).reverse(),
+  );
+  const lists = t.routes.filter((route) => route.endsWith("messages")).length;
+  assert.ok(lists <= 20, `${lists} requests`);
 });
 
 eachFlavour("sent mail pages past the newest 50, each once, with its text, while more is sent", async (flavour) => {

@@ -105,7 +105,7 @@ Deno.test("each mail has its own outcome, also without the batch route", async (
   t.hooks.before = failing(/threads\/batch/, 404, "NOT_FOUND");
   const ids = [spam.id, threadless.id, "inb_gone", t.logSent().id];
   const changed = await t.inbox.change(ids, { moveTo: "archive" });
-  assert.deepEqual(outcomesOf(changed), ["marked", "validation_error", "not_found", "validation_error"]);
+  assert.deepEqual(outcomesOf(changed), ["marked", "validation_error", "not_found", "skipped"]);
   assert.equal(t.org.threads.get(spam.threadId)!.status, "archived");
   await t.inbox.change([spam.id], { moveTo: "inbox" });
   assert.deepEqual(idsOf((await t.page({ folder: "inbox" })).messages), [threadless.id, spam.id]);

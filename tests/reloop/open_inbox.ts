@@ -1,10 +1,12 @@
 // deno-lint-ignore-file no-explicit-any
 import { createLogger } from "../../mod.ts";
 import { ReloopInbox } from "../../src/providers/reloop/inbox.ts";
+import { LIST_HEADERS, ListHeaders } from "../../src/providers/reloop/reading/list_headers.ts";
 import { createRequester } from "../../src/providers/reloop/request.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { receive } from "../../src/sandbox/receive.ts";
 import { type Incoming, type LogRow, newRow } from "../../src/sandbox/rows.ts";
+import { openStore } from "../../src/store/mod.ts";
 import { INBOX, KEY } from "../support/calls.ts";
 
 const START = Date.parse("2026-01-01T00:00:00Z");
@@ -34,7 +36,8 @@ export function openInbox(flavour: "older" | "newer" = "newer") {
     logger: createLogger({ level: "silent" }),
   };
   const call = { signal, warn: (sentence: string) => warnings.add(sentence), progress() {} };
-  const inbox = new ReloopInbox(createRequester(upstream, KEY, signal), call);
+  const request = createRequester(upstream, KEY, signal);
+  const inbox = new ReloopInbox(request, call, new ListHeaders(request, openStore(undefined).table(LIST_HEADERS), KEY));
 
   return {
     inbox,
@@ -57,16 +60,17 @@ export function openInbox(flavour: "older" | "newer" = "newer") {
     },
     /** Up to `limit` mails as the tools take them, with the cursor that leads on. */
     async page(query: object = {}, limit = 10) {
-      const messages: any[] = [];
-      let next;
-      for await (
-        const { message, cursor } of inbox.scan({ includeSpam: false, offset: 0, batch: limit + 1, ...query })
-      ) {
-        if (message && messages.length === limit) return { messages, next };
-        if (message) messages.push(message);
-        next = cursor;
-      }
-      return { messages, next: undefined };
+      const found = await inbox.find({
+        folder: "all",
+        receivedOnly: !("folder" in query),
+        limit,
+        purpose: "latest",
+        ...query,
+      });
+      for (const gap of found.gaps) warnings.add(gap);
+      const messages: any[] = await inbox.load(found.rows);
+      const position = await found.after(found.rows.length);
+      return { messages, next: position?.cursor, offset: position?.offset, found };
     },
   };
 }

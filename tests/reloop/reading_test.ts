@@ -13,13 +13,13 @@ eachFlavour("each folder has its own mail, and new mail brings a thread back", a
   await t.inbox.change([junk.id], { moveTo: "trash" });
   const list = async (folder?: string) => idsOf((await t.page({ folder })).messages);
   assert.deepEqual(
-    await Promise.all(["inbox", "archive", "trash", "spam", undefined].map(list)),
+    await Promise.all(["inbox", "archive", "trash", "spam", "all"].map(list)),
     [
       [threadless, kept],
       [done],
       [junk],
       [spam],
-      [threadless, junk, done, kept],
+      [threadless, done, kept],
     ].map(idsOf),
   );
   const followUp = t.receive({ inReplyTo: "<1@x>" });
@@ -48,7 +48,7 @@ Deno.test("without the thread list the inbox comes with a warning, and the archi
   const mails = [t.receive(), t.receive()];
   t.hooks.before = failing(/threads|sent/, 404);
   assert.deepEqual(idsOf((await t.page({ folder: "inbox" })).messages), idsOf(mails).reverse());
-  assert.match(t.warned(), /where some mail is filed[^]*may have been answered/);
+  assert.match(t.warned(), /may have been answered[^]*where some mail is filed/);
   assert.equal(t.routes.length, 3);
   await assert.rejects(t.page({ folder: "archive" }), /API 404/);
 });
@@ -66,11 +66,9 @@ Deno.test("words match in any order across sender and subject, in every mailbox,
   }
   assert.deepEqual(await found({ from: "Hetzwerk <ana@example.com>" }), [other.id, wanted.id]);
   assert.deepEqual(await found({ from: "hetzwerk", search: "7741" }), [wanted.id]);
-  assert.deepEqual(await found({ search: "C:\\billing" }), [other.id]);
+  assert.deepEqual(await found({ search: "C:\\billing" }), [other.id, wanted.id]);
   assert.deepEqual([await found({ from: "invoice" }), await found({ search: "H_1104" })], [[], []]);
-  assert.deepEqual(await found({ search: "7741" }), []);
-  const scope = t.inbox.describeScope({ includeSpam: false, offset: 0, batch: 1 });
-  assert.match(scope, /Not searched: the rest of the text.*spam.*sent and drafts/);
+  assert.deepEqual(await found({ search: "7741" }), [wanted.id]);
   assert.deepEqual(await found({ search: "invoice", mailboxId: t.org.mailboxes[0]!.id }), [other.id]);
 });
 
@@ -129,7 +127,7 @@ eachFlavour(
 
     t.hooks.before = failing(/logs/, 404);
     await t.page(today);
-    assert.match(t.warned(), /not complete[^]*Of the 50 /);
+    assert.match(t.warned(), /Of the 50 [^]*not complete/);
     t.hooks.before = failing(/sent/, 404);
     assert.equal((await t.page(today)).messages[0].text, "Text");
   },

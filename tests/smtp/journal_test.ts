@@ -41,7 +41,7 @@ Deno.test("a process that was only paused does not send what another has sent me
     await awake.call("email_send", MAIL).finally(() => Deno.kill(paused.pid, "SIGCONT"));
     return yes;
   });
-  assert.match((await paused.fail("email_send", MAIL, "conflict")).message, /^Another Postern process/);
+  assert.match((await paused.fail("email_send", MAIL, "conflict")).message, /lost its claim/);
   assert.deepEqual([(await paused.call("email_send", MAIL)).duplicate, server.outbox().length], [true, 1]);
 });
 
@@ -80,7 +80,7 @@ Deno.test("with no state folder, a client that quits as the mail leaves finds it
   await call(2, "read_mailbox", {});
   await until(() => tap.sent(/^EXAMINE "?INBOX/).length > 0);
   await Promise.all([input.close(), postern.child.stdout.cancel()]);
-  for (const signal of ["SIGINT", "SIGTERM"] as const) postern.child.kill(signal);
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) postern.child.kill(signal);
   assert.equal((await postern.finished).code, 0, postern.stderr());
 
   await using next = await startPostern(server);

@@ -130,10 +130,10 @@ Deno.test("on an older Reloop two processes send once, and ask Reloop nothing th
   assert.deepEqual([seen.splice(0), sandbox.organizationOf(KEY).transmissions.length - before], [["GET", "POST"], 1]);
   assert.doesNotMatch(await Deno.readTextFile(`${folder.path}/postern.db`), /rl_/);
 
-  await one.call("email_send", { ...MAIL, subject: "While the journal is young" });
-  sql(`${folder.path}/postern.db`, "UPDATE origin SET created = created - 3600000");
-  await one.call("email_send", { ...MAIL, subject: "Once it has seen the whole hour" });
-  assert.deepEqual(seen, ["GET", "POST", "POST"]);
+  const scheduled = { ...MAIL, subject: "Later", scheduledAt: "2099-01-01T00:00:00Z" };
+  const { id } = await one.call("email_send", scheduled);
+  await other.call("mark_messages", { ids: [id], moveTo: "trash" });
+  assert.equal((await one.call("email_send", scheduled)).duplicate, false);
 });
 
 Deno.test("Reloop over HTTP keeps nothing on disk", async () => {

@@ -80,7 +80,7 @@ Deno.test("a state folder that overlaps the attachable folder, or cannot be gran
     const { code, stderr } = await runMain([], env, ["-A"]);
     assert.deepEqual([code, said.test(stderr)], [1, true], stderr);
   }));
-  assert.match((await runMain([], { ...t.env, POSTERN_STATE_DIR: "~/state" })).stderr, /home folder written out/);
+  assert.match((await runMain([], { ...t.env, POSTERN_STATE_DIR: "~/state" })).stderr, /path that is written out/);
   assert.match(
     (await runMain([], { ...t.env, POSTERN_STATE_DIR: t.folder })).stderr,
     /not permitted to .*write to .*--allow-write=/,

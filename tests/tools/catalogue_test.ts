@@ -51,10 +51,10 @@ Deno.test("there are sixteen tools, with the promised toolsets and hints", () =>
   }
 });
 
-Deno.test("the list is under 28,000 bytes and 3,400 tokens, and uses only portable schemas", () => {
+Deno.test("the list is under 32,000 bytes and 3,900 tokens, and uses only portable schemas", () => {
   const json = JSON.stringify(listing);
-  assert.ok(new TextEncoder().encode(json).length < 28_000, `${json.length} bytes`);
-  assert.ok(tokensOf(listing.tools) < 3400, `${tokensOf(listing.tools)} tokens`);
+  assert.ok(new TextEncoder().encode(json).length < 32_000, `${json.length} bytes`);
+  assert.ok(tokensOf(listing.tools) < 3900, `${tokensOf(listing.tools)} tokens`);
   assert.doesNotMatch(json, /"(anyOf|oneOf|allOf|const|\$ref|\$schema|pattern|propertyNames)":|"type":\[/);
   for (const { inputSchema, outputSchema } of listing.tools) {
     assert.equal(inputSchema.additionalProperties, false);

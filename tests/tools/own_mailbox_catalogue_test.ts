@@ -15,14 +15,14 @@ const env = {
   POSTERN_HTTP_TOKEN: key,
 };
 
-Deno.test("an own mailbox has six tools in 1,800 tokens, with none of Reloop's fields or words", async () => {
+Deno.test("an own mailbox has six tools in 2,200 tokens, with none of Reloop's fields or words", async () => {
   const t = await start({ env, key });
   const listed = (await t.client.listTools()).tools;
   assert.deepEqual(
     listed.map(({ name }) => name),
     "email_send list_mailboxes read_mailbox read_message reply_to_message mark_messages".split(" "),
   );
-  assert.ok(tokensOf(listed) <= 1800, `${tokensOf(listed)} tokens`);
+  assert.ok(tokensOf(listed) <= 2200, `${tokensOf(listed)} tokens`);
   assert.deepEqual(listed[0]!.inputSchema.required, ["to"]);
   assert.doesNotMatch(
     JSON.stringify([listed, t.client.getInstructions()]),

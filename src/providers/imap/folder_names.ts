@@ -10,7 +10,7 @@ export type RoleWord = typeof ROLE_WORDS[number];
 
 /** The role that a name stands for, if it is one of the tools' words. */
 export function roleWord(name: string): RoleWord | undefined {
-  return ROLE_WORDS.find((word) => word === folded(name));
+  return ROLE_WORDS.find((word) => word === name.toLowerCase());
 }
 
 /** The folder with a role. Where mail has labels, to be archived is to be in All Mail and not in the inbox. */
@@ -19,11 +19,12 @@ export async function folderWithRole(connection: Connection, role: Role): Promis
   return all ?? await connection.folder(role);
 }
 
-/** The folders that fit a name best: exactly, else in any letter case, else by its last levels alone. */
+/** The folders that fit a name best: exactly, else in any letter case, else without accents, else by its last levels alone. */
 function bestFits(folders: ImapFolder[], name: string): ImapFolder[] {
   const wanted = folded(name);
   const tests: ((folder: ImapFolder) => boolean)[] = [
     ({ path }) => path === name,
+    ({ slashedPath }) => slashedPath.normalize().toLowerCase() === name.normalize().toLowerCase(),
     ({ path, slashedPath }) => folded(path) === wanted || folded(slashedPath) === wanted,
     ({ slashedPath }) => folded(slashedPath).endsWith(`/${wanted}`),
   ];
@@ -31,8 +32,8 @@ function bestFits(folders: ImapFolder[], name: string): ImapFolder[] {
 }
 
 /** The one folder that a person would mean by a name. */
-export async function folderNamed(connection: Connection, name: string): Promise<ImapFolder> {
-  const [folder, another] = bestFits(await connection.folders("fresh"), name);
+export function chooseFolder(folders: ImapFolder[], name: string): ImapFolder {
+  const [folder, another] = bestFits(folders, name);
   if (folder && !another) return folder;
   throw new ToolError({
     code: folder ? "validation_error" : "not_found",

@@ -1,6 +1,6 @@
 import PostalMime, { type Address, addressParser, type Email } from "postal-mime";
 import type { FetchMessageObject } from "imapflow";
-import { type Message, TELLING_HEADERS } from "../../backend/inbox.ts";
+import { type Message, TELLING_HEADERS } from "../../backend/message.ts";
 import { parseAddresses } from "../../support/address.ts";
 import { unless } from "../../support/errors.ts";
 import { senderCheckOf } from "./sender_check.ts";
@@ -11,7 +11,7 @@ export const LINK_HEADERS = ["message-id", "in-reply-to", "references"];
 
 /** Every header that is fetched with a mail. */
 export const HEADERS = [
-  ...["from", "to", "cc", "bcc", "reply-to", "subject", "authentication-results"],
+  ...["from", "to", "cc", "bcc", "reply-to", "subject", "date", "authentication-results"],
   ...LINK_HEADERS,
   ...TELLING_HEADERS,
 ];
@@ -93,7 +93,20 @@ function addressesOf(entries: Address[] = []): string[] {
 export function describe(
   mail: Email,
   authservId: string | undefined,
-): Pick<Message, "from" | "fromName" | "replyTo" | "to" | "cc" | "bcc" | "subject" | "headers" | "senderCheck"> {
+): Pick<
+  Message,
+  | "from"
+  | "fromName"
+  | "replyTo"
+  | "to"
+  | "cc"
+  | "bcc"
+  | "subject"
+  | "headers"
+  | "senderCheck"
+  | "recipientNames"
+  | "writtenAt"
+> {
   const senders = mail.headers.filter(({ key }) => key === "from").flatMap(({ value }) => addressParser(value));
   const from = addressesOf(senders);
   return {
@@ -103,6 +116,9 @@ export function describe(
     to: addressesOf(mail.to),
     cc: addressesOf(mail.cc),
     bcc: addressesOf(mail.bcc),
+    recipientNames: [mail.to, mail.cc, mail.bcc].flatMap((list = []) => list.flatMap((entry) => entry.group ?? [entry]))
+      .flatMap(({ name }) => name || []),
+    writtenAt: mail.date,
     subject: mail.subject ?? "",
     headers: Object.fromEntries(
       mail.headers.filter(({ key }) => TELLING_HEADERS.includes(key)).reverse().map(({ key, value }) => [key, value]),

@@ -20,9 +20,19 @@ function tagOf({ address }: Account, path: string): string {
   return shortHash(`${address.toLowerCase()}\n${path}`, TAG_LENGTH);
 }
 
+/** The part that all ids of a folder begin with. */
+export function placeIdOf(account: Account, { path, uidValidity }: Place): string {
+  return tagOf(account, path) + uidValidity.toString(36);
+}
+
+/** The id of a mail in the folder that has this `placeId`. */
+export function idIn(placeId: string, uid: number): string {
+  return `${placeId}-${uid.toString(36)}`;
+}
+
 /** A mail's id. It needs no memory, so it survives a restart. */
-export function idOf(account: Account, { path, uidValidity }: Place, uid: number): string {
-  return `${tagOf(account, path)}${uidValidity.toString(36)}-${uid.toString(36)}`;
+export function idOf(account: Account, place: Place, uid: number): string {
+  return idIn(placeIdOf(account, place), uid);
 }
 
 /** The parts of an id, if it has the form of one. Ids with the same `place` are of the same folder. */

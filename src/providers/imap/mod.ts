@@ -4,10 +4,10 @@ import type { Logger } from "../../support/logger.ts";
 import type { Services } from "./services.ts";
 
 /** A person's own mailbox as a provider. imapflow and nodemailer load with the first call. */
-export function createImap(account: Account, logger: Logger): Provider {
+export function createImap(account: Account, stateDir: string | undefined, logger: Logger): Provider {
   let loading: Promise<Services> | undefined;
   const services = (): Promise<Services> =>
-    loading ??= import("./services.ts").then(({ createServices }) => createServices(account, logger));
+    loading ??= import("./services.ts").then(({ createServices }) => createServices(account, stateDir, logger));
   return {
     capabilities: new Set(),
     wording: {

@@ -1,14 +1,12 @@
 import type { Call, Finding, Opened } from "../../backend/provider.ts";
-import type { Logger } from "../../support/logger.ts";
-import { RecentMap } from "../../support/recent_map.ts";
 import type { Account } from "../../config/account.ts";
-import type { ImapCall, SeenThread } from "./context.ts";
+import type { Logger } from "../../support/logger.ts";
+import { once } from "../../support/once.ts";
+import type { ImapCall } from "./context.ts";
 import { createInbox, createMailboxes } from "./inbox.ts";
 import { probeImap } from "./probes.ts";
 import { createSender } from "./sending/sender.ts";
 import { Session } from "./session/session.ts";
-
-const REMEMBERED_THREADS = 10_000;
 
 /** The part of the provider that loads on first use, and lives as long as the process. */
 export interface Services {
@@ -19,13 +17,21 @@ export interface Services {
 }
 
 /** The account's services over one session. */
-export function createServices(account: Account, logger: Logger): Services {
+export function createServices(account: Account, stateDir: string | undefined, logger: Logger): Services {
   const session = new Session(account, logger);
-  const seenThreads = new RecentMap<SeenThread>(REMEMBERED_THREADS);
+  const index = once(async () => new (await import("./index/mod.ts")).Index(session, stateDir, logger));
   return {
     open(call): Opened {
-      const context: ImapCall = { account, session, call, seenThreads, fetchedFiles: new Map(), listedUpTo: new Map() };
-      return { mailboxes: createMailboxes(context), inbox: createInbox(context), sender: createSender(session, call) };
+      const context: ImapCall = {
+        account,
+        session,
+        call,
+        index,
+        listed: new Map(),
+        fetchedFiles: new Map(),
+        listedUpTo: new Map(),
+      };
+      return { mailboxes: createMailboxes(context), inbox: createInbox(context), sender: createSender(context) };
     },
     async *probe(): AsyncGenerator<Finding> {
       yield* probeImap(session);

@@ -1,58 +1,61 @@
-import type {
-  Attachment,
-  Changed,
-  Inbox,
-  Listed,
-  Message,
-  MessageChange,
-  MessageQuery,
-  Thread,
-} from "../../backend/inbox.ts";
+import type { Found, MailSet, MessageQuery } from "../../backend/finding.ts";
+import type { Before, Changed, Inbox, MessageChange } from "../../backend/inbox.ts";
+import type { Attachment, Message, Thread } from "../../backend/message.ts";
 import type { Call } from "../../backend/provider.ts";
 import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
 import { isTooLarge } from "./failures.ts";
 import { changeMails } from "./filing/change.ts";
 import { Answers, hasLeft } from "./reading/answers.ts";
 import { fetchAttachment } from "./reading/attachments.ts";
-import { fetchDraft, scanDrafts } from "./reading/drafts.ts";
-import { describeScope, noSuchFolder, THREAD_FOLDERS } from "./reading/folders.ts";
+import { fetchDraft } from "./reading/drafts.ts";
+import { Finder } from "./reading/finder.ts";
+import type { ListHeaders } from "./reading/list_headers.ts";
 import { fetchFlags, fetchMessage, fetchThread, findThreadId } from "./reading/lookups.ts";
 import { MessageList } from "./reading/message_list.ts";
-import { type Content, RawMail, weightOf } from "./reading/raw_mail.ts";
-import { scanReceived } from "./reading/received.ts";
-import { scanSent } from "./reading/sent.ts";
+import { type Content, RawMail } from "./reading/raw_mail.ts";
 import { Threads } from "./reading/threads.ts";
 import type { Requester } from "./request.ts";
 
 /** How far down the message list to look for the mail of a thread that is too large to fetch. */
 const MAX_SCANNED = 200;
-/** A heavier mail is not fetched a second time only for its headers. */
-const MAX_WEIGHT_FOR_HEADERS = 1_000_000;
 
 /** Reloop's received mail, sent mail and drafts. */
 export class ReloopInbox implements Inbox {
   readonly #raw: RawMail;
+  readonly #finder: Finder;
 
   /** `onTrashed` is told each id that was moved to the trash, discarded or cancelled. */
   constructor(
     private readonly request: Requester,
     private readonly call: Call,
+    private readonly listHeaders: ListHeaders,
     private readonly onTrashed?: (id: string) => void,
   ) {
     this.#raw = new RawMail(request);
+    this.#finder = new Finder(
+      request,
+      call,
+      listHeaders,
+      async (id, gaps) => (await this.#threadWithSpam(id, (gap) => gaps.add(gap))).messages,
+    );
   }
 
-  async *scan(query: MessageQuery): AsyncGenerator<Listed> {
-    const { request, call } = this;
-    const { folder } = query;
-    if (folder === "sent") yield* scanSent(request, call, query);
-    else if (folder === "drafts") yield* scanDrafts(request, query);
-    else if (!folder || folder === "spam" || THREAD_FOLDERS.has(folder)) yield* scanReceived(request, call, query);
-    else throw noSuchFolder(folder, "inbox, sent, drafts, archive, trash or spam");
+  find(query: MessageQuery): Promise<Found> {
+    return this.#finder.find(query);
   }
 
-  describeScope(query: MessageQuery): string {
-    return describeScope(query);
+  load(rows: Message[]): Promise<Message[]> {
+    return this.#finder.load(rows);
+  }
+
+  idsIn(set: MailSet): Promise<string[]> {
+    return Promise.resolve([...set]);
+  }
+
+  /** Reloop's list of threads tells it in one request, so a thread counts as one mail. */
+  async unreadElsewhere(mailboxId?: string): ReturnType<Inbox["unreadElsewhere"]> {
+    const unread = await new Threads(this.request, mailboxId).unreadIn("archive");
+    return unread > 0 ? [{ folder: "archive", unread }] : [];
   }
 
   async get(id: string): Promise<Message> {
@@ -68,20 +71,49 @@ export class ReloopInbox implements Inbox {
   /** Each part is left out when it cannot be had, since the mail is worth reading without it. */
   async details(message: Message): Promise<Pick<Message, "threadId" | "answered" | "headers">> {
     if (message.sent) return { threadId: message.threadId };
-    const isLight = weightOf(message) <= MAX_WEIGHT_FOR_HEADERS;
     const [place, headers] = await Promise.all([
       attempt(this.placeInThread(message)),
-      isLight ? attempt(this.#raw.headers(message)) : {},
+      attempt(this.listHeaders.of(message)),
     ]);
     return {
       ...place instanceof ToolError ? {} : place,
-      headers: { ...message.headers, ...headers instanceof ToolError ? {} : headers },
+      headers: headers instanceof ToolError ? message.headers : headers,
     };
   }
 
   async thread(id: string, { includeSpam }: { includeSpam: boolean }): Promise<Thread> {
+    const thread = await this.#threadWithSpam(id, this.call.warn);
+    return { ...thread, messages: thread.messages.filter(({ spam }) => includeSpam || !spam) };
+  }
+
+  attachment(message: Message, attachment: Attachment): Promise<Content> {
+    return fetchAttachment(this.request, this.#raw, message, attachment);
+  }
+
+  async change(ids: string[], change: MessageChange, chosenAt?: number): Promise<Changed[]> {
+    const changed = await changeMails(this.request, this.call, ids, change, chosenAt);
+    for (const { id, outcome } of changed) if (outcome === "marked" && change.moveTo === "trash") this.onTrashed?.(id);
+    return changed;
+  }
+
+  async restore(groups: { ids: string[]; before: Before }[], changedAt: number): Promise<Changed[]> {
+    const changed: Changed[] = [];
+    // The read flag spreads through a thread, so unread goes last, and no mail that was unread ends as read.
+    for (
+      const { ids, before: { folder, read, starred, spam } } of groups.toSorted((a, b) =>
+        Number(a.before.read === false) - Number(b.before.read === false)
+      )
+    ) {
+      changed.push(
+        ...await changeMails(this.request, this.call, ids, { moveTo: folder, read, starred, spam }, changedAt),
+      );
+    }
+    return changed;
+  }
+
+  async #threadWithSpam(id: string, onGap: (sentence: string) => void): Promise<Thread> {
     const found = await attempt(fetchThread(this.request, id));
-    if (isTooLarge(found)) return this.recentOfThread(id, includeSpam);
+    if (isTooLarge(found)) return this.recentOfThread(id, onGap);
     if (found instanceof ToolError) throw found;
     const { messages } = found.thread;
     // Anyone can join a thread by its headers, and thread entries do not say which mail is spam.
@@ -92,17 +124,7 @@ export class ReloopInbox implements Inbox {
     const known = messages.map((message, index) =>
       message.sent ? message : { ...message, ...flags.get(message.id), answered: index < lastReply }
     );
-    return { ...found.thread, messages: known.filter(({ spam }) => includeSpam || !spam) };
-  }
-
-  attachment(message: Message, attachment: Attachment): Promise<Content> {
-    return fetchAttachment(this.request, this.#raw, message, attachment);
-  }
-
-  async change(ids: string[], change: MessageChange): Promise<Changed[]> {
-    const changed = await changeMails(this.request, this.call, ids, change);
-    for (const { id, outcome } of changed) if (outcome === "marked" && change.moveTo === "trash") this.onTrashed?.(id);
-    return changed;
+    return { ...found.thread, messages: known };
   }
 
   private async placeInThread(message: Message): Promise<Pick<Message, "threadId" | "answered">> {
@@ -112,10 +134,10 @@ export class ReloopInbox implements Inbox {
     return { threadId, answered: await answers.isAnswered({ ...message, threadId }) };
   }
 
-  private async recentOfThread(id: string, includeSpam: boolean): Promise<Thread> {
-    this.call.warn(`This thread is over 16 MB: only its received mail among the newest ${MAX_SCANNED} is shown.`);
+  private async recentOfThread(id: string, onGap: (sentence: string) => void): Promise<Thread> {
+    onGap(`This thread is over 16 MB: only its received mail among the newest ${MAX_SCANNED} is shown.`);
     const messages: Message[] = [];
-    const list = new MessageList(this.request, { isSpam: includeSpam ? undefined : false }, 25);
+    const list = new MessageList(this.request, {}, 25);
     for await (const { position, message } of list.from(0)) {
       if (message?.threadId === id) messages.unshift(message);
       if (position + 1 >= MAX_SCANNED) break;

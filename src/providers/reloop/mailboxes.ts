@@ -1,4 +1,4 @@
-import type { Mailbox, Mailboxes } from "../../backend/inbox.ts";
+import type { Mailbox, Mailboxes } from "../../backend/mailboxes.ts";
 import type { Requester } from "./request.ts";
 import { entity, list, text } from "./wire.ts";
 

@@ -1,4 +1,5 @@
-import { type Attachment, type Mailbox, type Message, TELLING_HEADERS, type Thread } from "../../backend/inbox.ts";
+import type { Mailbox } from "../../backend/mailboxes.ts";
+import { type Attachment, type Message, TELLING_HEADERS, type Thread } from "../../backend/message.ts";
 import { count, entity, isWire, list, objects, text, texts, type Wire } from "./wire.ts";
 
 const MAX_ID_LENGTH = 200;
@@ -12,6 +13,8 @@ export function readAttachments(value: unknown): { attachment: Attachment; path?
       contentType: text(wire.contentType ?? wire.content_type) ?? "application/octet-stream",
       size: count(wire.size),
       contentId: text(wire.contentId ?? wire.content_id)?.replace(/^<(.*)>$/, "$1"),
+      inline: (text(wire.contentId) && wire.contentDisposition !== "attachment" &&
+        /^image\//.test(text(wire.contentType) ?? "")) || undefined,
     },
     path: text(wire.storagePath) ?? text(wire.path),
   }));
@@ -46,6 +49,7 @@ export function readMessage(body: unknown, sent: boolean = false): Message {
     html: text(wire.htmlBody),
     // Not `date`, which is the sender's claim.
     at: text(wire.createdAt),
+    writtenAt: text(wire.date),
     unread: !sent && wire.isRead !== true,
     starred: wire.isStarred === true,
     spam: wire.isSpam === true,

@@ -2,11 +2,13 @@ import type { Services } from "../../backend/mod.ts";
 import type { Call, Caller, Fetch } from "../../backend/provider.ts";
 import type { Sender } from "../../backend/sending.ts";
 import type { Config } from "../../config/config.ts";
+import { openStore } from "../../store/mod.ts";
 import type { Logger } from "../../support/logger.ts";
 import { ReloopContacts } from "./contacts.ts";
 import { ReloopDomains } from "./domains.ts";
 import { ReloopInbox } from "./inbox.ts";
 import { ReloopMailboxes } from "./mailboxes.ts";
+import { LIST_HEADERS, ListHeaders } from "./reading/list_headers.ts";
 import { withRecall } from "./recall.ts";
 import { createRequester } from "./request.ts";
 import { Ledger } from "./sending/ledger.ts";
@@ -20,7 +22,8 @@ export function createOpener(
   config: Config,
   logger: Logger,
 ): (caller: Caller, call: Call, fetch: Fetch) => ReloopServices {
-  const ledger = new Ledger();
+  const ledger = new Ledger(openStore(config.stateDir));
+  const knownHeaders = openStore(undefined).table<Record<string, string>>(LIST_HEADERS);
   const { baseUrl, timeoutMs } = config;
   return (caller, call, fetch) => {
     const { request, recall } = withRecall(
@@ -37,7 +40,12 @@ export function createOpener(
       contacts: new ReloopContacts(request, call),
       domains,
       mailboxes: new ReloopMailboxes(request),
-      inbox: new ReloopInbox(request, call, (id) => ledger.noteCancelled(id)),
+      inbox: new ReloopInbox(
+        request,
+        call,
+        new ListHeaders(request, knownHeaders, caller.id),
+        (id) => ledger.noteCancelled(id),
+      ),
       sender: createSender(sending, ledger, config.nativeScheduling),
     };
   };

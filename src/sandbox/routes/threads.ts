@@ -25,7 +25,9 @@ export function setThreadRead({ isNewer }: Exchange, thread: ThreadRow, isRead: 
 
 function summaryOf({ entries, ...thread }: ThreadRow): { messageCount: number; lastMessageAt: string } {
   const lastMessageAt = entries.map(({ createdAt }) => createdAt).sort().at(-1) ?? thread.createdAt;
-  return { ...thread, messageCount: entries.length, lastMessageAt };
+  const participants = [...new Set(entries.flatMap(({ fromEmail, toEmails = [] }) => [fromEmail, ...toEmails]))];
+  const summary = { ...thread, subject: entries[0]?.subject ?? "", participants };
+  return { ...summary, messageCount: entries.length, lastMessageAt };
 }
 
 function list({ org, query }: Exchange): object[] {

@@ -6,8 +6,10 @@ import type { Ask } from "../../outbound/approval.ts";
 import { Gate } from "../../outbound/gate.ts";
 import { openStore } from "../../store/mod.ts";
 import { type ErrorDetails, ToolError } from "../../support/errors.ts";
+import { LocalTime } from "../../support/local_time.ts";
 import { traceOf } from "../../support/logger.ts";
 import type { Tool, ToolContext } from "../../tools/define_tool.ts";
+import { createHandles, type Handles } from "../../tools/handles.ts";
 import { ABSENT_SERVICES } from "./absent_services.ts";
 import { parseArguments } from "./arguments.ts";
 import { QuestionPending } from "./elicitation.ts";
@@ -19,6 +21,8 @@ interface Runtime {
   options: ServerOptions;
   provider: Provider;
   gate: Gate;
+  handlesOf(callerId: string): Handles;
+  time: LocalTime;
 }
 
 /** One call of a tool. */
@@ -49,7 +53,11 @@ function progressOf(request: Invocation["request"]): ToolContext["progress"] {
   };
 }
 
-async function run({ options, provider, gate }: Runtime, tool: Tool, invocation: Invocation): Promise<CallToolResult> {
+async function run(
+  { options, provider, gate, handlesOf, time }: Runtime,
+  tool: Tool,
+  invocation: Invocation,
+): Promise<CallToolResult> {
   const { notice, config: { attachDir } } = options;
   const { given, caller, request, ask, draftsOnly, resources: { fetch, reader = localReader } } = invocation;
   const input = parseArguments(given, tool.input);
@@ -78,6 +86,8 @@ async function run({ options, provider, gate }: Runtime, tool: Tool, invocation:
     warnings,
     showImage,
     reader,
+    handles: handlesOf(caller.id),
+    time,
     attachDir,
   };
   const data = await tool.run(input, context);
@@ -124,6 +134,8 @@ export function createDispatcher(
   provider: Provider,
 ): (tool: Tool, invocation: Invocation) => Promise<CallToolResult | InputRequiredResult> {
   const { config } = options;
-  const runtime = { options, provider, gate: new Gate(config, provider.wording, openStore(config.stateDir)) };
+  const store = openStore(config.stateDir);
+  const gate = new Gate(config, provider.wording, store);
+  const runtime = { options, provider, gate, handlesOf: createHandles(store), time: new LocalTime(config.timeZone) };
   return (tool, invocation) => dispatch(runtime, tool, invocation);
 }

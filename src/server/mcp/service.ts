@@ -8,6 +8,7 @@ import {
 import type { Caller, Provider } from "../../backend/provider.ts";
 import { createProvider } from "../../providers/mod.ts";
 import { type ErrorDetails, quote } from "../../support/errors.ts";
+import { LocalTime } from "../../support/local_time.ts";
 import { once } from "../../support/once.ts";
 import { redactKeys } from "../../support/redaction.ts";
 import { VERSION } from "../../support/version.ts";
@@ -48,6 +49,7 @@ export function createService(options: ServerOptions): Service {
   const configured = narrow(catalogue.all.filter((tool) => catalogue.canRun(tool)), config);
   const dispatcher = once(async () => (await import("./dispatch.ts")).createDispatcher(options, provider));
   const usualInstructions = instructionsFor(configured, provider.wording, false, notice);
+  const time = new LocalTime(config.timeZone);
   const running = new Set<Promise<unknown>>();
 
   async function call(outline: Outline, invocation: Invocation): Promise<CallToolResult | InputRequiredResult> {
@@ -63,7 +65,10 @@ export function createService(options: ServerOptions): Service {
       const offered = narrow(configured, narrowing);
       const isUsual = offered === configured && !draftsOnly;
       const instructions = isUsual ? usualInstructions : instructionsFor(offered, provider.wording, draftsOnly, notice);
-      const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions });
+      const server = new Server(IDENTITY, {
+        capabilities: { tools: {} },
+        instructions: `${instructions}\n${time.today()}`,
+      });
       server.setRequestHandler("tools/list", async () => ({ tools: await catalogue.list(offered, draftsOnly) }));
       server.setRequestHandler("tools/call", async ({ params }, context) => {
         const tool = catalogue.all.find(({ name }) => name === params.name);

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { type Address, parseAddresses, sameAddress } from "../../support/address.ts";
+import { runBatch, Skipped, summarize } from "../../backend/batch.ts";
 import type { Domain } from "../../backend/domains.ts";
-import type { Mailbox } from "../../backend/inbox.ts";
+import type { Mailbox } from "../../backend/mailboxes.ts";
+import { type Address, parseAddresses, sameAddress } from "../../support/address.ts";
 import { attempt, hasCode, invalid, ToolError } from "../../support/errors.ts";
 import { domainOf } from "../../support/hostname.ts";
-import { runBatch, Skipped, summarize } from "../../backend/batch.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { unknownDomain } from "../domains/lookup.ts";
 

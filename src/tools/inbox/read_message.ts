@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Message } from "../../backend/inbox.ts";
+import type { Message } from "../../backend/message.ts";
 import { createFence, disarmMarkers } from "../../context/fence.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { pageOf } from "../../context/page.ts";
@@ -20,7 +20,6 @@ const fullView = messageView.extend({
   cc: strings,
   bcc: strings,
   replyTo: z.string().optional(),
-  starred: z.boolean().optional(),
   unsubscribe: z.string().optional(),
   failure: z.string().optional(),
   removed: strings,
@@ -51,7 +50,6 @@ function wholeMessage(
       cc: addressLabels(message.cc, LIMITS),
       bcc: addressLabels(message.bcc, LIMITS),
       replyTo: message.replyTo && cleanLabel(message.replyTo, LIMITS.address),
-      starred: message.starred || undefined,
       unsubscribe: unsubscribe && fence(cleanLabel(unsubscribe, MAX_UNSUBSCRIBE_LENGTH)),
       failure: message.failure && cleanLabel(message.failure, LIMITS.subject),
       removed: shaped.removed.length > 0 ? shaped.removed : undefined,

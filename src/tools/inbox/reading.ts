@@ -1,4 +1,4 @@
-import type { Attachment, Message } from "../../backend/inbox.ts";
+import type { Attachment, Message } from "../../backend/message.ts";
 import { type FileInput, isInsert, type ShownFile } from "../../files/mod.ts";
 import type { ShapedMessage, ShapeOptions } from "../../mail/mod.ts";
 import { attempt, quote, ToolError } from "../../support/errors.ts";
@@ -36,6 +36,12 @@ export function readText(message: Message, { reader }: ToolContext): Promise<Sha
   return reader.body({ mail: partsOf(message), attachments: message.attachments, inserts: [] }, {
     includeQuoted: true,
   });
+}
+
+/** Whether a mail's subject, names or file names seem written for an assistant. Its body is not looked at. */
+export async function areLabelsSuspect(message: Message, { reader }: ToolContext): Promise<boolean> {
+  const mail = { ...partsOf(message), text: undefined, html: undefined };
+  return (await reader.body({ mail, attachments: [], inserts: [] }, {})).suspected_injection;
 }
 
 /** A mail's body as a person would see it, with any invitation or delivery report in it. */

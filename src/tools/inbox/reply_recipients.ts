@@ -1,4 +1,4 @@
-import type { Message } from "../../backend/inbox.ts";
+import type { Message } from "../../backend/message.ts";
 import { type Address, bareAddress, parseAddresses, sameAddress } from "../../support/address.ts";
 import { attempt, invalid, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Message } from "../../backend/inbox.ts";
+import type { Message } from "../../backend/message.ts";
 import { cleanLabel } from "../../context/label.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { type Address, parseAddress, sameAddress } from "../../support/address.ts";
@@ -9,7 +9,7 @@ import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { attachmentsInput, FileCollector } from "../send/attachments.ts";
 import { addresses, parseAll, sendInputs } from "../send/fields.ts";
-import { unreadReplyWarning } from "./automatic_mail.ts";
+import { unreadReplyWarning } from "../../backend/automatic_mail.ts";
 import { addressesIn, distinctFrom, originalRecipients, replySender, replyTargets } from "./reply_recipients.ts";
 import { concernsAboutSource, type Source } from "./risks.ts";
 

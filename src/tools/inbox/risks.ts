@@ -1,4 +1,4 @@
-import type { Attachment, Message } from "../../backend/inbox.ts";
+import type { Attachment, Message } from "../../backend/message.ts";
 import type { FileInput } from "../../files/mod.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { attempt, ToolError } from "../../support/errors.ts";

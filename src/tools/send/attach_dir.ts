@@ -1,5 +1,6 @@
 import { readFile, realpath, stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import { isStateFile } from "../../store/sqlite.ts";
 import { quote, ToolError } from "../../support/errors.ts";
 import { isInside } from "../../support/paths.ts";
 
@@ -26,6 +27,8 @@ export async function openInFolder(
   // Deno's read grant goes by the path as written, and would follow a link out of the folder.
   const [realFolder, realPath] = await Promise.all([realpath(folder), realpath(path)]).catch(refuse);
   if (!isInside(realFolder, realPath)) refuse();
+  // Another process's state folder may lie in here, which this one cannot know from its own settings.
+  if (isStateFile(basename(realPath))) refuse();
   const info = await stat(path).catch(refuse);
   if (!info.isFile()) refuse();
   return { size: info.size, read: async () => new Uint8Array(await readFile(path).catch(refuse)) };

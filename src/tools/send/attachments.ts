@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Attachment, Message } from "../../backend/inbox.ts";
+import type { Attachment, Message } from "../../backend/message.ts";
 import type { OutgoingFile } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
 import type { Concern } from "../../outbound/types.ts";

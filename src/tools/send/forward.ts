@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Message } from "../../backend/inbox.ts";
+import type { Message } from "../../backend/message.ts";
 import type { OutgoingFile, OutgoingMail } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";

@@ -1,16 +1,27 @@
 import type { FetchMessageObject } from "imapflow";
 import { ToolError } from "../../../support/errors.ts";
-import type { Source } from "../reading/load.ts";
+import type { Source } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
+import { CommandRefused } from "../session/failures.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
 
 /** What is fetched to know a mail again in another folder. */
 export const TRAITS = { internalDate: true, size: true, headers: ["message-id", "subject"] };
 
-/** Where mails are after a move. A mail whose new UID the server does not give away is missing from `uids`. */
+/** Where mails are after a move. */
 export interface Moved {
   place: Place;
+  /** The new UID of each mail by its old one. One that cannot be found again is missing. */
   uids: Map<number, number>;
+  /** The mails that are still where they were. */
+  stuck: number[];
+}
+
+/** What a move has learnt so far. With it, one that lost its connection can go on, and move nothing twice. */
+export interface MoveNotes {
+  /** The target's next UID before the move. */
+  firstNew?: number;
+  hasBegun?: boolean;
 }
 
 /** Throws unless the server can take one mail out of a folder and leave the rest alone. */
@@ -25,28 +36,41 @@ export function requireSafeMove({ canMove }: Connection): void {
 }
 
 function unmoved(place: Place, uids: number[]): Moved {
-  return { place, uids: new Map(uids.map((uid) => [uid, uid])) };
+  return { place, uids: new Map(uids.map((uid) => [uid, uid])), stuck: [] };
 }
 
 function traitsOf({ internalDate, size, headers }: FetchMessageObject): string {
   return JSON.stringify([internalDate, size, headers?.toString("latin1")]);
 }
 
-/** Without UIDPLUS the server does not say where mail went, so it is looked for among the target's new mail. */
+/**
+ * Pairs mails with their copies in the target. What the server `claimed` counts only where the headers agree, since
+ * some servers hand out the new UIDs in another order than they say.
+ */
 async function findAgain(
   connection: Connection,
   mails: FetchMessageObject[],
   path: string,
-  firstNew: number,
-): Promise<Moved> {
+  firstNew: number | undefined,
+  claimed: Map<number, number>,
+): Promise<Omit<Moved, "stuck">> {
   const place = await connection.open(path);
-  const arrived = (await connection.search({ uid: `${firstNew}:*` })).filter((uid) => uid >= firstNew);
-  const byTraits = Map.groupBy(await connection.fetch(arrived, TRAITS), traitsOf);
+  const arrived = firstNew && place.exists > 0
+    ? await connection.searchBetween(firstNew, await connection.nextUid(place) - 1)
+    : [];
+  const copies = await connection.fetch([...new Set([...claimed.values(), ...arrived])].sort((a, b) => a - b), TRAITS);
+  const free = new Map(copies.map((copy) => [copy.uid, copy]));
   const uids = new Map<number, number>();
-  for (const mail of mails.toSorted((one, other) => one.uid - other.uid)) {
-    const again = byTraits.get(traitsOf(mail))?.shift();
-    if (again) uids.set(mail.uid, again.uid);
-  }
+  const pair = (choose: (mail: FetchMessageObject, copy: FetchMessageObject) => boolean): void => {
+    for (const mail of mails.filter(({ uid }) => !uids.has(uid))) {
+      const copy = [free.get(claimed.get(mail.uid) ?? 0), ...free.values()].find((copy) => copy && choose(mail, copy));
+      if (copy && free.delete(copy.uid)) uids.set(mail.uid, copy.uid);
+    }
+  };
+  const traits = new Map([...mails, ...copies].map((mail) => [mail, traitsOf(mail)]));
+  pair((mail, copy) => traits.get(mail) === traits.get(copy));
+  // Some servers give a moved mail another size or date.
+  pair((mail, copy) => claimed.get(mail.uid) === copy.uid && String(mail.headers) === String(copy.headers));
   return { place, uids };
 }
 
@@ -60,12 +84,31 @@ async function relabel(connection: Connection, { place }: Source, uids: number[]
   return unmoved(place, uids);
 }
 
-/** Moves mails, fetched with {@linkcode TRAITS}, out of the open folder. */
+/** Without MOVE, a move is a copy and a removal. Mail that was copied before the connection dropped needs only that. */
+async function removeCopied(
+  connection: Connection,
+  source: Source,
+  mails: FetchMessageObject[],
+  path: string,
+  firstNew?: number,
+): Promise<void> {
+  const { uids } = await findAgain(connection, mails, path, firstNew, new Map());
+  await reopen(connection, source);
+  if (uids.size > 0) await connection.done(connection.client.messageDelete([...uids.keys()], { uid: true }));
+}
+
+async function reopen(connection: Connection, { place }: Source): Promise<void> {
+  await connection.open(place.path, "write");
+  await connection.resume(place);
+}
+
+/** Moves mails, fetched with {@linkcode TRAITS}, out of the open folder. A mail has moved when it is seen to have. */
 export async function move(
   connection: Connection,
   source: Source,
   mails: FetchMessageObject[],
   target: ImapFolder,
+  notes: MoveNotes,
 ): Promise<Moved> {
   const { client } = connection;
   const uids = mails.map(({ uid }) => uid);
@@ -73,12 +116,44 @@ export async function move(
     return relabel(connection, source, uids, target);
   }
   if (target.path === source.folder.path) return unmoved(source.place, uids);
-  const before = client.capabilities.has("UIDPLUS")
-    ? undefined
-    : await connection.done(client.status(target.path, { uidNext: true }));
-  const { uidValidity, uidMap } = await connection.done(client.messageMove(uids, target.path, { uid: true }));
-  if (uidValidity && uidMap) return { place: { path: target.path, uidValidity }, uids: uidMap };
-  const unknown: Moved = { place: source.place, uids: new Map() };
-  // The mail has moved, so a failure to find it must not be reported as a failure to move it.
-  return before?.uidNext ? findAgain(connection, mails, target.path, before.uidNext).catch(() => unknown) : unknown;
+  const stillHere = async (): Promise<number[]> => (await reopen(connection, source), connection.searchAmong(uids));
+  if (!notes.hasBegun) notes.firstNew = (await connection.done(client.status(target.path, { uidNext: true }))).uidNext;
+  else if (!client.capabilities.has("MOVE")) await removeCopied(connection, source, mails, target.path, notes.firstNew);
+  let left = notes.hasBegun ? await stillHere() : uids;
+  notes.hasBegun = true;
+
+  const claimed = new Map<number, number>();
+  // A server moves nothing when another app has just removed one of the mails, and imapflow reports that as done.
+  for (let tries = client.capabilities.has("MOVE") ? 2 : 1; tries > 0 && left.length > 0; tries--) {
+    const { uidValidity, uidMap = new Map() } = await connection.done(
+      client.messageMove(left, target.path, { uid: true }),
+    );
+    if (uids.length === 1 && uidValidity && uidMap.size === 1) {
+      return { place: { path: target.path, uidValidity }, uids: uidMap, stuck: [] };
+    }
+    for (const [old, now] of uidMap) claimed.set(old, now);
+    left = await stillHere();
+  }
+  const gone = mails.filter(({ uid }) => !left.includes(uid));
+  // The mail has moved, so a refusal to show it must not be reported as a failure to move it.
+  const found = await findAgain(connection, gone, target.path, notes.firstNew, claimed).catch((error) =>
+    error instanceof CommandRefused ? { place: source.place, uids: new Map<number, number>() } : Promise.reject(error)
+  );
+  return { ...found, stuck: left };
+}
+
+/** Gives mails of Gmail's All Mail the labels that they had. It sets those of sent mail and drafts by itself. */
+export async function restoreLabels(connection: Connection, { place, uids }: Moved, labels: string[]): Promise<void> {
+  await connection.open(place.path, "write");
+  const rows = await connection.fetch([...uids.values()], { labels: true });
+  const maySet = (label: string): boolean => label !== "\\Sent" && label !== "\\Draft";
+  const extra = [...new Set(rows.flatMap((row) => [...row.labels ?? []]))].filter((label) => !labels.includes(label));
+  const [now, options] = [rows.map(({ uid }) => uid), { uid: true, useLabels: true }];
+  if (now.length === 0) return;
+  if (labels.some(maySet)) {
+    await connection.done(connection.client.messageFlagsAdd(now, labels.filter(maySet), options));
+  }
+  if (extra.some(maySet)) {
+    await connection.done(connection.client.messageFlagsRemove(now, extra.filter(maySet), options));
+  }
 }

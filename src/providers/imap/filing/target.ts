@@ -1,6 +1,6 @@
 import type { MessageChange } from "../../../backend/inbox.ts";
 import { invalid, quote, type ToolError } from "../../../support/errors.ts";
-import { folderNamed, folderWithRole, roleWord } from "../folder_names.ts";
+import { chooseFolder, folderWithRole, roleWord } from "../folder_names.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder } from "../session/folders.ts";
 import { requireSafeMove } from "./move.ts";
@@ -19,8 +19,8 @@ function ownMailOnly(name: string): ToolError {
 async function folderFor(connection: Connection, name: string): Promise<ImapFolder> {
   const role = roleWord(name);
   if (role === "sent" || role === "drafts") throw ownMailOnly(name);
-  if (!role) return folderNamed(connection, name);
-  await connection.folders("fresh");
+  const folders = await connection.folders("fresh");
+  if (!role) return chooseFolder(folders, name);
   return await folderWithRole(connection, role) ?? await connection.ensureFolder(role, NEW_NAMES[role]);
 }
 

@@ -1,14 +1,15 @@
-import type { MessageQuery } from "../../../backend/inbox.ts";
+import type { MessageFilter } from "../../../backend/finding.ts";
 import type { ImapCall } from "../context.ts";
 import type { Connection } from "../session/connection.ts";
-import { nextUid } from "./scan.ts";
-import { foldersFor } from "./scope.ts";
+import { meansAll, scopeOf } from "./scope.ts";
 
 /**
  * How soon to look again where the server is not watching: it has no IDLE, or another call took the connection. Two
  * waiting calls would otherwise wake each other without pause.
  */
 const UNWATCHED_MS = 1000;
+/** Only one folder can be watched, and a rule on the server may file new mail in any other. */
+const OTHER_FOLDERS_MS = 3000;
 
 /** Resolves when the open folder grows, the connection ends, the call is cancelled or the time is up. */
 function watch({ client }: Connection, ms: number, signal: AbortSignal): Promise<void> {
@@ -31,19 +32,20 @@ function watch({ client }: Connection, ms: number, signal: AbortSignal): Promise
   });
 }
 
-/** Waits for mail in the query's main folder, without keeping the connection from other calls. */
+/** Waits for mail in the filter's main folder, without keeping the connection from other calls. */
 export async function awaitArrival(
-  query: MessageQuery,
+  filter: MessageFilter,
   ms: number,
   { session, call, listedUpTo }: ImapCall,
 ): Promise<void> {
+  const isWide = filter.threadId !== undefined || meansAll(filter.folder);
   // The wait is wrapped in an object so that the turn on the connection does not last as long as it does.
   const { waiting } = await session.read<{ waiting?: Promise<void> }>(async (connection) => {
-    const [main] = await foldersFor(connection, query);
+    const [main] = isWide ? [] : (await scopeOf(connection, filter)).covered;
     const place = await connection.open(main?.folder.path ?? "INBOX");
     const listed = listedUpTo.get(place.path);
-    const hasArrived = listed !== undefined && await nextUid(connection, place) !== listed;
-    return hasArrived ? {} : { waiting: watch(connection, ms, call.signal) };
+    const hasArrived = listed !== undefined && await connection.nextUid(place) !== listed;
+    return hasArrived ? {} : { waiting: watch(connection, isWide ? Math.min(ms, OTHER_FOLDERS_MS) : ms, call.signal) };
   }, call.signal);
   await waiting;
 }

@@ -1,5 +1,5 @@
 import type { MessageStructureObject as Node } from "imapflow";
-import type { Attachment } from "../../../backend/inbox.ts";
+import type { Attachment } from "../../../backend/message.ts";
 
 /** Text parts past this many are listed as attachments. Apple Mail makes one for each run of text between files. */
 const MAX_TEXT_PARTS = 20;
@@ -96,5 +96,6 @@ export function attachmentOf(node: Node): Attachment {
     contentType: node.type,
     size: decodedSize(node),
     contentId: node.id?.replace(/^\s*<|>\s*$/g, "") || undefined,
+    inline: (node.type.startsWith("image/") && node.id !== undefined && node.disposition !== "attachment") || undefined,
   };
 }

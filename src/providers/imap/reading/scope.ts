@@ -1,43 +1,96 @@
-import type { MessageQuery } from "../../../backend/inbox.ts";
+import type { MessageFilter } from "../../../backend/finding.ts";
+import { cleanLabel } from "../../../context/label.ts";
 import { quote } from "../../../support/errors.ts";
-import { folderNamed, folderWithRole, roleWord } from "../folder_names.ts";
+import { chooseFolder, roleWord } from "../folder_names.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder, Role } from "../session/folders.ts";
+import { FLAG } from "./outline.ts";
 
-/** A folder that a query covers. */
+const MAX_NAMED = 3;
+
+/** A folder that a filter covers. */
 export interface Covered {
   folder: ImapFolder;
-  /** Which of its mail, in Gmail's search syntax. All of it when absent. */
-  labels?: string;
+  /** Mail with any of these flags is not covered. */
+  without: number;
 }
 
-function rolesOf({ includeSpam }: MessageQuery, role: Role | undefined, hasAllMail: boolean): Role[] {
-  if (role !== undefined && role !== "inbox") return [role];
-  const received: Role[] = role ? [role] : hasAllMail ? ["all"] : ["inbox", "archive"];
-  return includeSpam ? [...received, "spam"] : received;
+/** The folders that a filter covers, and those in which the rest of a conversation may be. */
+export interface Scope {
+  covered: Covered[];
+  everywhere: ImapFolder[];
+  /** All that the server lists. */
+  folders: ImapFolder[];
 }
 
-/** The folders that a query covers, the one where new mail would arrive first. A role that no folder has is empty. */
-export async function foldersFor(connection: Connection, query: MessageQuery): Promise<Covered[]> {
-  const role = roleWord(query.folder ?? "");
-  if (query.folder !== undefined && !role) return [{ folder: await folderNamed(connection, query.folder) }];
-  const hasAllMail = connection.hasLabels && await connection.folder("all") !== undefined;
-  const covered: Covered[] = [];
-  for (const wanted of rolesOf(query, role, hasAllMail)) {
-    // Another mail app may have made the folder a moment ago.
-    if (wanted === role && !await folderWithRole(connection, wanted)) await connection.folders("fresh");
-    const folder = await folderWithRole(connection, wanted);
-    const labels = role === "archive" ? "-in:inbox -in:sent -in:drafts" : "-in:drafts";
-    if (folder) covered.push(folder.role === "all" ? { folder, labels } : { folder });
+/** Whether a folder has a role, or lies under the one that has. Mail programs move a deleted folder under the trash. */
+export function isUnder(role: Role, folder: ImapFolder, folders: ImapFolder[]): boolean {
+  const top = folders.find((one) => one.role === role);
+  return top !== undefined && (top === folder || folder.slashedPath.startsWith(`${top.slashedPath}/`));
+}
+
+/** Gmail's All Mail holds the mail of every label, and all but spam and trash. A person can hide it from IMAP. */
+function allMailOf(folders: ImapFolder[], { hasLabels }: Connection): ImapFolder | undefined {
+  return hasLabels ? folders.find(({ role }) => role === "all") : undefined;
+}
+
+/** The folders that between them hold each of the person's mails. */
+function everywhereIn(folders: ImapFolder[], connection: Connection): ImapFolder[] {
+  const allMail = allMailOf(folders, connection);
+  return allMail
+    ? [allMail, ...folders.filter(({ role }) => role === "spam" || role === "trash")]
+    : folders.filter(({ isPersonal }) => isPersonal);
+}
+
+/** Whether a name stands for every folder. A folder that is itself called "All" can be had by that exact name. */
+export function meansAll(name: string, folders: ImapFolder[] = []): boolean {
+  return name === "all" || (name.toLowerCase() === "all" && !folders.some(({ path }) => path === name));
+}
+
+/** The folders that a filter covers, among those that the server lists. */
+export function coveredBy(filter: MessageFilter, folders: ImapFolder[], connection: Connection): Covered[] {
+  const { folder: name, threadId, includeSpam } = filter;
+  const whole = (folder: ImapFolder): Covered => ({ folder, without: FLAG.deleted });
+  const everywhere = everywhereIn(folders, connection).filter((folder) =>
+    includeSpam || !isUnder("spam", folder, folders)
+  );
+  if (threadId !== undefined) return everywhere.map(whole);
+  if (meansAll(name, folders)) {
+    return everywhere.filter((folder) => folder.role !== "drafts" && !isUnder("trash", folder, folders))
+      .map((folder) => ({ folder, without: FLAG.deleted | FLAG.inDrafts }));
   }
-  return covered;
+  const role = roleWord(name);
+  if (!role) return [whole(chooseFolder(folders, name))];
+  const allMail = role === "archive" && allMailOf(folders, connection);
+  if (allMail) return [{ folder: allMail, without: FLAG.deleted | FLAG.inInbox | FLAG.inSent | FLAG.inDrafts }];
+  const roles: Role[] = role === "inbox" && includeSpam ? [role, "spam"] : [role];
+  return roles.flatMap((wanted) => folders.filter((folder) => folder.role === wanted)).map(whole);
 }
 
-/** A sentence on where a query looks. It is asked for before the server is known, so it speaks for every server. */
-export function describeScope({ folder, includeSpam, search }: MessageQuery): string {
-  const fields = search ? "the sender, subject and text, but not attachments," : "the sender";
-  const spam = includeSpam && (folder === undefined || folder === "inbox") ? " and spam" : "";
-  const where = folder === undefined ? "the inbox and the archive (on Gmail, All Mail)" : `the folder ${quote(folder)}`;
-  return `Searched ${fields} of the mail in ${where}${spam}, and no other folder. To search another, such as sent, ` +
-    "spam or trash, give it as folder.";
+/** What a filter covers. A role that no folder has is empty. A scope of many folders comes with their counts. */
+export async function scopeOf(connection: Connection, filter: MessageFilter): Promise<Scope> {
+  const isWide = filter.threadId !== undefined || meansAll(filter.folder) || filter.only?.includes("unanswered");
+  // Another mail app may have made the folder a moment ago. Only the inbox is always there.
+  const isInbox = filter.folder === "inbox" && !filter.includeSpam;
+  const folders = await connection.folders(isWide ? "status" : isInbox ? "recent" : "fresh");
+  return { covered: coveredBy(filter, folders, connection), everywhere: everywhereIn(folders, connection), folders };
+}
+
+/** A few folders by name, for a sentence. */
+export function nameFolders(folders: ImapFolder[]): string {
+  const names = folders.slice(0, MAX_NAMED).map(({ path }) => quote(cleanLabel(path, 60))).join(", ");
+  return folders.length > MAX_NAMED ? `${names} and ${folders.length - MAX_NAMED} more folders` : names;
+}
+
+/** A sentence on what a filter covers. */
+export function describeScope({ folder, threadId, includeSpam, search }: MessageFilter): string {
+  const spam = includeSpam ? "" : " spam,";
+  const where = threadId !== undefined
+    ? `this thread in every folder${includeSpam ? "" : " but spam"}`
+    : meansAll(folder)
+    ? `every folder but${spam} trash and drafts`
+    : `only ${folder === "inbox" ? `the inbox${includeSpam ? " and spam" : ""}` : `the folder ${quote(folder)}`}`;
+  return search
+    ? `Searched ${where}: people, subjects, file names and text, but not what files hold.`
+    : `Covers ${where}.`;
 }

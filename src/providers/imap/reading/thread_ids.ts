@@ -1,12 +1,12 @@
 import { shortHash } from "../ids.ts";
 
 const HASH_LENGTH = 9;
-const BY_ROOT = new RegExp(`^t[a-z0-9]{${HASH_LENGTH}}([a-z0-9]{0,4})$`);
+const BY_ROOT = new RegExp(`^t([a-z0-9]{${HASH_LENGTH}})([a-z0-9]{0,4})$`);
 const BY_SERVER = /^g([0-9a-f]{1,16})$/;
 
 /**
  * The id of the thread that begins with a Message-ID. It is a hash, since a Message-ID is long and its sender's own
- * text, and then a few characters of the Message-ID, for which a restarted process can ask the server.
+ * text, and then a few characters of the Message-ID, for which the server can be asked while the index is incomplete.
  */
 export function threadIdOf(root: string): string {
   const runs = root.toLowerCase().split("@")[0]!.match(/[a-z0-9]+/g) ?? [];
@@ -19,8 +19,15 @@ export function serverThreadIdOf(number: string): string {
   return `g${BigInt(number).toString(16)}`;
 }
 
-/** What a thread id holds: a piece of the first Message-ID, or Gmail's number. Neither, if it is no thread id. */
-export function parseThreadId(id: string): { piece?: string; number?: string } {
-  const hex = BY_SERVER.exec(id)?.[1];
-  return { piece: BY_ROOT.exec(id)?.[1], number: hex && BigInt(`0x${hex}`).toString() };
+/** The number that stands for a Message-ID, or for the id of one of Gmail's threads, in the index. */
+export function linkOf(name: string): number {
+  return parseInt(shortHash(name, HASH_LENGTH), 36);
+}
+
+/** What a thread id holds: its link, and a piece of the first Message-ID or Gmail's number. Undefined if it is none. */
+export function parseThreadId(id: string): { link: number; piece?: string; number?: string } | undefined {
+  const [, hex] = BY_SERVER.exec(id) ?? [];
+  if (hex) return { link: linkOf(id), number: BigInt(`0x${hex}`).toString() };
+  const [, hash, piece] = BY_ROOT.exec(id) ?? [];
+  return hash ? { link: parseInt(hash, 36), piece } : undefined;
 }

@@ -2,8 +2,8 @@ import type { Buffer } from "node:buffer";
 import type { Call } from "../../../backend/provider.ts";
 import {
   type Delivery,
+  type Doubt,
   type EarlierSend,
-  type History,
   type OutgoingMail,
   recipientsOf,
   type Route,
@@ -47,16 +47,14 @@ export class SmtpRoute implements Route {
   ) {}
 
   /** SMTP cannot be asked about a mail, so one that is in doubt stays so unless Sent shows it. */
-  async look(identity: SendIdentity, { doubt, isNew }: History): Promise<EarlierSend> {
+  async look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
     const messageIds = messageIdsOf("sent", this.mail, identity);
     const found = await attempt(findSent(this.session, this.mail, messageIds, this.call.signal));
     if (found instanceof ToolError) {
       if (doubt) return { is: "unsure" };
       // Offering a refused password to SMTP as well would only bring a lockout nearer.
       if (hasCode(found, "unauthorized")) throw found;
-      if (!isNew) {
-        this.call.warn("Sent could not be read, so a copy that Postern has no note of would have gone unnoticed.");
-      }
+      this.call.warn("Sent could not be read, so a copy that Postern has no note of would have gone unnoticed.");
       return { is: "safe" };
     }
     const { copies, nextUid } = found;

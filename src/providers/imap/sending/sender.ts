@@ -1,9 +1,8 @@
-import type { Call } from "../../../backend/provider.ts";
 import type { OutgoingMail, Sender } from "../../../backend/sending.ts";
 import { ToolError } from "../../../support/errors.ts";
-import type { Session } from "../session/session.ts";
+import type { ImapCall } from "../context.ts";
+import { findCorrespondents } from "../finding.ts";
 import { requireSendable } from "./checks.ts";
-import { mailedBefore } from "./correspondents.ts";
 import { lastingIdOf, threadHeaders } from "./thread.ts";
 
 function cannotSend(): ToolError {
@@ -15,8 +14,8 @@ function cannotSend(): ToolError {
 }
 
 /** Sends and saves the account's mail for one call. nodemailer loads only when a mail is written. */
-export function createSender(session: Session, call: Call): Sender {
-  const { account } = session;
+export function createSender(context: ImapCall): Sender {
+  const { account, session, call } = context;
   const { address, name, aliases, smtp } = account;
 
   /** The mail as it will leave: under the account's name, unless it has another. */
@@ -40,7 +39,6 @@ export function createSender(session: Session, call: Call): Sender {
       const { saveDraft } = await import("./drafts.ts");
       return await saveDraft(session, mail, identity, call.signal);
     },
-    mailedBefore: (_from, addresses) =>
-      session.read((connection) => mailedBefore(connection, account, addresses), call.signal),
+    mailedBefore: (_from, addresses) => findCorrespondents(addresses, context),
   };
 }

@@ -1,19 +1,22 @@
-import type { ConnectionOptions } from "node:tls";
 import type { FetchMessageObject, FetchQueryObject, ImapFlowError, MailboxObject, SearchObject } from "imapflow";
+import type { ConnectionOptions } from "node:tls";
+import type { Account } from "../../../config/account.ts";
 import { ToolError } from "../../../support/errors.ts";
 import { VERSION } from "../../../support/version.ts";
-import type { Account } from "../../../config/account.ts";
 import { failureOf, isAnswer } from "./failures.ts";
-import { foldersOf, type ImapFolder, type Place, type Role } from "./folders.ts";
+import { foldersOf, type FolderStatus, type ImapFolder, type Place, type Role } from "./folders.ts";
 import { ImapFlow } from "./library.ts";
+import { uidSets } from "./uid_sets.ts";
 
 /** The largest part that is taken from the server. No big provider accepts a mail of this size. */
 export const MAX_PART_BYTES = 64 * 1024 * 1024;
 /** A connection that has been silent this long is closed. Longer than the longest `POSTERN_TIMEOUT_MS`. */
 const UNUSED_MS = 15 * 60 * 1000;
 const FOLDER_LIST_MS = 60 * 1000;
-/** Keeps a command line under the 8 kB that servers are asked to accept. */
-export const UIDS_PER_COMMAND = 500;
+/** A search by date compares whole days, in a zone of its own choosing. */
+export const DATE_MARGIN_MS = 24 * 3600_000;
+const UIDS_PER_COMMAND = 10_000;
+const STATUS = { messages: true, uidNext: true, uidValidity: true, highestModseq: true, unseen: true };
 
 /** One logged-in IMAP connection, whose commands throw where imapflow's would answer `false` or nothing. */
 export class Connection {
@@ -78,15 +81,45 @@ export class Connection {
     throw failureOf(error, this.#account);
   }
 
-  /** The folders, as listed within the last minute. `unread` lists them afresh and counts unread mail too. */
-  async folders(freshness: "recent" | "fresh" | "unread" = "recent"): Promise<ImapFolder[]> {
-    if (freshness !== "recent" || !this.#listed || Date.now() - this.#listed.at > FOLDER_LIST_MS) {
-      const listing = await this.done(
-        this.client.list(freshness === "unread" ? { statusQuery: { unseen: true } } : {}),
-      );
-      this.#listed = { at: Date.now(), folders: foldersOf(listing) };
+  /** How many mails one command may deal with. Past its own limit, a server cuts an answer short without a word. */
+  get #mostUids(): number {
+    const limit = [...this.client.capabilities.keys()].map((name) => /^MESSAGELIMIT=(\d+)$/.exec(name)?.[1]).find(
+      Boolean,
+    );
+    return Number(limit) || Infinity;
+  }
+
+  /** The folders, as listed within the last minute. `status` lists them afresh, each with its counts. */
+  async folders(freshness: "recent" | "fresh" | "status" = "recent"): Promise<ImapFolder[]> {
+    if (freshness === "recent" && this.#listed && Date.now() - this.#listed.at <= FOLDER_LIST_MS) {
+      return this.#listed.folders;
     }
-    return this.#listed.folders;
+    const listing = await this.done(this.client.list(freshness === "status" ? { statusQuery: STATUS } : {}));
+    if (freshness === "status") this.#noteStatusAsked();
+    // A server may give the open folder's counts as they were at its opening, so no index can go by them.
+    const folders = foldersOf(listing, this.client.namespaces).map((folder) =>
+      folder.status && this.isOpen(folder.path) ? { ...folder, status: { unseen: folder.status.unseen } } : folder
+    );
+    // Counts are true only now, so they are not kept.
+    this.#listed = { at: Date.now(), folders: folders.map((folder) => ({ ...folder, status: undefined })) };
+    return folders;
+  }
+
+  /** The counts of a folder that is not the open one. For that one, a server may give them as they were at its opening. */
+  async status(path: string): Promise<FolderStatus> {
+    const status = await this.done(this.client.status(path, STATUS));
+    this.#noteStatusAsked();
+    return status;
+  }
+
+  /** Asking for HIGHESTMODSEQ switches CONDSTORE on (RFC 7162, 3.1), which imapflow has to be told. */
+  #noteStatusAsked(): void {
+    if (this.client.capabilities.has("CONDSTORE")) this.client.enabled.add("CONDSTORE");
+  }
+
+  /** Whether this is the open folder. */
+  isOpen(path: string): boolean {
+    return this.client.mailbox !== false && this.client.mailbox?.path === path;
   }
 
   /** The folder that has a role, if one has. */
@@ -100,7 +133,7 @@ export class Connection {
     if (found) return found;
     const { path } = await this.done(this.client.mailboxCreate(name));
     const made = (await this.folders("fresh")).find((folder) => folder.path === path);
-    return made ?? { path, slashedPath: path, mayHoldOwnMail: false };
+    return made ?? { path, slashedPath: path, mayHoldOwnMail: false, isPersonal: true };
   }
 
   /**
@@ -125,6 +158,41 @@ export class Connection {
     return this.done(this.client.search(query, { uid: true }));
   }
 
+  /** The UID that the next mail in the open folder will have, at least. Some servers do not say. */
+  async nextUid({ uidNext, exists }: MailboxObject): Promise<number> {
+    if (uidNext || !exists) return uidNext || 1;
+    return Math.max(0, ...await this.search({ seq: "*" })) + 1;
+  }
+
+  /** The matching UIDs from `low` to `high` in the open folder, lowest first. */
+  async searchBetween(low: number, high: number, query: SearchObject = {}): Promise<number[]> {
+    if (low > high) return [];
+    const found = await this.search({ ...query, uid: `${low}:${high}` });
+    // Some servers answer a range that holds no mail with the nearest mail.
+    if (found.length < this.#mostUids || low === high) return found.filter((uid) => uid >= low && uid <= high);
+    const middle = Math.floor((low + high) / 2);
+    return [...await this.searchBetween(low, middle, query), ...await this.searchBetween(middle + 1, high, query)];
+  }
+
+  /** Those of `uids` that the open folder holds and that match, lowest first. */
+  async searchAmong(uids: number[], query: SearchObject = {}): Promise<number[]> {
+    const asked = new Set(uids);
+    const found: number[][] = [];
+    for (const uid of this.setsOf(uids)) found.push(await this.search({ ...query, uid }));
+    return found.flat().filter((uid) => asked.has(uid));
+  }
+
+  /** UIDs as commands take them, in pieces that each fit one. */
+  setsOf(uids: number[]): string[] {
+    return uidSets(uids, Math.min(UIDS_PER_COMMAND, this.#mostUids));
+  }
+
+  /** The flags, and any labels, of the open folder's mails below a UID that have changed since a MODSEQ. */
+  fetchChanged(below: number, changedSince: bigint): Promise<FetchMessageObject[]> {
+    const query = { uid: true, flags: true, labels: this.hasLabels };
+    return this.done(this.client.fetchAll(`1:${Math.max(1, below - 1)}`, query, { uid: true, changedSince }));
+  }
+
   /** The last `count` mails of the open folder, lowest UID first. Sets no flag. */
   async fetchLast(count: number, query: FetchQueryObject): Promise<FetchMessageObject[]> {
     const { exists = 0 } = this.client.mailbox || {};
@@ -136,13 +204,12 @@ export class Connection {
   /** Those of `uids` that the open folder still holds, in the order given. Sets no flag. */
   async fetch(uids: number[], query: FetchQueryObject): Promise<FetchMessageObject[]> {
     const rows = new Map<number, FetchMessageObject>();
-    for (let start = 0; start < uids.length; start += UIDS_PER_COMMAND) {
-      const some = uids.slice(start, start + UIDS_PER_COMMAND);
+    for (const some of this.setsOf(uids)) {
       // A server may answer for one mail in several pieces, and may add news of mail that was not asked for.
       for (const row of await this.done(this.client.fetchAll(some, { ...query, uid: true }, { uid: true }))) {
         const earlier = rows.get(row.uid);
-        const bodyParts = new Map([...earlier?.bodyParts ?? [], ...row.bodyParts ?? []]);
-        rows.set(row.uid, { ...earlier, ...row, bodyParts });
+        const bodyParts = earlier && new Map([...earlier.bodyParts ?? [], ...row.bodyParts ?? []]);
+        rows.set(row.uid, earlier ? { ...earlier, ...row, bodyParts } : row);
       }
     }
     return uids.flatMap((uid) => rows.get(uid) ?? []);

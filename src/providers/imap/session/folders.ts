@@ -1,4 +1,4 @@
-import type { ListResponse } from "imapflow";
+import type { ImapFlow, ListResponse, StatusObject } from "imapflow";
 import { specialUse } from "./library.ts";
 
 /** A folder as it was when it was opened. A UID means something only together with both. */
@@ -10,6 +10,9 @@ export interface Place {
 /** What a folder is for. `all` is Gmail's All Mail, which holds the mail of every label. */
 export type Role = "inbox" | "sent" | "drafts" | "archive" | "trash" | "spam" | "all";
 
+/** What a server tells of a folder without opening it. */
+export type FolderStatus = Pick<StatusObject, "messages" | "uidNext" | "uidValidity" | "highestModseq" | "unseen">;
+
 /** A folder that can be opened. */
 export interface ImapFolder {
   path: string;
@@ -19,7 +22,13 @@ export interface ImapFolder {
   role?: Role;
   /** Whether its flags or its name, in any language, could make it Sent or Drafts, now or once another has gone. */
   mayHoldOwnMail: boolean;
-  unread?: number;
+  /**
+   * Whether its mail is the person's and is stored here. It is not in someone else's folder, nor in a view of other
+   * folders, such as one of all starred mail.
+   */
+  isPersonal: boolean;
+  /** Only in a listing that asked for it, and that the server gave it in. */
+  status?: FolderStatus;
 }
 
 const ROLES: Record<string, Role> = {
@@ -32,8 +41,18 @@ const ROLES: Record<string, Role> = {
   "\\All": "all",
 };
 
+const VIEW_FLAGS = ["\\All", "\\Flagged", "\\Important", "\\Starred"];
+
+/** A folder belongs to the namespace with the longest prefix that fits. On Cyrus the shared one has none. */
+function isInOwnNamespace({ path }: ListResponse, namespaces: ImapFlow["namespaces"]): boolean {
+  const { personal, other, shared } = namespaces ?? {};
+  const fit = (list: { prefix: string }[]): number =>
+    Math.max(-1, ...list.filter(({ prefix }) => path.startsWith(prefix)).map(({ prefix }) => prefix.length));
+  return path === "INBOX" || fit(personal || []) >= fit([...other || [], ...shared || []]);
+}
+
 /** The folders in a listing. imapflow has chosen the special ones, by their flags and then by their names. */
-export function foldersOf(listing: ListResponse[]): ImapFolder[] {
+export function foldersOf(listing: ListResponse[], namespaces: ImapFlow["namespaces"]): ImapFolder[] {
   const canOpen = ({ flags }: ListResponse): boolean => ![...flags].some((flag) => /^\\noselect$/i.test(flag));
   return listing.filter(canOpen).map((entry) => ({
     path: entry.path,
@@ -41,6 +60,7 @@ export function foldersOf(listing: ListResponse[]): ImapFolder[] {
     role: ROLES[entry.specialUse ?? ""],
     mayHoldOwnMail: [entry.specialUse, specialUse(true, entry).flag, specialUse(false, entry).flag]
       .some((flag) => flag === "\\Sent" || flag === "\\Drafts"),
-    unread: entry.status?.unseen,
+    isPersonal: isInOwnNamespace(entry, namespaces) && !VIEW_FLAGS.some((flag) => entry.flags.has(flag)),
+    status: entry.status,
   }));
 }

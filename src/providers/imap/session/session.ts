@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Account } from "../../../config/account.ts";
 import { hasCode, ToolError } from "../../../support/errors.ts";
 import type { Logger } from "../../../support/logger.ts";
 import { Turns } from "../../../support/turns.ts";
-import type { Account } from "../../../config/account.ts";
 import { tlsOptions } from "../trust.ts";
 import { Connection } from "./connection.ts";
 import { timed } from "./timing.ts";
@@ -9,6 +10,8 @@ import { timed } from "./timing.ts";
 /** An agent that retries a refused password could get the account locked, so the refusal is repeated for a while. */
 const REFUSED_LOGIN_MS = 10_000;
 const LOGOUT_MS = 500;
+/** A call takes the connection several times, and decodes in between. A pause shorter than this is not its end. */
+const CALM_MS = 100;
 /** How long a cancelled read may go on. Most end within this, and the connection is then kept. */
 const CANCELLED_READ_MS = 250;
 
@@ -21,6 +24,8 @@ export class Session {
   readonly #quit = new AbortController();
   /** Aborts when the client has gone, and may end the process at any moment. */
   readonly quitting: AbortSignal = this.#quit.signal;
+  #busy = 0;
+  #busyUntil = 0;
   #connection?: Connection;
   #refusedLogin?: { error: ToolError; until: number };
 
@@ -28,12 +33,20 @@ export class Session {
 
   /** Runs work that can safely run twice, as it will if the kept connection turns out to have dropped. */
   read<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
-    return this.#turns.take("", () => this.#onLiveConnection(work, signal));
+    return this.#forCall(() => this.#onLiveConnection(work, signal));
+  }
+
+  /** Reads for no call in particular, once no call has used the connection for a moment. It ends with the session. */
+  async readWhenCalm<T>(work: Work<T>): Promise<T> {
+    do await sleep(this.#busy > 0 ? CALM_MS : Math.max(0, this.#busyUntil + CALM_MS - performance.now()), undefined, {
+      signal: this.quitting,
+    }); while (this.#busy > 0 || performance.now() < this.#busyUntil + CALM_MS);
+    return await this.#turns.take("", () => this.#onLiveConnection(work, this.quitting));
   }
 
   /** Runs work that changes something, once. If the connection is lost meanwhile, the change may have been made. */
   write<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
-    return this.#turns.take("", async () => {
+    return this.#forCall(async () => {
       const connection = await this.#onLiveConnection(async (kept) => {
         await kept.done(kept.client.noop().then(() => kept.client.usable));
         return kept;
@@ -55,12 +68,23 @@ export class Session {
 
   /** Logs out. A later call connects again. */
   async close(): Promise<void> {
+    this.hurry();
     const client = this.#connection?.client;
     if (!client) return;
     const timer = setTimeout(() => client.close(), LOGOUT_MS);
     await client.logout().catch(() => {});
     clearTimeout(timer);
     client.close();
+  }
+
+  async #forCall<T>(work: () => Promise<T>): Promise<T> {
+    this.#busy++;
+    try {
+      return await this.#turns.take("", work);
+    } finally {
+      this.#busy--;
+      this.#busyUntil = performance.now();
+    }
   }
 
   async #onLiveConnection<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {

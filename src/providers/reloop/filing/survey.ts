@@ -1,5 +1,6 @@
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
+import { folderWithStatus } from "../reading/folders.ts";
 import { type Entry, MessageList } from "../reading/message_list.ts";
 import { type Summary, Threads } from "../reading/threads.ts";
 import type { Requester } from "../request.ts";
@@ -11,7 +12,10 @@ export interface Known {
   /** The Message-ID that it answers. Older installs share the read flag among all mail that answers the same one. */
   parent?: string;
   unread: boolean;
+  starred?: boolean;
   spam?: boolean;
+  /** When it was stored. */
+  at?: string;
 }
 
 const MAX_PAGE_SIZE = 200;
@@ -61,6 +65,12 @@ export class Survey {
     }
   }
 
+  /** The folder that a mail's thread was in, where that is known. */
+  folderOf(id: string): string | undefined {
+    const threadId = this.mails.get(id)?.threadId;
+    return threadId && folderWithStatus(this.#threads.statusOf(threadId));
+  }
+
   /** Whether a mail was found, with all the received mail of its thread. */
   isSure(id: string): boolean {
     const mail = this.mails.get(id);
@@ -70,12 +80,13 @@ export class Survey {
   /** The mails that were not asked about and that share one of these with a mail in `ids`. */
   othersSharing(ids: string[], ...links: ("threadId" | "parent")[]): Known[] {
     const shared = new Set(ids.flatMap((id) => links.flatMap((link) => this.mails.get(id)?.[link] ?? [])));
+    const asked = new Set(this.ids);
     return [...this.mails.values()]
-      .filter((mail) => !this.ids.includes(mail.id) && links.some((link) => shared.has(mail[link] ?? "")));
+      .filter((mail) => !asked.has(mail.id) && links.some((link) => shared.has(mail[link] ?? "")));
   }
 
-  #note({ id, threadId, parent, unread, spam }: Known): void {
-    if (!this.mails.has(id)) this.mails.set(id, { id, threadId, parent, unread, spam });
+  #note({ id, threadId, parent, unread, starred, spam, at }: Known): void {
+    if (!this.mails.has(id)) this.mails.set(id, { id, threadId, parent, unread, starred, spam, at });
   }
 
   async #readList(): Promise<void> {

@@ -1,10 +1,12 @@
+import { runBatch, Skipped } from "../../../backend/batch.ts";
 import type { MessageFlags } from "../../../backend/inbox.ts";
 import type { Call } from "../../../backend/provider.ts";
-import { runBatch, Skipped } from "../../../backend/batch.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { ON_MESSAGE } from "../reading/lookups.ts";
 import type { Operation, Requester } from "../request.ts";
 import { isWire, malformed, path, texts, type Wire } from "../wire.ts";
+
+const MAX_BATCH = 100;
 
 /** Why each of some mails or threads was not changed, by id. */
 export type Failures = Map<string, ToolError | Skipped>;
@@ -46,11 +48,25 @@ async function changeThread(request: Requester, id: string, action: string): Pro
   } else await write(request, { method: "POST", path: path`/api/inbox/v1/threads/${id}/${action}` });
 }
 
-/** Applies an action to up to 100 threads in one request, and one by one to those that the batch route left out. */
+/** Applies an action to threads, a hundred to a request, and one by one to those that the batch route left out. */
 export async function changeThreads(request: Requester, call: Call, ids: string[], action: string): Promise<Failures> {
-  if (ids.length === 0) return new Map();
+  const failures: Failures = new Map();
+  for (let start = 0; start < ids.length; start += MAX_BATCH) {
+    for (const failure of await changeBatch(request, call, ids.slice(start, start + MAX_BATCH), action)) {
+      failures.set(...failure);
+    }
+    if (ids.length > MAX_BATCH) call.progress(Math.min(start + MAX_BATCH, ids.length), ids.length, "Marking mail");
+  }
+  return failures;
+}
+
+async function changeBatch(request: Requester, call: Call, ids: string[], action: string): Promise<Failures> {
   const body = { ids, action };
-  const reply = await attempt(write(request, { method: "POST", path: "/api/inbox/v1/threads/batch", body }));
+  const send = (): Promise<Wire | ToolError> =>
+    attempt(write(request, { method: "POST", path: "/api/inbox/v1/threads/batch", body }));
+  let reply = await send();
+  // Setting a status twice does no harm, so a request whose connection dropped is made again.
+  if (hasCode(reply, "network_error")) reply = await send();
   if (reply instanceof ToolError && !hasCode(reply, "not_found", "validation_error")) {
     return new Map(ids.map((id) => [id, reply]));
   }

@@ -1,4 +1,4 @@
-import type { Message } from "../../../backend/inbox.ts";
+import type { Message } from "../../../backend/message.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import type { Requester } from "../request.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import type { Attachment, Message } from "../../../backend/inbox.ts";
-import { isInvitation } from "../../../files/mod.ts";
+import type { Attachment, Message } from "../../../backend/message.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import { isInvitation } from "../../../support/file_label.ts";
 import { readAttachments } from "../message_wire.ts";
 import type { Requester } from "../request.ts";
 import { entity, path } from "../wire.ts";

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
-import type { Message } from "../../../backend/inbox.ts";
+import type { MessageFilter, Position } from "../../../backend/finding.ts";
+import type { Message } from "../../../backend/message.ts";
 import { invalid } from "../../../support/errors.ts";
 
 /** Where a mail stood in a list. Reloop pages only by offset, so a cursor holds what it takes to find the mail again. */
@@ -15,6 +16,38 @@ export interface Place {
 /** A mail in a list. */
 export interface Row extends Place {
   message: Message;
+}
+
+/** One place in a list that is being gone through. */
+export interface Listed {
+  /** When its mail was stored, or NaN. */
+  at: number;
+  /** The offset that leads back here, where there is one. */
+  position?: number;
+  /** Leads to what follows this place. */
+  cursor?: string;
+  /** Absent when the mail does not match, or is too large or broken to load. */
+  message?: Message;
+}
+
+/** A list's filter, where it starts, and where it says what it leaves out. */
+export interface Scan extends MessageFilter, Position {
+  /** How many mails the caller expects to look at. */
+  batch: number;
+  /** How many it may look at. */
+  most: number;
+  gaps: Set<string>;
+  /** Set when the list goes on past `most`, and the last place that was given leads there. */
+  isCutShort?: boolean;
+}
+
+/** How many mails of a list one call looks through. With their bodies, that takes Reloop about eight requests. */
+export const MOST_MAILS = 1000;
+
+/** The gap that a list leaves when it is cut short at a mail of this time. */
+export function cutShortAt(at: number, what: string): string {
+  const end = Number.isNaN(at) ? "" : `, back to ${new Date(at).toISOString()}`;
+  return `Reloop can only list mail, and one call looks through ${MOST_MAILS} ${what}${end}.`;
 }
 
 const CURSOR = /^([0-9a-z]{1,9})\.([0-9a-z]{1,7})\.([0-9a-z]{1,4})$/;

@@ -1,4 +1,4 @@
-import type { MessageQuery } from "../../../backend/inbox.ts";
+import type { MessageFilter } from "../../../backend/finding.ts";
 import { quote, ToolError } from "../../../support/errors.ts";
 
 /** The folders that are a thread's status: that status, and the action that gives it. */
@@ -14,20 +14,19 @@ export function noSuchFolder(name: string, choices: string): ToolError {
   return new ToolError({ code: "not_found", message, fix: `Use ${choices}.` });
 }
 
-/** A sentence on where a search looks, and where it does not. */
-export function describeScope({ folder, includeSpam, from }: MessageQuery): string {
-  if (folder === "drafts") return "Searched the sender, recipients, subject and text of drafts, and no other mail.";
-  if (folder === "sent") {
-    return "Searched the sender, recipients and subject of sent mail, and the text of only the newest 50. " +
-      "Not searched: attachments, received mail, drafts and scheduled mail.";
-  }
-  const where = folder ? `the mail in ${folder}` : "received mail, archive and trash included";
-  const left = [
-    !from && "the rest of the text (give from to search it)",
-    !includeSpam && folder !== "spam" && "spam (includeSpam)",
-    folder ? "other folders" : "the folders sent and drafts",
-    "attachments",
-  ];
-  return `Searched the sender, subject and ${from ? "text" : "first 300 characters"} of ${where}. ` +
-    `Not searched: ${left.filter(Boolean).join(", ")}.`;
+/** The folder that a thread's status stands for. A `closed` thread is in none. */
+export function folderWithStatus(status: string | undefined): string | undefined {
+  return [...THREAD_FOLDERS].find(([, folder]) => folder.status === status)?.[0];
+}
+
+/** A sentence on what a filter covers. */
+export function describeScope({ folder, threadId, includeSpam, search }: MessageFilter): string {
+  const where = threadId !== undefined
+    ? `this thread${includeSpam ? "" : ", but not its spam"}`
+    : folder === "all"
+    ? `received and sent mail, but not ${includeSpam ? "" : "spam, "}trash, drafts or scheduled mail`
+    : `only ${folder === "inbox" ? "the inbox" : `the folder ${quote(folder)}`}`;
+  return search
+    ? `Searched ${where}: people, subjects, file names and text, but not what files hold.`
+    : `Covers ${where}.`;
 }

@@ -1,4 +1,4 @@
-import type { Message, Thread } from "../../../backend/inbox.ts";
+import type { Message, Thread } from "../../../backend/message.ts";
 import { attempt, ToolError, unless } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
 import { readMessage, readThread } from "../message_wire.ts";

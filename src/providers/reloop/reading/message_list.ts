@@ -1,5 +1,6 @@
-import type { Message, MessageQuery } from "../../../backend/inbox.ts";
-import { addressPart, wordsOf } from "../../../backend/matching.ts";
+import type { MessageQuery } from "../../../backend/finding.ts";
+import { personWords, wordsOf } from "../../../backend/matching.ts";
+import type { Message } from "../../../backend/message.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
 import { readListedMessage } from "../message_wire.ts";
@@ -36,7 +37,7 @@ const MAX_OFFSET = 10_000_000;
  * rare. The sender goes first, because that leaves every word of `search` free to be anywhere in the text.
  */
 export function narrowingWord({ from, search }: Pick<MessageQuery, "from" | "search">): string | undefined {
-  const [longest] = wordsOf(addressPart(from) ?? search).sort((one, other) => other.length - one.length);
+  const [longest] = (from ? personWords(from) : wordsOf(search)).sort((one, other) => other.length - one.length);
   // Reloop reads a backslash as an escape, and an underscore as any character.
   return longest?.replaceAll("\\", "_");
 }

@@ -1,4 +1,4 @@
-import { type Attachment, type Message, TELLING_HEADERS } from "../../../backend/inbox.ts";
+import { type Attachment, type Message, TELLING_HEADERS } from "../../../backend/message.ts";
 import type { Requester } from "../request.ts";
 import { entity, path } from "../wire.ts";
 
@@ -17,6 +17,7 @@ interface Loaded {
 }
 
 const MAX_HEADER_LENGTH = 200_000;
+const MAX_VALUE_LENGTH = 2000;
 
 /** About how many bytes a mail has. Reloop gives the raw mail only whole, so this is what any look at it costs. */
 export function weightOf({ text = "", html = "", attachments }: Message): number {
@@ -40,7 +41,7 @@ export class RawMail {
     const { default: PostalMime, decodeWords } = await import("postal-mime");
     const headers = await PostalMime.parse(head).then((mail) => mail.headers, () => []);
     const telling = headers.filter(({ key }) => TELLING_HEADERS.includes(key)).reverse();
-    return Object.fromEntries(telling.map(({ key, value }) => [key, decodeWords(value)]));
+    return Object.fromEntries(telling.map(({ key, value }) => [key, decodeWords(value).slice(0, MAX_VALUE_LENGTH)]));
   }
 
   /** An attachment, or undefined when it is not there. */

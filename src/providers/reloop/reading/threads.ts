@@ -1,13 +1,19 @@
-import type { Message } from "../../../backend/inbox.ts";
+import { isAutomaticAnswer } from "../../../backend/automatic_mail.ts";
+import type { Message } from "../../../backend/message.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
 import type { Requester } from "../request.ts";
-import { count, list, objects, text, type Wire } from "../wire.ts";
+import { count, list, objects, text, texts, type Wire } from "../wire.ts";
 import { timeOf } from "./cursor.ts";
 import { fetchMessage, fetchThread, findThreadId } from "./lookups.ts";
 
 /** What the thread list says of a thread. A time that it does not give is NaN. */
 export interface Summary {
+  id: string;
+  subject: string;
+  participants: string[];
+  /** When its latest mail was stored. */
+  endsAt: number;
   status?: string;
   messageCount?: number;
   /** No mail of the thread is older than this. */
@@ -18,7 +24,7 @@ export interface Summary {
 export interface Outline {
   status?: string;
   /** In reading order. */
-  mails: Pick<Message, "id" | "sent" | "unread" | "status">[];
+  mails: (Pick<Message, "id" | "sent" | "unread" | "starred" | "status" | "at"> & { isAutomatic: boolean })[];
 }
 
 const PAGE_SIZES = { first: 50, later: 200 };
@@ -32,7 +38,15 @@ function lastMailOf(thread: Wire): number {
 
 function readSummary(thread: Wire): Summary {
   const startsAt = Math.min(timeOf({ at: text(thread.createdAt) }), lastMailOf(thread)) - CLOCK_MARGIN_MS;
-  return { status: text(thread.status), messageCount: count(thread.messageCount), startsAt };
+  return {
+    id: text(thread.id) ?? "",
+    subject: text(thread.subject) ?? "",
+    participants: texts(thread.participants),
+    endsAt: lastMailOf(thread),
+    status: text(thread.status),
+    messageCount: count(thread.messageCount),
+    startsAt,
+  };
 }
 
 /** What one operation has learnt about threads. The list is read only as far as needed, and no thread twice. */
@@ -62,6 +76,27 @@ export class Threads {
       else this.#take(threads, limit);
     }
     return this.#summaries.get(message.threadId);
+  }
+
+  /** The threads that have mail from this one's time on, or undefined when the list could not be read that far. */
+  async from(message: Message): Promise<Summary[] | undefined> {
+    await this.summaryOf({ ...message, threadId: undefined });
+    const start = timeOf(message) - CLOCK_MARGIN_MS;
+    return this.#progress.reached < start
+      ? [...this.#summaries.values()].filter(({ endsAt }) => !(endsAt < start))
+      : undefined;
+  }
+
+  /** The status of a thread that has been listed or fetched. */
+  statusOf(threadId: string): string | undefined {
+    const outline = this.#outlines.get(threadId);
+    return this.#summaries.get(threadId)?.status ?? (outline instanceof ToolError ? undefined : outline?.status);
+  }
+
+  /** How many of a folder's latest threads are unread. */
+  async unreadIn(folder: string): Promise<number> {
+    const threads = await this.#list({ mailboxId: this.mailboxId, folder, limit: PAGE_SIZES.later });
+    return threads.filter(({ isRead }) => isRead === false).length;
   }
 
   /** A time before which a folder holds no mail in any mailbox, or -Infinity when one request cannot tell. */
@@ -114,7 +149,10 @@ export class Threads {
 
   async #fetch(id: string): Promise<{ id: string; outline: Outline }> {
     const { thread, status } = await fetchThread(this.request, id);
-    const mails = thread.messages.map(({ id, sent, unread, status }) => ({ id, sent, unread, status }));
+    const mails = thread.messages.map((mail) => {
+      const { id, sent, unread, starred, status, at } = mail;
+      return { id, sent, unread, starred, status, at, isAutomatic: isAutomaticAnswer(mail) };
+    });
     return { id: thread.id, outline: { status, mails } };
   }
 }

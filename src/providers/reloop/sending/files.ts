@@ -70,14 +70,14 @@ function canGoInline({ contentType, bytes }: OutgoingFile): boolean {
 }
 
 /** The upload key of each file that cannot go inline, since Reloop does not decode base64. */
-export async function uploadBinaries(request: Requester, files: OutgoingFile[]): Promise<(string | undefined)[]> {
-  const paths: (string | undefined)[] = [];
-  for (const file of files) paths.push(canGoInline(file) ? undefined : (await upload(request, file)).path);
+export async function uploadBinaries(request: Requester, files: OutgoingFile[]): Promise<(string | null)[]> {
+  const paths: (string | null)[] = [];
+  for (const file of files) paths.push(canGoInline(file) ? null : (await upload(request, file)).path);
   return paths;
 }
 
 /** The files as the sending routes take them, given what {@linkcode uploadBinaries} gave. */
-export function attachmentsOf(files: OutgoingFile[], paths: (string | undefined)[]): Wire[] {
+export function attachmentsOf(files: OutgoingFile[], paths: (string | null)[]): Wire[] {
   return files.map((file, index) => ({
     filename: file.filename,
     content_type: file.contentType,

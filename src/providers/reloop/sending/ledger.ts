@@ -1,5 +1,6 @@
 import { REPEAT_WINDOW_MS, type SendIdentity } from "../../../backend/sending.ts";
-import { RecentMap } from "../../../support/recent_map.ts";
+import type { Store } from "../../../store/mod.ts";
+import { unlessFailing } from "../../../support/errors.ts";
 
 const MAX_NOTES = 24_000;
 
@@ -8,17 +9,38 @@ export function hourOf(instant: number): number {
   return Math.floor(instant / REPEAT_WINDOW_MS);
 }
 
+/** Notes of one kind, by a hash or an id of Reloop's. Losing one costs at most a needless conflict, and never an error. */
+interface Notes<V> {
+  get(key: string): V | undefined;
+  set(key: string, value: V): void;
+}
+
+function notesIn<V>(store: Store, name: string, lifetimeMs: number = REPEAT_WINDOW_MS): Notes<V> {
+  const table = store.table<V>({ name, lifetimeMs, inMemory: { perOwner: MAX_NOTES, inAll: MAX_NOTES } });
+  return {
+    get: (key) => unlessFailing(() => table.get("", key)),
+    set: (key, value) => unlessFailing(() => table.set("", key, value)),
+  };
+}
+
 /**
- * What this process knows of its sends to Reloop, as hashes and ids. It is kept apart from the journal,
- * since anyone can cause a refusal without a valid API key, and must not push real outcomes out that way.
+ * What is known of sends to Reloop beyond their outcome, as hashes and ids. It is kept apart from the journal, since
+ * anyone can cause a refusal without a valid API key, and must not push real outcomes out of memory that way.
  */
 export class Ledger {
-  readonly #spentKeys = new RecentMap<number>(MAX_NOTES, REPEAT_WINDOW_MS);
+  readonly #spentKeys: Notes<number>;
   /** The identity of the mail that each log is known to belong to. */
-  readonly #owners = new RecentMap<string>(MAX_NOTES, 2 * REPEAT_WINDOW_MS);
-  readonly #cancelled = new RecentMap<true>(MAX_NOTES, REPEAT_WINDOW_MS);
+  readonly #owners: Notes<string>;
+  readonly #cancelled: Notes<true>;
   /** The upload keys of each mail's files. With new ones, a retry would be another request under the same key. */
-  readonly uploads = new RecentMap<(string | undefined)[]>(MAX_NOTES, REPEAT_WINDOW_MS);
+  readonly uploads: Notes<(string | null)[]>;
+
+  constructor(store: Store) {
+    this.#spentKeys = notesIn(store, "reloop spent keys");
+    this.#owners = notesIn(store, "reloop log", 2 * REPEAT_WINDOW_MS);
+    this.#cancelled = notesIn(store, "reloop cancelled");
+    this.uploads = notesIn(store, "reloop uploads");
+  }
 
   /** The idempotency key of a mail in a clock hour. Every replica and every release derives the same one. */
   keyOf({ mail }: SendIdentity, hour: number): string {

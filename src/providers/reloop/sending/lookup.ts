@@ -67,13 +67,6 @@ export class Lookup {
     this.alikes = new LookAlikes(new SentLog(context.request), plan.mail, (id) => ledger.isAnothers(id, identity));
   }
 
-  /** There is no earlier send to look for. Only a mail that its log would not identify needs the log's position. */
-  async beforeNewMail(): Promise<EarlierSend> {
-    const { mail, way } = this.plan;
-    if (way !== "scheduled" && !logShowsIdentity(mail, this.identity)) await this.alikes.list();
-    return SAFE;
-  }
-
   /** Looks for a send that the journal does not know of. This hour's key needs no look, since the send itself will carry it. */
   async beforeSending(): Promise<EarlierSend> {
     const { mail, way } = this.plan;

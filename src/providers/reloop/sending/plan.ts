@@ -1,4 +1,4 @@
-import type { Mailbox } from "../../../backend/inbox.ts";
+import type { Mailbox } from "../../../backend/mailboxes.ts";
 import type { Services } from "../../../backend/mod.ts";
 import type { Call } from "../../../backend/provider.ts";
 import type { OutgoingMail } from "../../../backend/sending.ts";

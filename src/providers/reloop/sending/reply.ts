@@ -1,4 +1,4 @@
-import type { Mailbox } from "../../../backend/inbox.ts";
+import type { Mailbox } from "../../../backend/mailboxes.ts";
 import type { OutgoingMail } from "../../../backend/sending.ts";
 import { bareAddress, sameAddress } from "../../../support/address.ts";
 import { cutEnd } from "../../../support/cut.ts";

@@ -1,7 +1,7 @@
 import {
   type Delivery,
+  type Doubt,
   type EarlierSend,
-  type History,
   type OutgoingMail,
   recipientsOf,
   type Route,
@@ -54,8 +54,8 @@ export class ReloopRoute implements Route {
     this.howToCheck = HOW_TO_CHECK[plan.way];
   }
 
-  look(identity: SendIdentity, { doubt, isNew }: History): Promise<EarlierSend> {
-    if (!doubt) return this.#search(identity, (lookup) => isNew ? lookup.beforeNewMail() : lookup.beforeSending());
+  look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
+    if (!doubt) return this.#search(identity, (lookup) => lookup.beforeSending());
     const note = doubt.note as AttemptNote | undefined;
     if (!note) return Promise.resolve({ is: "unsure" });
     return this.#search(identity, (lookup) => lookup.inDoubt(note, Date.now() - Date.parse(doubt.at)));

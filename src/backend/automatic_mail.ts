@@ -1,5 +1,5 @@
-import type { Message } from "../../backend/inbox.ts";
-import { isDeliveryReport, isInvitation } from "../../files/mod.ts";
+import type { Message } from "./message.ts";
+import { isDeliveryReport, isInvitation } from "../support/file_label.ts";
 
 /** The kinds of mail that a program wrote rather than a person. */
 export const KINDS = ["bounce", "auto_reply", "list", "invitation"] as const;
@@ -34,6 +34,22 @@ export function kindOf(message: Message): Kind | undefined {
   if (isAutoReply(message)) return "auto_reply";
   if (message.attachments.some(isInvitation)) return "invitation";
   return isFromList(message) ? "list" : undefined;
+}
+
+/** Whether a program sent this in answer to a mail, by itself. Such a mail answers nobody's question. */
+export function isAutomaticAnswer(message: Message): boolean {
+  return isBounce(message) || isAutoReply(message);
+}
+
+/** Whether this is a newsletter or other bulk mail. */
+export function isBulk(message: Message): boolean {
+  return !message.sent && isFromList(message) && !isAutomaticAnswer(message);
+}
+
+/** Whether this is neither bulk nor automatic mail, as far as its sender says. */
+export function isFromPerson(message: Message): boolean {
+  const isGenerated = !/^\s*(?:no\b|$)/i.test(message.headers?.["auto-submitted"] ?? "");
+  return !kindOf(message) && !isAutomaticAnswer(message) && !isGenerated && !NO_REPLY.test(message.from);
 }
 
 /** A warning for a reply to `target` that no person is likely to read. */

@@ -1,0 +1,45 @@
+// Chooses how a question about many mails is answered: straight from the server, or from the index.
+import type { Found, MessageQuery } from "../../backend/finding.ts";
+import { isNarrowed } from "../../backend/matching.ts";
+import { CacheLost } from "../../store/cache_file.ts";
+import type { ImapCall } from "./context.ts";
+import { findLatest } from "./reading/latest.ts";
+import { FLAG } from "./reading/outline.ts";
+import { type Scope, scopeOf } from "./reading/scope.ts";
+
+const USUAL_PATIENCE_MS = 7500;
+/** A damaged file is made anew once, and one that cannot be written then gives way to memory. */
+const MAX_TRIES = 4;
+
+/** Whether a query asks for no more than the top of one folder, or its unread mail. */
+function isPlain({ unreadOnly, ...query }: MessageQuery, { covered: [first, another] }: Scope): boolean {
+  if (query.purpose !== "latest" || query.threadId !== undefined || isNarrowed(query)) return false;
+  // The account's own mail is never unread, whatever its flag says.
+  return first?.without === FLAG.deleted && !another && !(unreadOnly && first.folder.mayHoldOwnMail);
+}
+
+async function onIndex<T>(work: () => Promise<T>): Promise<T> {
+  for (let tries = 1;; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof CacheLost) || tries === MAX_TRIES) throw error;
+    }
+  }
+}
+
+/** The mail that matches a query. */
+export function find(query: MessageQuery, context: ImapCall): Promise<Found> {
+  const deadline = performance.now() + (query.patienceMs ?? USUAL_PATIENCE_MS);
+  return onIndex(async () => {
+    const scope = await context.session.read((connection) => scopeOf(connection, query), context.call.signal);
+    if (isPlain(query, scope)) return await findLatest(scope.covered[0]!.folder, query, deadline, context);
+    return await (await import("./index/answer.ts")).findInIndex(query, scope, deadline, context);
+  });
+}
+
+/** Those of the lower-case `addresses` that the account has sent mail to. */
+export function findCorrespondents(addresses: string[], context: ImapCall): Promise<string[]> {
+  const deadline = performance.now() + USUAL_PATIENCE_MS;
+  return onIndex(async () => (await import("./index/correspondents.ts")).mailedBefore(addresses, deadline, context));
+}

@@ -1,0 +1,100 @@
+// Reads mails' headers from the server, and works out what the index stores of them.
+import type { FetchMessageObject as Row } from "imapflow";
+import { isAutomaticAnswer } from "../../../backend/automatic_mail.ts";
+import { textsOf, TRAITS } from "../../../backend/matching.ts";
+import type { Account } from "../../../config/account.ts";
+import { HEADERS, linksOf, parseHeaders } from "../headers.ts";
+import {
+  arrivalOf,
+  fetchOutlines,
+  type Outline,
+  outlineOf,
+  type Source,
+  stateOf,
+  summaryOf,
+} from "../reading/outline.ts";
+import { linkOf } from "../reading/thread_ids.ts";
+import type { Connection } from "../session/connection.ts";
+import { fetchAroundDamage } from "../session/failures.ts";
+import { PROOF_HEADERS, proofOfSending } from "./proof_of_sending.ts";
+import { type Entry, TRAIT } from "./tables.ts";
+
+/** Far more than honest mail has. It keeps one sender from filling the disk. */
+const MAX_TEXT_LENGTH = 50_000;
+
+/** Long headers are left out where nothing reads them. */
+function headersFor({ folder }: Source, { authservId }: Account, { hasLabels }: Connection): string[] {
+  const unused = ["reply-to", "return-path", ...authservId || hasLabels ? [] : ["authentication-results"]];
+  return [
+    ...new Set([...HEADERS.filter((name) => !unused.includes(name)), ...folder.role === "sent" ? PROOF_HEADERS : []]),
+  ];
+}
+
+/** Without what a row never shows, and no longer than a row can use. */
+function trimmed(outline: Outline): Outline {
+  const { "list-unsubscribe": unsubscribe, "content-type": type, ...others } = outline.headers ?? {};
+  const headers = Object.fromEntries(Object.entries(others).map(([name, value]) => [name, value.slice(0, 40)]));
+  if (unsubscribe !== undefined) headers["list-unsubscribe"] = unsubscribe.slice(0, 2000);
+  if (type?.includes("report-type")) headers["content-type"] = type.slice(0, 200);
+  return {
+    ...outline,
+    subject: outline.subject.slice(0, 2000),
+    recipientNames: undefined,
+    attachments: outline.attachments.slice(0, 200),
+    headers,
+  };
+}
+
+async function entryOf(row: Row, { folder }: Source, account: Account): Promise<Entry> {
+  const mail = await parseHeaders(row.headers);
+  const outline = outlineOf(row, mail, account);
+  const [state, at] = [stateOf(row), arrivalOf(row)];
+  const message = summaryOf(outline, { id: "", at, folder, ...state }, account);
+  const links = linksOf(mail);
+  const own = links.own === undefined ? undefined : linkOf(links.own);
+  // Gmail's own threads join more than headers do.
+  const rootName = outline.threadId?.startsWith("g") ? outline.threadId : links.root;
+  const { sender, recipients, about } = textsOf(message);
+  return {
+    uid: row.uid,
+    ...state,
+    at,
+    traits: (TRAITS.attachments(message) ? TRAIT.attachments : 0) | (TRAITS.lists(message) ? TRAIT.lists : 0) |
+      (TRAITS.people(message) ? TRAIT.people : 0) | (isAutomaticAnswer(message) ? TRAIT.automaticAnswer : 0) |
+      (outline.isSurelyReceived ? TRAIT.surelyReceived : 0),
+    own,
+    parent: links.parent === undefined ? undefined : linkOf(links.parent),
+    root: rootName === undefined || rootName === links.own ? own : linkOf(rootName),
+    texts: {
+      sender: sender.slice(0, MAX_TEXT_LENGTH),
+      recipients: recipients.slice(0, MAX_TEXT_LENGTH),
+      about: about.slice(0, MAX_TEXT_LENGTH),
+    },
+    outline: trimmed(outline),
+    mailed: folder.role === "sent"
+      ? await proofOfSending({ uid: row.uid, flags: row.flags ?? new Set(), mail })
+      : undefined,
+  };
+}
+
+/** The entries of some mails, and which of the others have gone. The rest are there, and the server will not give them. */
+export async function fetchEntries(
+  connection: Connection,
+  source: Source,
+  uids: number[],
+  account: Account,
+): Promise<{ entries: Entry[]; gone: number[] }> {
+  await connection.resume(source.place);
+  const headers = headersFor(source, account, connection);
+  const { fetched } = await fetchAroundDamage(uids, (some) => fetchOutlines(connection, some, headers));
+  const entries: Entry[] = [];
+  for (const row of fetched.sort((one, other) => one.uid - other.uid)) {
+    entries.push(await entryOf(row, source, account));
+  }
+  const lacking = new Set(uids).difference(new Set(fetched.map(({ uid }) => uid)));
+  if (lacking.size === 0) return { entries, gone: [] };
+  // Only opening the folder again makes a server admit that another app has removed a mail.
+  await connection.open(source.place.path);
+  await connection.resume(source.place);
+  return { entries, gone: [...lacking.difference(new Set(await connection.searchAmong([...lacking])))] };
+}
