@@ -1,8 +1,14 @@
 import { tmpdir } from "node:os";
+import { JOBS } from "../imap/jobs.ts";
 import { ACCOUNT, type MailServer, PASSWORD } from "../support/mail_server.ts";
 import { ENV_GRANT, execute, MAIN } from "../support/processes.ts";
+import type { Mail } from "../support/year_of_mail.ts";
+import { ACCOUNT_NAME, EMAIL_MCP_WAYS } from "./jobs_email_mcp.ts";
+import { MAIL_SERVER_WAYS } from "./jobs_mail_server.ts";
 
-type CallTool = (name: string, input: object) => Promise<string>;
+export type CallTool = (name: string, input: object) => Promise<string>;
+/** For each of the jobs, how to get its answer, or why no calls can. `mails` is only for what the person has open. */
+export type Ways = Record<string, ((call: CallTool, mails: Mail[]) => Promise<unknown>) | { cannot: string }>;
 
 export interface MailboxContender {
   name: string;
@@ -10,10 +16,19 @@ export interface MailboxContender {
   launch(imapPort: number, server: MailServer): { command: string; args: string[]; env: Record<string, string> };
   /** The fewest calls that give the newest ten mails with their text. */
   newestTen(call: CallTool): Promise<string>;
+  ways: Ways;
 }
 
 /** Neither version checks for updates, or names any host but those in its settings. */
 const PEERS = ["mcp-mail-server@1.2.1", "@codefuturist/email-mcp@0.2.0"];
+
+/** An answer from an index that is still filling says so. Asking again counts as a call like any other. */
+async function wholeAnswer(call: CallTool, name: string, input: object) {
+  for (;;) {
+    const answer = JSON.parse(await call(name, input));
+    if (answer.atLeast === undefined) return answer;
+  }
+}
 
 export const POSTERN: MailboxContender = {
   name: "Postern",
@@ -30,6 +45,12 @@ export const POSTERN: MailboxContender = {
     env: { ...env, POSTERN_IMAP_URL: `imaps://localhost:${imapPort}` },
   }),
   newestTen: (call) => call("read_mailbox", {}),
+  ways: Object.fromEntries(
+    Object.entries(JOBS).map(([job, { ask }]) => [
+      job,
+      (call: CallTool, mails: Mail[]) => ask((name, input) => wholeAnswer(call, name, input), mails),
+    ]),
+  ),
 };
 
 /** Installs the two peers outside the project. */
@@ -59,6 +80,7 @@ export async function mailboxPeers(): Promise<MailboxContender[]> {
       },
     }),
     newestTen: (call) => call("get_recent_messages", { limit: 10 }),
+    ways: MAIL_SERVER_WAYS,
   }, {
     name: "email-mcp",
     launch: (imapPort, server) => ({
@@ -66,7 +88,7 @@ export async function mailboxPeers(): Promise<MailboxContender[]> {
       args: [`${folder}/node_modules/@codefuturist/email-mcp/dist/main.js`, "stdio"],
       env: {
         ...common(server),
-        MCP_EMAIL_ACCOUNT_NAME: "bench",
+        MCP_EMAIL_ACCOUNT_NAME: ACCOUNT_NAME,
         MCP_EMAIL_ADDRESS: ACCOUNT,
         MCP_EMAIL_PASSWORD: PASSWORD,
         MCP_EMAIL_IMAP_HOST: "localhost",
@@ -76,8 +98,9 @@ export async function mailboxPeers(): Promise<MailboxContender[]> {
       },
     }),
     async newestTen(call) {
-      const list = await call("list_emails", { account: "bench", pageSize: 10 });
-      return call("get_emails", { account: "bench", ids: list.match(/(?<=^\[)\d+(?=\])/gm) });
+      const list = await call("list_emails", { account: ACCOUNT_NAME, pageSize: 10 });
+      return call("get_emails", { account: ACCOUNT_NAME, ids: list.match(/(?<=^\[)\d+(?=\])/gm) });
     },
+    ways: EMAIL_MCP_WAYS,
   }];
 }
