@@ -14,6 +14,7 @@ Deno.test("files come from inside the folder alone, under the printed grants", a
   await Deno.mkdir(`${folder}/March`, { recursive: true });
   await Deno.mkdir(`${folder}side`);
   await Deno.writeFile(`${folder}/March/report.pdf`, BYTES);
+  await Deno.writeTextFile(`${folder}/March/postern.db`, "another process's state");
   await Deno.writeTextFile(`${folder}side/secret.txt`, "secret");
   await Deno.symlink(`${folder}side/secret.txt`, `${folder}/link.txt`);
   await Deno.symlink(`${folder}side`, `${folder}/door`);
@@ -32,6 +33,7 @@ Deno.test("files come from inside the folder alone, under the printed grants", a
       "link.txt",
       "door/secret.txt",
       "March",
+      "March/postern.db",
       "gone.pdf",
       "http://127.0.0.1:9/a",
     ]

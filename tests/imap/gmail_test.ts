@@ -61,3 +61,13 @@ Deno.test("on Gmail, archiving takes the inbox label off, from the inbox or from
   assert.deepEqual(await commandsOf(inAll, "Work"), ["UID COPY 1 Work", "UID STORE 1 -X-GM-LABELS (\\Inbox)"]);
   assert.deepEqual(await commandsOf(inAll, "trash"), ['UID MOVE 1 "[Gmail]/Trash"']);
 });
+
+Deno.test("on Gmail, undo gives an archived mail its labels back", async () => {
+  await using box = await openGmail();
+  const { selection } = await box.read({ search: "question" });
+  const { undo } = await box.call("mark_messages", { selection, moveTo: "archive" });
+  assert.deepEqual(subjectsOf(await box.read({ folder: "archive" })), ["filed", "question"]);
+  await box.call("mark_messages", { undo });
+  assert.deepEqual(subjectsOf(await box.read({ folder: "archive" })), ["filed"]);
+  assert.equal((await box.row("question", { search: "question" })).folder, "INBOX");
+});

@@ -1,3 +1,4 @@
+// deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { mail, openMailbox, subjectsOf } from "./mailbox.ts";
 
@@ -133,4 +134,19 @@ Deno.test("folders are found by flag, by a name in another language, and by what
   assert.deepEqual((await box.read({ folder: "archive" })).messages, []);
   await box.fail("read_mailbox", { folder: "Alt" }, "validation_error");
   await box.fail("read_mailbox", { folder: "*" }, "not_found");
+});
+
+Deno.test("a cursor over all folders shows each mail once while its pages are filed", async () => {
+  await using box = await openMailbox();
+  const names = Array.from({ length: 12 }, (_, n) => `mail${n}`);
+  for (const [n, name] of names.entries()) await box.server.deliver(mail(name), { date: new Date(1.7e12 + n * 200) });
+  const seen = [];
+  let cursor;
+  do {
+    const page: any = await box.read({ folder: "all", view: "brief", cursor, limit: 3 });
+    seen.push(...subjectsOf(page));
+    await box.call("mark_messages", { ids: page.messages.map(({ id }: any) => id), moveTo: "archive" });
+    cursor = page.nextCursor;
+  } while (cursor);
+  assert.deepEqual(seen.sort(), names.sort());
 });

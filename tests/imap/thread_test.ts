@@ -1,3 +1,4 @@
+// deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { ACCOUNT } from "../support/mail_server.ts";
 import { FOLDERS } from "../support/mail_server/setup.ts";
@@ -59,4 +60,27 @@ Deno.test("mails that name each other as parents do not hang the order", async (
   await box.server.deliver(mail("a", { "In-Reply-To": "<b@example.com>" }));
   await box.server.deliver(mail("b", { "In-Reply-To": "<a@example.com>" }));
   assert.deepEqual(subjectsOf(await box.read({ threadId: (await box.row("a")).threadId })).sort(), ["a", "b"]);
+});
+
+Deno.test("a long thread fetches only its page, and its cursor survives the filing of that page", async () => {
+  await using box = await openMailbox();
+  const names = Array.from({ length: 60 }, (_, n) => `turn${n}`);
+  for (const [n, name] of names.entries()) {
+    const parent = n > 0 ? `<turn${n - 1}@example.com>` : undefined;
+    const body = `${"A line of the discussion.\n".repeat(400)}`;
+    // Ten arrive in each second.
+    await box.server.deliver(mail(name, { "In-Reply-To": parent }, body), { date: new Date(1.7e12 + n * 100) });
+  }
+  const { threadId } = await box.row("turn59");
+  const seen = [];
+  let cursor;
+  do {
+    box.tap.bytes = 0;
+    const page: any = await box.read({ threadId, cursor, limit: 7 });
+    assert.ok(box.tap.bytes < 7 * 11_000 + (cursor ? 20_000 : 50_000), `${box.tap.bytes} bytes`);
+    seen.push(...subjectsOf(page));
+    await box.call("mark_messages", { ids: page.messages.map(({ id }: any) => id), moveTo: "archive" });
+    cursor = page.nextCursor;
+  } while (cursor);
+  assert.deepEqual(seen, names);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { storageProblemOf } from "../../src/store/sqlite.ts";
-import { connectTo } from "../imap/mailbox.ts";
+import { connectTo, mail } from "../imap/mailbox.ts";
 import { MAIL as OWN_MAIL } from "../smtp/postern.ts";
 import { KEY, MAIL } from "../support/calls.ts";
 import { clockAt } from "../support/clock.ts";
@@ -10,9 +10,9 @@ import { start } from "../support/harness.ts";
 import { startMailServer } from "../support/mail_server.ts";
 import { connectStdio, listen, stdioLaunch, tempFolder } from "../support/processes.ts";
 
-async function ownMailbox() {
+async function ownMailbox(kind?: string) {
   const running = new AsyncDisposableStack();
-  const server = running.use(await startMailServer());
+  const server = running.use(await startMailServer({ kind }));
   const folder = `${running.use(await tempFolder()).path}/state/postern`;
   const env = { ...server.env, POSTERN_STATE_DIR: folder, POSTERN_CONFIRM: "never", POSTERN_SAVE_SENT: "false" };
   const restart = async () => running.use(await connectTo(env));
@@ -113,6 +113,19 @@ Deno.test("a database of version 1 opens whole", async () => {
   });
   await limited.fail("email_send", OWN_MAIL, "rate_limited");
   assert.equal(t.server.outbox().length, 0);
+});
+
+Deno.test("a selection and an undo that version 1 stored still work", async () => {
+  // The ids in them are the mock's.
+  await using t = await ownMailbox("mock");
+  await Deno.mkdir(t.folder, { recursive: true });
+  await Deno.copyFile(new URL("postern_v1.db", import.meta.url), t.file);
+  await t.server.deliver(mail("one"));
+  using _clock = clockAt("2026-12-31T10:30:00Z");
+  await t.call("mark_messages", { selection: "s0i7csk0b", starred: true });
+  assert.deepEqual((await t.server.mailIn())[0]!.flags, ["\\Flagged"]);
+  await t.call("mark_messages", { undo: "uuf9zjr1v" });
+  assert.deepEqual((await t.server.mailIn())[0]!.flags, []);
 });
 
 Deno.test("on an older Reloop two processes send once, and ask Reloop nothing that the journal knows", async () => {

@@ -10,7 +10,7 @@ import { fetchAttachment } from "./reading/attachments.ts";
 import { fetchDraft } from "./reading/drafts.ts";
 import { Finder } from "./reading/finder.ts";
 import type { ListHeaders } from "./reading/list_headers.ts";
-import { fetchFlags, fetchMessage, fetchThread, findThreadId } from "./reading/lookups.ts";
+import { fetchEach, fetchMessage, fetchThread, findThreadId } from "./reading/lookups.ts";
 import { MessageList } from "./reading/message_list.ts";
 import { type Content, RawMail } from "./reading/raw_mail.ts";
 import { Threads } from "./reading/threads.ts";
@@ -116,9 +116,13 @@ export class ReloopInbox implements Inbox {
     if (isTooLarge(found)) return this.recentOfThread(id, onGap);
     if (found instanceof ToolError) throw found;
     const { messages } = found.thread;
-    // Anyone can join a thread by its headers, and thread entries do not say which mail is spam.
+    // Anyone can join a thread by its headers, and thread entries do not say which mail is spam or automatic.
     const received = messages.filter(({ sent }) => !sent).map(({ id }) => id);
-    const flags = await fetchFlags(this.request, received);
+    const flags = await fetchEach(
+      this.request,
+      received,
+      ({ unread, starred, spam, headers }) => ({ unread, starred, spam, headers }),
+    );
     if (received.some((id) => !flags.has(id))) this.call.warn("Could not check which mail in this thread is spam.");
     const lastReply = messages.findLastIndex(hasLeft);
     const known = messages.map((message, index) =>

@@ -140,7 +140,7 @@ export class Finder {
     threads: Threads,
     gaps: Set<string>,
   ): Promise<Message[]> {
-    if (conditions.includes("unanswered")) mails = await lastAmong(mails, threads, this.call, gaps);
+    if (conditions.includes("unanswered")) mails = await lastAmong(mails, this.request, threads, this.call, gaps);
     if (!conditions.includes("lists") && !conditions.includes("people")) return mails;
     const told = await this.listHeaders.addTo(mails, this.call);
     if (told.size < mails.length) {

@@ -46,8 +46,12 @@ export async function findThreadId(request: Requester, message: Message): Promis
   return undefined;
 }
 
-/** The flags of received mails, by id. A mail that cannot be had, for whatever reason, is left out. */
-export async function fetchFlags(request: Requester, ids: string[]): Promise<Map<string, Flags>> {
+/** What `keep` takes of each of some received mails, by id. A mail that cannot be had, for whatever reason, is left out. */
+export async function fetchEach<T>(
+  request: Requester,
+  ids: string[],
+  keep: (mail: Message) => T,
+): Promise<Map<string, T>> {
   if (ids.length === 0) return new Map();
   if (ids.length <= MAX_BATCH_IDS) {
     const messages = await attempt(request({
@@ -56,13 +60,19 @@ export async function fetchFlags(request: Requester, ids: string[]): Promise<Map
       body: { ids },
       read: (body) => list(body, "a list of messages").map((item) => readMessage(item)),
     }));
-    if (!(messages instanceof ToolError)) {
-      return new Map(messages.map(({ id, unread, starred, spam }) => [id, { unread, starred, spam }]));
-    }
+    if (!(messages instanceof ToolError)) return new Map(messages.map((mail) => [mail.id, keep(mail)]));
     if (!isTooLarge(messages) || ids.length === 1) return new Map();
   }
   const half = Math.ceil(ids.length / 2);
-  return new Map([...await fetchFlags(request, ids.slice(0, half)), ...await fetchFlags(request, ids.slice(half))]);
+  return new Map([
+    ...await fetchEach(request, ids.slice(0, half), keep),
+    ...await fetchEach(request, ids.slice(half), keep),
+  ]);
+}
+
+/** The flags of received mails, by id, as far as they can be had. */
+export function fetchFlags(request: Requester, ids: string[]): Promise<Map<string, Flags>> {
+  return fetchEach(request, ids, ({ unread, starred, spam }) => ({ unread, starred, spam }));
 }
 
 /** The thread of a received mail, where it has one. */
