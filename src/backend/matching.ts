@@ -77,9 +77,10 @@ export function countBy<M extends { unread: boolean }>(
 ): { address: string; count: number; unread: number; latest: M }[] {
   const counts = new Map<string, { address: string; count: number; unread: number; latest: M }>();
   for (const mail of mails) {
-    for (const address of new Set(partiesOf(mail))) {
-      if (!counts.has(address)) counts.set(address, { address, count: 0, unread: 0, latest: mail });
-      const entry = counts.get(address)!;
+    const parties = partiesOf(mail);
+    for (const address of parties.length > 1 ? new Set(parties) : parties) {
+      let entry = counts.get(address);
+      if (!entry) counts.set(address, entry = { address, count: 0, unread: 0, latest: mail });
       entry.count++;
       if (mail.unread) entry.unread++;
     }

@@ -48,6 +48,12 @@ export function memoryOf(pid: number, field: "VmRSS" | "VmHWM") {
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(Deno.readTextFileSync(`/proc/${pid}/status`))![1]) / 1024;
 }
 
+/** The CPU time that a Linux process has taken, in all its threads. The kernel counts it in steps of 10 ms. */
+export function cpuMsOf(pid: number) {
+  const [user, system] = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ")[1]!.split(" ").slice(11);
+  return 10 * (Number(user) + Number(system));
+}
+
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 }

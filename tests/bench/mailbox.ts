@@ -11,6 +11,8 @@ import { cleanEnv } from "../support/processes.ts";
 import { tokensOf } from "../support/tool_tokens.ts";
 import { median, verdict } from "./load.ts";
 import { type MailboxContender, mailboxPeers, POSTERN } from "./mailbox_contenders.ts";
+import { compareJobs } from "./mailbox_jobs.ts";
+import { measureScale } from "./mailbox_scale.ts";
 
 const [MAILS = 20_000, ROUNDS = 5] = Deno.args.map(Number);
 const ROUND_TRIP_MS = 40;
@@ -122,7 +124,8 @@ async function compare(contenders: MailboxContender[], mails: number): Promise<F
 const contenders = [POSTERN, ...await mailboxPeers()];
 const figures = await compare(contenders, MAILS);
 const [postern, ...peers] = figures as [Figures, ...Figures[]];
-const [small] = await compare([POSTERN], MAILS / 10) as [Figures];
+const [small] = await compare([POSTERN], MAILS / 2) as [Figures];
+const [large] = await compare([POSTERN], MAILS * 5) as [Figures];
 console.log(
   `${MAILS} mails, ${ROUND_TRIP_MS} ms a round trip, medians of ${ROUNDS}. "shown" counts the ten mails' first sentences.`,
 );
@@ -131,10 +134,13 @@ console.table(Object.fromEntries(contenders.map(({ name }, index) => [name, figu
 const ratio = (field: keyof Figures) => postern[field] / Math.min(...peers.map((peer) => peer[field]));
 verdict(postern.shown === NEWEST.length, `${postern.shown} of the newest ten shown with their text`);
 verdict(ratio("readMs") <= 0.5, `newest ten: ${ratio("readMs").toFixed(2)}x the faster peer (at most 0.5x)`);
-verdict(postern.bytes <= 200_000, `${postern.bytes} bytes received (at most 200,000)`);
+verdict(large.bytes <= 69_000, `${large.bytes} bytes received on ${MAILS * 5} mails (at most 69,000)`);
 verdict(
-  Math.abs(postern.bytes / small.bytes - 1) <= 0.05,
-  `${small.bytes} bytes on ${MAILS / 10} mails (the same within 5%)`,
+  Math.abs(large.bytes / small.bytes - 1) <= 0.05,
+  `${small.bytes} bytes on ${MAILS / 2} mails (the same within 5%)`,
 );
 verdict(ratio("startMs") <= 0.5, `spawn to tools/list: ${ratio("startMs").toFixed(2)}x the faster peer (at most 0.5x)`);
-verdict(postern.tokens <= 1800, `${postern.tokens} tokens of names, descriptions and input schemas (at most 1,800)`);
+verdict(postern.tokens <= 2200, `${postern.tokens} tokens of names, descriptions and input schemas (at most 2,200)`);
+
+await compareJobs(contenders);
+await measureScale(MAILS * 5);

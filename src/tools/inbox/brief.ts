@@ -44,7 +44,7 @@ export async function briefOf(
   const fits = (messages: BriefRow[], next?: Next): boolean =>
     estimateTokens(frameOf(listing, { messages }, context, next)) <= BRIEF_TOKENS;
   const flags: (true | undefined)[] = [];
-  for (const message of found.rows) flags.push(await areLabelsSuspect(message, context) || undefined);
+  for (const message of found.rows) flags.push(await areLabelsSuspect(message) || undefined);
   const rowsAs = (rowFor: (message: Message) => BriefRow): BriefRow[] =>
     found.rows.map((message, index) => ({ ...rowFor(message), suspected_injection: flags[index] }));
 

@@ -7,6 +7,8 @@ import { partsOf } from "./message_view.ts";
 
 /** Clients put an invitation in twice, inline and as a file. More than this many is not worth the requests. */
 const MAX_INSERTS = 3;
+/** More than a row shows, and little enough to scan a hundred rows without a Worker. */
+const [JUDGED_LABEL_LENGTH, JUDGED_LABELS] = [1200, 3];
 
 /** The attachment of a mail that has this id. */
 export function attachmentOf(message: Message, id: string): Attachment {
@@ -38,10 +40,17 @@ export function readText(message: Message, { reader }: ToolContext): Promise<Sha
   });
 }
 
-/** Whether a mail's subject, names or file names seem written for an assistant. Its body is not looked at. */
-export async function areLabelsSuspect(message: Message, { reader }: ToolContext): Promise<boolean> {
-  const mail = { ...partsOf(message), text: undefined, html: undefined };
-  return (await reader.body({ mail, attachments: [], inserts: [] }, {})).suspected_injection;
+/**
+ * Whether the start of a mail's subject, names or file names seems written for an assistant. It loads only the scanner,
+ * since a list without bodies has no use for the rest of the mail code.
+ */
+export async function areLabelsSuspect(message: Message): Promise<boolean> {
+  const { detectInjection } = await import("../../mail/injection/detect.ts");
+  const { subject, fromName, from, to, headers, attachments } = message;
+  const start = (label: string = ""): string => label.slice(0, JUDGED_LABEL_LENGTH);
+  const people = [fromName, from, ...to.slice(0, JUDGED_LABELS), headers?.["list-unsubscribe"]].map(start).join("\n");
+  const files = attachments.slice(0, JUDGED_LABELS).map(({ filename }) => start(filename));
+  return detectInjection([start(subject), people, ...files]).length > 0;
 }
 
 /** A mail's body as a person would see it, with any invitation or delivery report in it. */

@@ -32,16 +32,16 @@ function linkOf({ latest }: SenderCount): string | undefined {
   return link && link.length <= MAX_LINK_LENGTH ? cleanLabel(link, MAX_LINK_LENGTH + 50) : undefined;
 }
 
-async function viewOf({ address, count, unread, latest }: SenderCount, context: ToolContext): Promise<SenderView> {
+async function viewOf({ address, count, unread, latest }: SenderCount): Promise<SenderView> {
   const sender = sameAddress(latest.from, address) ? latest : { from: address };
-  const labels = { ...latest, ...sender, subject: "", to: [], cc: [], attachments: [] };
+  const labels = { ...latest, ...sender, subject: "", to: [], attachments: [] };
   return {
     from: senderOf(sender, ROW_LIMITS),
     count,
     unread,
     latest: latest.at,
     kind: kindOf(latest),
-    suspected_injection: await areLabelsSuspect(labels, context) || undefined,
+    suspected_injection: await areLabelsSuspect(labels) || undefined,
   };
 }
 
@@ -57,7 +57,7 @@ export async function sendersOf(
     estimateTokens(frameOf(listing, { senders }, context)) <= tokens;
   const wantsLinks = only?.includes("lists");
   let rows: SenderView[] = [];
-  for (const sender of page) rows.push(await viewOf(sender, context));
+  for (const sender of page) rows.push(await viewOf(sender));
   if (!fits(rows, TOKENS.usual)) {
     rows = rows.map((row) => ({
       ...row,

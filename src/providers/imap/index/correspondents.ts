@@ -3,7 +3,8 @@ import { ToolError } from "../../../support/errors.ts";
 import { domainOf } from "../../../support/hostname.ts";
 import type { ImapCall } from "../context.ts";
 import { isOwnAddress } from "../sending/checks.ts";
-import type { Index, Ready } from "./mod.ts";
+import type { Ready } from "./filling.ts";
+import type { Index } from "./mod.ts";
 import { addressedTo } from "./needs.ts";
 import { folderOf, inFolder, selectAll } from "./tables.ts";
 

@@ -13,7 +13,7 @@ import {
   stateOf,
   summaryOf,
 } from "../reading/outline.ts";
-import { linkOf } from "../reading/thread_ids.ts";
+import { linkOf, parseThreadId } from "../reading/thread_ids.ts";
 import type { Connection } from "../session/connection.ts";
 import { fetchAroundDamage } from "../session/failures.ts";
 import { PROOF_HEADERS, proofOfSending } from "./proof_of_sending.ts";
@@ -51,9 +51,10 @@ async function entryOf(row: Row, { folder }: Source, account: Account): Promise<
   const [state, at] = [stateOf(row), arrivalOf(row)];
   const message = summaryOf(outline, { id: "", at, folder, ...state }, account);
   const links = linksOf(mail);
-  const own = links.own === undefined ? undefined : linkOf(links.own);
-  // Gmail's own threads join more than headers do.
-  const rootName = outline.threadId?.startsWith("g") ? outline.threadId : links.root;
+  // It is Gmail's own thread where there is one, which joins more than headers do.
+  const root = outline.threadId === undefined ? undefined : parseThreadId(outline.threadId)?.link;
+  const linkTo = (name?: string): number | undefined =>
+    name === undefined ? undefined : name === links.root && !outline.threadId?.startsWith("g") ? root : linkOf(name);
   const { sender, recipients, about } = textsOf(message);
   return {
     uid: row.uid,
@@ -62,9 +63,9 @@ async function entryOf(row: Row, { folder }: Source, account: Account): Promise<
     traits: (TRAITS.attachments(message) ? TRAIT.attachments : 0) | (TRAITS.lists(message) ? TRAIT.lists : 0) |
       (TRAITS.people(message) ? TRAIT.people : 0) | (isAutomaticAnswer(message) ? TRAIT.automaticAnswer : 0) |
       (outline.isSurelyReceived ? TRAIT.surelyReceived : 0),
-    own,
-    parent: links.parent === undefined ? undefined : linkOf(links.parent),
-    root: rootName === undefined || rootName === links.own ? own : linkOf(rootName),
+    own: linkTo(links.own),
+    parent: linkTo(links.parent),
+    root,
     texts: {
       sender: sender.slice(0, MAX_TEXT_LENGTH),
       recipients: recipients.slice(0, MAX_TEXT_LENGTH),

@@ -5,7 +5,8 @@ import { personWords, wordsOf } from "../../../backend/matching.ts";
 import { LINK_HEADERS } from "../headers.ts";
 import type { Scope } from "../reading/scope.ts";
 import { parseThreadId } from "../reading/thread_ids.ts";
-import type { Index, Need, Urgency } from "./mod.ts";
+import type { Urgency } from "./filling.ts";
+import type { Index, Need } from "./mod.ts";
 
 function longest(words: string[]): string | undefined {
   return words.toSorted((one, other) => other.length - one.length)[0];
