@@ -1,7 +1,9 @@
+import { listOf, oneOf, readSetting, SettingError, yesOrNo } from "../../config/parsers.ts";
 import { ThreadedReader } from "../../files/threaded_reader.ts";
 import { once } from "../../support/once.ts";
 import { VERSION } from "../../support/version.ts";
 import { requireHttpSettings } from "../mcp/callers.ts";
+import type { Narrowing } from "../mcp/catalogue.ts";
 import type { ServerOptions } from "../mcp/options.ts";
 import { createService } from "../mcp/service.ts";
 import { Capacity } from "./admission/capacity.ts";
@@ -11,9 +13,20 @@ import { readJson } from "./admission/request_body.ts";
 import { createExchanges } from "./exchange.ts";
 import { identify, noSignIn } from "./guards/credential.ts";
 import { acceptsAnyHost, requireAllowedHost } from "./guards/host.ts";
-import { narrowingOf } from "./guards/narrowing.ts";
 import { withOriginCheck } from "./guards/origin.ts";
 import { answerError, HttpError } from "./http_error.ts";
+
+/** What the request's headers narrow it to. Throws an `HttpError` for a value that is not understood. */
+function narrowingOf({ headers }: Request, toolsets: string[]): Narrowing {
+  try {
+    return {
+      toolsets: readSetting("X-MCP-Toolsets", headers.get("x-mcp-toolsets"), listOf(oneOf(toolsets))),
+      readOnly: readSetting("X-MCP-Readonly", headers.get("x-mcp-readonly"), yesOrNo),
+    };
+  } catch (error) {
+    throw error instanceof SettingError ? new HttpError(400, error.message) : error;
+  }
+}
 
 /** Postern as a function from request to response. */
 export interface HttpHandler {
