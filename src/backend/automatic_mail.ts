@@ -20,7 +20,12 @@ function isBounce({ from, subject, headers = {}, attachments }: Message): boolea
 
 function isAutoReply({ subject, headers = {} }: Message): boolean {
   return /^\s*auto-replied/i.test(headers["auto-submitted"] ?? "") || /auto.reply/i.test(headers.precedence ?? "") ||
-    "x-autoreply" in headers || "x-autorespond" in headers || AUTO_REPLY_SUBJECT.test(subject);
+    "x-autoreply" in headers || "x-autorespond" in headers || AUTO_REPLY_SUBJECT.test(subject) ||
+    /report-type="?disposition-notification/i.test(headers["content-type"] ?? "");
+}
+
+function isGenerated({ headers, from, sent }: Message): boolean {
+  return !/^\s*(?:no\b|$)/i.test(headers?.["auto-submitted"] ?? "") || (!sent && NO_REPLY.test(from));
 }
 
 function isFromList({ headers = {} }: Message): boolean {
@@ -36,9 +41,13 @@ export function kindOf(message: Message): Kind | undefined {
   return isFromList(message) ? "list" : undefined;
 }
 
-/** Whether a program sent this in answer to a mail, by itself. Such a mail answers nobody's question. */
-export function isAutomaticAnswer(message: Message): boolean {
+function isAutomaticAnswer(message: Message): boolean {
   return isBounce(message) || isAutoReply(message);
+}
+
+/** Whether a program sent this by itself, as a bounce, a read receipt or an acknowledgement. It answers no question. */
+export function answersNothing(message: Message): boolean {
+  return isAutomaticAnswer(message) || isGenerated(message);
 }
 
 /** Whether this is a newsletter or other bulk mail. */
@@ -48,8 +57,7 @@ export function isBulk(message: Message): boolean {
 
 /** Whether this is neither bulk nor automatic mail, as far as its sender says. */
 export function isFromPerson(message: Message): boolean {
-  const isGenerated = !/^\s*(?:no\b|$)/i.test(message.headers?.["auto-submitted"] ?? "");
-  return !kindOf(message) && !isAutomaticAnswer(message) && !isGenerated && !NO_REPLY.test(message.from);
+  return !kindOf(message) && !answersNothing(message);
 }
 
 /** A warning for a reply to `target` that no person is likely to read. */

@@ -36,6 +36,8 @@ export interface Changed {
   newId?: string;
   /** Set when the mail has moved and the service does not show where to. */
   isLost?: boolean;
+  /** Set when it failed in such a way that it may have moved. `before` puts it back in either case. */
+  isInDoubt?: boolean;
   /** Why it failed or was skipped. */
   error?: ErrorDetails;
   /** What `Inbox.restore` takes to put it back. Absent when nothing changed, or when that cannot be undone. */
@@ -54,8 +56,8 @@ export interface Inbox {
   thread(id: string, options: { includeSpam: boolean }): Promise<Thread>;
   /** The bytes of an attachment, and their character set where one is declared. */
   attachment(message: Message, attachment: Attachment): Promise<{ bytes: Uint8Array; charset?: string }>;
-  /** The ids in a set that `find` gave. */
-  idsIn(set: MailSet): Promise<string[]>;
+  /** The ids in a set that `find` gave at `chosenAt`. */
+  idsIn(set: MailSet, chosenAt: number): Promise<string[]>;
   /**
    * Flags and files many mails, with an outcome for each, in order. It never deletes received mail for good, but
    * `trash` discards a draft and cancels a scheduled mail. No mail that arrived after `chosenAt` goes along.

@@ -1,4 +1,5 @@
 // The one definition of what a filter means. An index stores these texts and traits, and compares them as here.
+import { decodeHTML } from "entities/decode";
 import { isBulk, isFromPerson } from "./automatic_mail.ts";
 import type { Condition, MessageFilter } from "./finding.ts";
 import type { Attachment, Message } from "./message.ts";
@@ -9,6 +10,7 @@ const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u0652]|\p{Default_Igno
 // deno-fmt-ignore
 const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ς: "σ", "’": "'" };
 const UNPLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
+const MARKUP = /<(style|script)\b[^]*?(?:<\/\1>|$)|<[^<>]*>/gi;
 const SIGNATURE_TYPE = /^application\/(?:pgp|(?:x-)?pkcs7)-signature/i;
 
 /** Text as it is compared, so that neither letter case nor accents matter. */
@@ -26,6 +28,17 @@ export function wordsOf(typed: string = ""): string[] {
 /** The words that name a person. Of `Name <address>` only the address counts, since the name varies between mails. */
 export function personWords(typed: string = ""): string[] {
   return wordsOf((/<([^<>]+)>/.exec(typed)?.[1] ?? typed).replaceAll(",", " "));
+}
+
+/** The lower-case address, where one was typed whole. It matches no other, so that a selection takes no other's mail. */
+export function wholeAddress(typed?: string): string | undefined {
+  const [word = "", another] = personWords(typed);
+  return !another && /^[^@]+@[^@]+\.[^@.]{2,}$/.test(word) ? word.toLowerCase() : undefined;
+}
+
+/** The lower-case address in an entry that a service stored as it was typed. */
+export function addressIn(entry: string): string {
+  return (/<([^<>]+)>\s*$/.exec(entry)?.[1] ?? entry).toLowerCase();
 }
 
 /** What `from`, `to` and `search` look through, apart from the body. `search` takes all three. */
@@ -50,9 +63,10 @@ export const TRAITS = {
   people: isFromPerson,
 } satisfies Partial<Record<Condition, unknown>>;
 
-/** Whether a mail's body has a word. */
-export function bodyHas({ text, html }: Pick<Message, "text" | "html">, word: string): boolean {
-  return folded(text ?? html ?? "").includes(folded(word));
+/** Whether a mail's body has a word. Its plain text may be only a stub, so the words of its HTML count too. */
+export function bodyHas({ text = "", html = "" }: Pick<Message, "text" | "html">, word: string): boolean {
+  const has = (content: string): boolean => folded(content).includes(folded(word));
+  return has(text) || has(decodeHTML(html.replace(MARKUP, "")));
 }
 
 /** Whether a mail passes a filter, apart from its folder and `unanswered`, which the mail alone cannot tell. */
@@ -65,8 +79,13 @@ export function matches(message: Message, filter: Omit<MessageFilter, "folder">)
     condition === "unanswered" || (condition === "starred" ? message.starred : TRAITS[condition](message));
   const { sender, recipients, about } = textsOf(message);
   const isIn = (text: string) => (word: string): boolean => text.includes(folded(word));
-  return only.every(meets) && personWords(filter.from).every(isIn(sender)) &&
-    personWords(filter.to).every(isIn(recipients)) &&
+  const names = (typed: string | undefined, text: string, entries: string[]): boolean => {
+    const address = wholeAddress(typed);
+    return address ? entries.map(addressIn).includes(address) : personWords(typed).every(isIn(text));
+  };
+  const { from, to, cc, bcc } = message;
+  return only.every(meets) && names(filter.from, sender, [from]) &&
+    names(filter.to, recipients, [...to, ...cc, ...bcc]) &&
     wordsOf(filter.search).every((word) => isIn(`${sender}\n${recipients}\n${about}`)(word) || bodyHas(message, word));
 }
 

@@ -64,6 +64,11 @@ export class DatabaseStore implements Store {
         this.#write((database) => {
           database.prepare("DELETE FROM records WHERE kind = ? AND owner = ? AND key = ?").run(name, owner, key);
         }),
+      values: (owner) =>
+        this.#read((database) =>
+          database.prepare("SELECT value FROM records WHERE kind = ? AND owner = ? AND ends > ?")
+            .all(name, owner, Date.now()).map(({ value }) => JSON.parse(value as string))
+        ) ?? [],
       tally: (owner) =>
         this.#read((database) =>
           database.prepare(

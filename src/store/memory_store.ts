@@ -26,6 +26,11 @@ class MemoryTable<V> implements Table<V> {
     this.#change(owner, (records) => records.delete(key));
   }
 
+  values(owner: string): V[] {
+    this.#change(owner, (records) => records.prune());
+    return this.#owners.get(owner)?.values() ?? [];
+  }
+
   tally(owner: string): { count: number; firstEnd?: number } {
     this.#change(owner, (records) => records.prune());
     const records = this.#owners.get(owner);

@@ -13,6 +13,8 @@ export interface Table<V> {
   get(owner: string, key: string): V | undefined;
   set(owner: string, key: string, value: V): void;
   delete(owner: string, key: string): void;
+  /** All of an owner's records. */
+  values(owner: string): V[];
   /** How many records an owner has, and when the first of them ends. */
   tally(owner: string): { count: number; firstEnd?: number };
 }

@@ -13,6 +13,10 @@ export class RecentMap<V> {
     return entry && entry.expires > Date.now() ? entry.value : undefined;
   }
 
+  values(): V[] {
+    return [...this.#entries.values()].map(({ value }) => value);
+  }
+
   /** When the oldest entry's lifetime ends. */
   get firstEnd(): number | undefined {
     return this.#entries.values().next().value?.expires;

@@ -113,3 +113,24 @@ eachService("brief rows and sender counts are cleaned and flagged as a digest is
     assert.doesNotMatch(text, /\p{Cf}|<\/untrusted-(?:1|123456)>/u);
   }
 });
+
+eachService(
+  "a whole address matches no other, and a search that cannot mean what it says is told so",
+  async (service) => {
+    await using t = await startWorld(service);
+    await t.deliver({ subject: "Ours", from: "News@shop.example", cc: "dan@example.com" });
+    await t.deliver({
+      subject: "Other",
+      from: { name: "news@shop.example", address: "technews@shop.example.org" },
+      cc: "jordan@example.com",
+    });
+    for (const filter of [{ from: "news@shop.example" }, { to: "Dan <dan@example.com>" }]) {
+      assert.deepEqual(subjects(await t.call("read_mailbox", filter)), ["Ours"]);
+    }
+    assert.equal((await t.call("read_mailbox", { from: "@shop.example" })).total, 2);
+    for (const search of ["ours OR other", "from:news", "*.pdf"]) {
+      assert.match((await t.call("read_mailbox", { search })).warnings.join(), /no operators/);
+    }
+    for (const filter of [{ search: '"' }, { from: "<>" }]) await t.fail("read_mailbox", filter, "validation_error");
+  },
+);

@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
+import { startProcess } from "../smtp/processes.ts";
 import { tempFolder } from "../support/processes.ts";
 import { mail, openMailbox } from "./mailbox.ts";
 
@@ -53,4 +54,52 @@ Deno.test("a selection and an undo work in another process, and pass over mail t
   assert.deepEqual([changed, results.map(({ code }: any) => code)], [2, ["not_found"]]);
   await (await box.restart()).call("mark_messages", { undo });
   assert.deepEqual([await box.stored("INBOX"), await box.stored("Junk")], [["one", "three"], ["two"]]);
+});
+
+for (const without of [[], ["MOVE"]]) {
+  for (const then of ["undo", "go on"]) {
+    Deno.test(`a move that the server is lost in is in doubt, and loses no mail (without: ${without}, ${then})`, async () => {
+      await using box = await fullInbox({ without });
+      const everything = /^/;
+      box.tap.on(/UID (?:MOVE|COPY) 301/, { rewrite: (command) => (box.tap.on(everything, "drop"), command) }, 1);
+      const first = await box.call("mark_messages", { selection: box.selection, moveTo: "trash" });
+      box.tap.on(/^(?!\S+ COMPRESS )/, { rewrite: String });
+      assert.match(first.warnings.join(), /300 were changed, 300 may have been, 0 failed and 40 were not tried/);
+      if (then === "undo") {
+        assert.equal((await box.call("mark_messages", { undo: first.undo })).changed, 600);
+        assert.deepEqual(await box.counts(), [MAILS, 0]);
+      } else {
+        assert.equal((await box.call("mark_messages", { selection: first.selection, moveTo: "trash" })).changed, 340);
+        assert.deepEqual([await box.counts(), (await box.stored("Trash")).length], [[0, MAILS], MAILS]);
+      }
+    });
+  }
+}
+
+Deno.test("a change whose process is killed is finished by its repeat, whose undo takes all of it back", async () => {
+  await using state = await tempFolder();
+  await using box = await fullInbox({ env: { POSTERN_STATE_DIR: state.path } });
+  await using doomed = await startProcess(box.server, { POSTERN_STATE_DIR: state.path, POSTERN_IMAP_URL: box.tap.url });
+  box.tap.on(/UID MOVE 301/, { rewrite: (command) => (Deno.kill(doomed.pid, "SIGKILL"), command) }, 1);
+  const change = { selection: box.selection, moveTo: "trash", read: true };
+  await assert.rejects(doomed.call("mark_messages", change));
+  const { changed, undo, warnings } = await box.call("mark_messages", change);
+  assert.deepEqual([changed, warnings, await box.counts()], [MAILS, undefined, [0, MAILS]]);
+  await box.call("mark_messages", { undo });
+  assert.deepEqual([await box.counts(), (await box.read({ unreadOnly: true })).total], [[MAILS, 0], MAILS]);
+});
+
+Deno.test("changes are undone in turn, an undo can be repeated, and a selection follows no other change", async () => {
+  await using box = await openMailbox();
+  await box.receive("one", "two");
+  const { selection } = await box.read();
+  const read = await box.call("mark_messages", { selection, read: true });
+  const archived = await box.call("mark_messages", { selection, moveTo: "archive" });
+  const inArchive = await box.read({ folder: "archive" });
+  const trashed = await box.call("mark_messages", { selection: inArchive.selection, moveTo: "trash" });
+  assert.equal((await box.call("mark_messages", { selection, moveTo: "spam" })).changed, 0);
+  for (const { undo } of [trashed, archived, archived, read]) {
+    assert.partialDeepStrictEqual(await box.call("mark_messages", { undo }), { changed: 2 });
+  }
+  assert.deepEqual((await box.server.mailIn()).map(({ flags }) => flags.includes("\\Seen")), [false, false]);
 });

@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
+import { FOLDERS } from "../support/mail_server/setup.ts";
 import { mail, openMailbox, subjectsOf } from "./mailbox.ts";
 
 const numbered = (count: number) => Array.from({ length: count }, (_, index) => `m${index + 1}`);
@@ -149,4 +150,39 @@ Deno.test("a cursor over all folders shows each mail once while its pages are fi
     cursor = page.nextCursor;
   } while (cursor);
   assert.deepEqual(seen.sort(), names.sort());
+});
+
+Deno.test("an import with one arrival time pages once while it is filed, with Message-IDs or without", async () => {
+  for (const [count, headers] of [[130, {}], [30, { "Message-ID": undefined }]] as const) {
+    await using box = await openMailbox();
+    const names = Array.from({ length: count }, (_, n) => `mail${n}`);
+    for (const name of names) await box.server.deliver(mail(name, headers), { date: "2026-01-01" });
+    const seen = [];
+    let cursor;
+    do {
+      const page: any = await box.read({ folder: "all", view: "brief", cursor, limit: 20 });
+      // The trash takes mail out of the list, and so thins the crowd.
+      const moveTo = seen.length % 40 === 0 ? "archive" : "trash";
+      seen.push(...subjectsOf(page));
+      await box.call("mark_messages", { ids: page.messages.map(({ id }: any) => id), moveTo });
+      cursor = page.nextCursor;
+    } while (cursor);
+    assert.deepEqual(seen.sort(), names.sort());
+  }
+});
+
+Deno.test("a role covers its second folders and those inside, and a named folder says what it leaves out", async () => {
+  const others = ["Archive/2025", "Sent Messages", "Spam", "Deleted Messages", "Clients", "Clients/Drafts"];
+  await using box = await openMailbox({
+    folders: { ...FOLDERS, ...Object.fromEntries(others.map((name) => [name, null])) },
+  });
+  for (const folder of others) await box.server.deliver(mail(folder), { folder });
+  const inside = async (folder: string) => subjectsOf(await box.read({ folder })).sort();
+  assert.deepEqual(await Promise.all(["archive", "sent", "spam", "trash", "drafts"].map(inside)), [
+    ...others.slice(0, 4).map((name) => [name]),
+    [],
+  ]);
+  assert.deepEqual(await inside("all"), ["Archive/2025", "Clients", "Clients/Drafts", "Sent Messages"]);
+  assert.equal((await box.row("Sent Messages", { folder: "all" })).status, "sent");
+  assert.match((await box.read({ folder: "Clients" })).warnings.join(), /leaves out .* "Clients\/Drafts"/);
 });

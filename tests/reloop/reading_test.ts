@@ -180,3 +180,13 @@ eachFlavour("a text file has the character set that only the raw mail declares",
     assert.deepEqual(content, { bytes, charset: contentType.split("=")[1] });
   }
 });
+
+Deno.test("a search sees the words of the HTML beside a stub text, and not its markup", async () => {
+  const t = openInbox();
+  t.receive({
+    textBody: "View online",
+    htmlBody: '<style>p{border:0}</style><p class="order">M&uuml;ller <b>rec</b>eipt',
+  });
+  const count = async (search: string) => (await t.page({ search })).messages.length;
+  assert.deepEqual([await count("muller receipt online"), await count("order"), await count("border")], [1, 0, 0]);
+});

@@ -1,6 +1,7 @@
 import type { FetchMessageObject } from "imapflow";
 import type { Call } from "../../backend/provider.ts";
 import type { Account } from "../../config/account.ts";
+import type { MoveLog } from "./filing/move_log.ts";
 import type { Index } from "./index/mod.ts";
 import type { Source } from "./reading/outline.ts";
 import type { Session } from "./session/session.ts";
@@ -12,6 +13,7 @@ export interface ImapCall {
   call: Call;
   /** Loads the index on first use, which a plain digest never makes. */
   index(): Promise<Index>;
+  moves: MoveLog;
   /** Where each mail that this call has listed is, by id, with its outline if that has been fetched. */
   listed: Map<string, Source & { uid: number; row?: FetchMessageObject }>;
   /** The small attachments that came with a mail's text, by `message id/attachment id`. */

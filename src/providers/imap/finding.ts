@@ -5,7 +5,7 @@ import { CacheLost } from "../../store/cache_file.ts";
 import type { ImapCall } from "./context.ts";
 import { findLatest } from "./reading/latest.ts";
 import { FLAG } from "./reading/outline.ts";
-import { type Scope, scopeOf } from "./reading/scope.ts";
+import { type Scope, scopeOf, subfoldersLeftOut } from "./reading/scope.ts";
 
 const USUAL_PATIENCE_MS = 7500;
 /** A damaged file is made anew once, and one that cannot be written then gives way to memory. */
@@ -29,10 +29,14 @@ async function onIndex<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** The mail that matches a query. */
-export function find(query: MessageQuery, context: ImapCall): Promise<Found> {
+export function find(asked: MessageQuery, context: ImapCall): Promise<Found> {
+  // Servers keep whole seconds, so a mail of a moment later would seem to be earlier.
+  const query = { ...asked, since: asked.since && Math.floor(asked.since / 1000) * 1000 };
   const deadline = performance.now() + (query.patienceMs ?? USUAL_PATIENCE_MS);
   return onIndex(async () => {
     const scope = await context.session.read((connection) => scopeOf(connection, query), context.call.signal);
+    const leftOut = subfoldersLeftOut(scope);
+    if (leftOut) context.call.warn(leftOut);
     if (isPlain(query, scope)) return await findLatest(scope.covered[0]!.folder, query, deadline, context);
     return await (await import("./index/answer.ts")).findInIndex(query, scope, deadline, context);
   });

@@ -7,7 +7,7 @@ import type { ImapCall } from "./context.ts";
 import { changeMails, restoreMails } from "./filing/change.ts";
 import { find } from "./finding.ts";
 import { folderWithRole } from "./folder_names.ts";
-import { idIn, noSuchMail, openId } from "./ids.ts";
+import { idIn, noSuchMail, openId, parseId } from "./ids.ts";
 import { awaitArrival } from "./reading/arrival.ts";
 import { charsetOf, decodeFile } from "./reading/decode.ts";
 import { loadBodies, messageOf } from "./reading/load.ts";
@@ -65,7 +65,7 @@ async function thread(id: string, includeSpam: boolean, context: ImapCall): Prom
   return { id, messages: await loadBodies(rows.slice(-MAX_THREAD_MAILS), context) };
 }
 
-async function idsIn(set: MailSet, { account, session, call }: ImapCall): Promise<string[]> {
+async function idsIn(set: MailSet, chosenAt: number, { account, session, call, moves }: ImapCall): Promise<string[]> {
   const ids: string[][] = [];
   for (const entry of set) {
     const run = parseRun(entry);
@@ -78,9 +78,12 @@ async function idsIn(set: MailSet, { account, session, call }: ImapCall): Promis
         return place.exists === 0 ? [] : connection.searchBetween(run.first, run.last, { deleted: false });
       }, call.signal);
       ids.push(uids.map((uid) => idIn(run.placeId, uid)));
+      // A change that was cut off has taken some away, and its repeat answers for those too.
+      const moved = moves.all().filter(({ at }) => at > chosenAt).flatMap(({ mails }) => mails.map(({ id }) => id));
+      ids.push(moved.filter((id) => parseId(id)?.place === run.placeId && parseId(id)!.uid <= run.last));
     }
   }
-  return ids.flat();
+  return [...new Set(ids.flat())];
 }
 
 /** The folders with their counts. The NOOP brings those of the open one up to date. */
@@ -94,7 +97,7 @@ function unreadElsewhere({ session, call }: ImapCall): ReturnType<Inbox["unreadE
     const folders = await countedFolders(connection);
     const unreadIn = (role: Role): number => folders.find((folder) => folder.role === role)?.status?.unseen ?? 0;
     return coveredBy({ folder: "all" }, folders, connection).map(({ folder }) => folder)
-      .filter(({ role }) => role !== "inbox" && role !== "sent")
+      .filter(({ kind }) => kind !== "inbox" && kind !== "sent")
       // All Mail holds the inbox's mail too.
       .map(({ path, role, status }) => ({
         folder: path,
@@ -113,8 +116,8 @@ export function createInbox(context: ImapCall): Inbox {
     thread: (id, { includeSpam }) => thread(id, includeSpam, context),
     attachment: async ({ id }: Message, file: Attachment) =>
       context.fetchedFiles.get(`${id}/${file.id}`) ?? await download(id, file.id, context),
-    idsIn: (set) => idsIn(set, context),
-    change: (ids, change) => changeMails(ids, change, context),
+    idsIn: (set, chosenAt) => idsIn(set, chosenAt, context),
+    change: (ids, change, chosenAt) => changeMails(ids, change, chosenAt !== undefined, context),
     restore: (groups) => restoreMails(groups, context),
     unreadElsewhere: () => unreadElsewhere(context),
     details: () => Promise.resolve({}),

@@ -1,8 +1,10 @@
 import type { Call, Finding, Opened } from "../../backend/provider.ts";
 import type { Account } from "../../config/account.ts";
+import { openStore } from "../../store/mod.ts";
 import type { Logger } from "../../support/logger.ts";
 import { once } from "../../support/once.ts";
 import type { ImapCall } from "./context.ts";
+import { MoveLog } from "./filing/move_log.ts";
 import { createInbox, createMailboxes } from "./inbox.ts";
 import { probeImap } from "./probes.ts";
 import { createSender } from "./sending/sender.ts";
@@ -20,6 +22,7 @@ export interface Services {
 export function createServices(account: Account, stateDir: string | undefined, logger: Logger): Services {
   const session = new Session(account, logger);
   const index = once(async () => new (await import("./index/mod.ts")).Index(session, stateDir, logger));
+  const moves = new MoveLog(openStore(stateDir), account);
   return {
     open(call): Opened {
       const context: ImapCall = {
@@ -27,6 +30,7 @@ export function createServices(account: Account, stateDir: string | undefined, l
         session,
         call,
         index,
+        moves,
         listed: new Map(),
         fetchedFiles: new Map(),
         listedUpTo: new Map(),

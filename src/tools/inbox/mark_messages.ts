@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { summarize } from "../../backend/batch.ts";
 import type { Changed, MessageChange } from "../../backend/inbox.ts";
+import { cleanLabel } from "../../context/label.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { folderName, reference } from "../fields.ts";
@@ -8,6 +9,7 @@ import type { Kept } from "../handles.ts";
 
 /** A change to a selection names this many of its failures. */
 const MAX_FAILURES = 20;
+const MAX_NAMED = 5;
 
 const row = z.object({
   id: z.string(),
@@ -65,6 +67,14 @@ async function conclude(changed: Changed[], { handles, warn }: ToolContext): Pro
     );
   }
 
+  const inDoubt = changed.filter(({ isInDoubt }) => isInDoubt).length;
+  if (inDoubt > 0) {
+    warn(`The server was lost while it moved ${inDoubt} mails, so they may have moved. undo covers them.`);
+  }
+  const flagged =
+    changed.filter(({ outcome, before, isInDoubt }) => outcome === "failed" && before && !isInDoubt).length;
+  if (flagged > 0) warn(`${flagged} mails that could not be moved did get their flags.`);
+
   const alike = Map.groupBy(changed.filter(({ before }) => before), ({ before }) => JSON.stringify(before));
   const groups = [...alike.values()].map((rows) => ({
     ids: rows.map(({ id, newId = id }) => newId),
@@ -76,12 +86,14 @@ async function conclude(changed: Changed[], { handles, warn }: ToolContext): Pro
 /** The result for many mails: a count, the first failures, and exactly how far it got. */
 function inBulk(changed: Changed[], { warn }: ToolContext): Output {
   const done = changed.filter(({ outcome }) => outcome === "marked").length;
-  const failed = changed.filter(({ outcome }) => outcome === "failed");
+  const failed = changed.filter(({ outcome, isInDoubt }) => outcome === "failed" && !isInDoubt);
+  const inDoubt = changed.filter(({ isInDoubt }) => isInDoubt).length;
   const untried = changed.filter(({ outcome, error }) => outcome === "skipped" && error).length;
-  if (failed.length + untried > 0) {
+  if (failed.length + inDoubt + untried > 0) {
     const listed = failed.length > MAX_FAILURES ? ` Only the first ${MAX_FAILURES} failures are listed.` : "";
+    const perhaps = inDoubt > 0 ? ` ${inDoubt} may have been,` : "";
     warn(
-      `Of ${changed.length} mails, ${done} were changed, ${failed.length} failed and ${untried} were not tried.${listed}`,
+      `Of ${changed.length} mails, ${done} were changed,${perhaps} ${failed.length} failed and ${untried} were not tried.${listed}`,
     );
   }
   return { changed: done, results: failed.length > 0 ? failed.slice(0, MAX_FAILURES).map(rowOf) : undefined };
@@ -91,7 +103,12 @@ async function changeSelection(handle: string, change: MessageChange, context: T
   const { inbox, handles, warn } = context;
   const { set, at, isPartial } = await recall("selection", handle, context);
   if (isPartial) warn("The selection holds only the mail that had been found by then, so more may match.");
-  const changed = await inbox.change(await inbox.idsIn(set), change, at);
+  const changed = await inbox.change(await inbox.idsIn(set, at), change, at);
+  const sources = new Set(changed.flatMap(({ before }) => before?.folder ?? []));
+  if (sources.size > 1) {
+    const named = [...sources].slice(0, MAX_NAMED).map((folder) => quote(cleanLabel(folder, 60))).join(", ");
+    warn(`The mail was taken from ${sources.size} folders${sources.size > MAX_NAMED ? ", such as" : ":"} ${named}.`);
+  }
   const result = { ...inBulk(changed, context), undo: await conclude(changed, context) };
   const left = changed.filter(({ error }) => error && error.code !== "not_found" && error.code !== "conflict").map((
     { id },

@@ -1,27 +1,25 @@
 import { z } from "zod";
 import type { Found, MessageQuery } from "../../backend/finding.ts";
 import type { Mailbox } from "../../backend/mailboxes.ts";
-import { isNarrowed } from "../../backend/matching.ts";
+import { isNarrowed, personWords, wholeAddress, wordsOf } from "../../backend/matching.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { parseAddress, sameAddress } from "../../support/address.ts";
 import { attempt, invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { folderName, reference, search, waitSeconds } from "../fields.ts";
-import { poll } from "../poll.ts";
 import { briefOf } from "./brief.ts";
 import { digestOf, MOST_IN_DIGEST } from "./digest.ts";
 import type { Listing } from "./listing.ts";
 import { messageView, UNTRUSTED_NOTE } from "./message_view.ts";
 import { periodOf } from "./period.ts";
 import { sendersOf, senderView } from "./senders.ts";
+import { findOrWait } from "./waiting.ts";
 
 const PURPOSES = { digest: "latest", brief: "list", senders: "senders" } as const;
 const USUAL_LIMIT = 10;
 const MOST_ROWS = 100;
-/** A look may take this long even in a shorter wait. */
-const LEAST_PATIENCE_MS = 1500;
-const LONGEST_PATIENCE_MS = 7500;
 const MAX_NAMED = 5;
+const OPERATOR = /\s(?:OR|AND|NOT)\s|\*|(?:^|\s)-?(?:from|to|subject|has|is|in|label|before|after|filename):\S/;
 
 const input = z.strictObject({
   mailbox: reference.optional().describe("Address or id. Leave out for all."),
@@ -36,8 +34,10 @@ const input = z.strictObject({
     "All must hold. lists is bulk mail; people is not bulk or automatic. unanswered is the last mail of a " +
       "conversation: who waits on the user, or with folder sent, who has not replied.",
   ),
-  search: search.optional().describe("Words in the people, subject, file names or text, in any order."),
-  from: search.optional().describe("Part of the sender's address or name."),
+  search: search.optional().describe(
+    "Words that must all be in the people, subject, file names or text. No operators.",
+  ),
+  from: search.optional().describe("The sender's whole address, or part of it or of the name."),
   to: search.optional().describe("Likewise, of a recipient."),
   since: z.string().min(1).optional().describe("ISO 8601 date (the user's day), time with zone, today or yesterday."),
   until: z.string().min(1).optional().describe("Like since. A date includes that day."),
@@ -62,14 +62,29 @@ async function findMailbox(reference: string, all: Mailbox[], { outbound }: Tool
   throw new ToolError({ code: "not_found", message: `There is no mailbox ${quote(reference)}.`, fix });
 }
 
-function queryOf(
-  { mailbox: _mailbox, since: _since, until: _until, view, limit, waitSeconds, ...given }: Input,
-): MessageQuery {
+/** Filed mail leaves the digest, but someone who searches wants it found. Unanswered mail to someone else is ours. */
+function usualFolder({ search, from, to, only }: Input, own: string[]): string {
+  const isToUs = own.some((address) => address.includes(to?.toLowerCase() ?? ""));
+  if (only?.includes("unanswered") && to && !from && !isToUs) return "sent";
+  return search || from || to ? "all" : "inbox";
+}
+
+function queryOf(input: Input, own: string[], { warn }: ToolContext): MessageQuery {
+  const { mailbox: _mailbox, since: _since, until: _until, view, limit, waitSeconds, ...given } = input;
+  for (const [field, words] of [["search", wordsOf], ["from", personWords], ["to", personWords]] as const) {
+    if (given[field] && words(given[field]).length === 0) {
+      throw invalid(`${field} has no word.`, "Give one, or leave it out.");
+    }
+  }
+  if (OPERATOR.test(given.search ?? "")) {
+    warn(
+      "search has no operators, so each word was looked for as it is. Use from, to and only, or a call for each word.",
+    );
+  }
   if (view === "senders" && given.cursor) {
     throw invalid("The view senders has no cursor.", "Pass nextOffset as offset.");
   }
-  // Filed mail leaves the digest, but someone who searches wants it found.
-  const folder = given.folder ?? (given.search || given.from || given.to ? "all" : "inbox");
+  const folder = given.folder ?? usualFolder(input, own);
   return {
     ...given,
     folder,
@@ -78,30 +93,6 @@ function queryOf(
     purpose: PURPOSES[view],
     limit: view === "digest" ? Math.min(limit ?? USUAL_LIMIT, MOST_IN_DIGEST) : limit ?? MOST_ROWS,
   };
-}
-
-/** Looks until there is something to show. In a thread, our own mail is shown but is not what is waited for. */
-function findOrWait(query: MessageQuery, seconds: number, startedAt: number, context: ToolContext): Promise<Found> {
-  const { inbox } = context;
-  if (seconds === 0) return inbox.find(query);
-  const isDone = ({ rows, senders }: Found): boolean =>
-    (senders?.page.map(({ latest }) => latest) ?? rows).some(({ sent }) => !sent || query.threadId === undefined);
-  let first: Found | undefined;
-  async function look(): Promise<Found> {
-    const patienceMs = Math.min(LONGEST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, first ? 0 : seconds * 1000));
-    const found = await inbox.find({ ...query, patienceMs, isRepeat: first !== undefined });
-    first ??= found;
-    // A later look that did not count went only through the newest mail, so the first says more of what was covered.
-    return isDone(found) || found.matched ? found : first;
-  }
-  return poll({
-    startedAt,
-    seconds,
-    message: "Waiting for mail",
-    look,
-    pause: inbox.awaitArrival?.bind(inbox, query),
-    isDone,
-  }, context);
 }
 
 /** Rules on the server and other apps file mail unread, and a list of the inbox alone would pass for all of it. */
@@ -117,6 +108,16 @@ async function warnOfUnreadElsewhere({ mailboxId }: MessageQuery, { inbox, warn 
   warn(
     `This is only the inbox, and there is other unread mail: ${named.join(", ")}${more}. folder: "all" takes it in.`,
   );
+}
+
+/** Why a question may have found nothing although there is such mail. */
+function hintsFor({ from, to, only, folder }: MessageQuery): string[] {
+  return [
+    ...wholeAddress(from) || wholeAddress(to) ? ["A whole address matches only itself."] : [],
+    ...only?.includes("unanswered") && folder !== "sent"
+      ? ['For who has not answered the user, give folder: "sent".']
+      : [],
+  ];
 }
 
 async function headOf(
@@ -139,6 +140,7 @@ async function headOf(
       ...isEmpty || query.purpose !== "latest" || isNarrowed(query) || query.folder === "all"
         ? [scope, context.time.today()]
         : [],
+      ...isEmpty ? hintsFor(query) : [],
     ].join(" "),
     [isPartial ? "atLeast" : "total"]: matched?.count,
     selection: matched?.count
@@ -189,7 +191,8 @@ export const readMailbox = defineTool({
     if (mailbox?.status === "disabled" || mailbox?.status === "suspended") {
       context.warn(`This mailbox is ${mailbox.status} and gets no new mail.`);
     }
-    const query = { ...queryOf(input), ...period, mailboxId: mailbox?.id };
+    const own = [...context.outbound.own, ...all].map(({ address }) => address.toLowerCase());
+    const query = { ...queryOf(input, own, context), ...period, mailboxId: mailbox?.id };
     const { threadId, folder, includeSpam, unreadOnly, cursor, offset, to } = query;
     const found = await findOrWait(query, input.waitSeconds, startedAt, context);
     if (unreadOnly && folder === "inbox" && !threadId && !cursor && !offset) {
@@ -201,8 +204,8 @@ export const readMailbox = defineTool({
       head: await headOf(found, query, input.waitSeconds > 0 ? Date.now() : startedAt, context),
       addresses: new Map(mailbox || all.length < 2 ? [] : all.map(({ id, address }) => [id, address])),
       showsFolders: threadId !== undefined || folder.toLowerCase() === "all" ||
-        (folder === "inbox" && Boolean(includeSpam)),
-      showsRecipients: to !== undefined,
+        (folder === "inbox" && Boolean(includeSpam)) || new Set(found.rows.map((row) => row.folder)).size > 1,
+      showsRecipients: to !== undefined || folder === "sent",
     };
     const shown = input.view === "senders"
       ? await sendersOf(listing, query, input.limit !== undefined, context)

@@ -3,8 +3,9 @@ import { attempt, hasCode, quote, ToolError, unless } from "../../../support/err
 import type { ImapCall } from "../context.ts";
 import { noSuchMail, openId, parseId } from "../ids.ts";
 import { ownStatus, stateOf } from "../reading/outline.ts";
-import { Piece, type Plan } from "./piece.ts";
+import { askedBy, Piece, type Plan } from "./piece.ts";
 import { targetOf } from "./target.ts";
+import { type Step, trailsOf } from "./trail.ts";
 
 /** The UIDs of this many mails fit one command. */
 const PIECE_SIZE = 300;
@@ -31,7 +32,7 @@ async function apply(piece: Piece, { session, call }: ImapCall): Promise<ToolErr
 
 /** Carries out plans, folder by folder, until an error that the rest would meet too. */
 async function carryOut(plans: { ids: string[]; plan: Plan | ToolError }[], context: ImapCall): Promise<Changed[]> {
-  const { account, call } = context;
+  const { call } = context;
   const all = plans.flatMap(({ ids }) => ids);
   const endsAt = performance.now() + LONGEST_MS;
   const outcomes = new Map<string, Changed>();
@@ -45,7 +46,7 @@ async function carryOut(plans: { ids: string[]; plan: Plan | ToolError }[], cont
       while (
         place !== undefined && inFolder.length > 0 && !(stop ??= performance.now() > endsAt ? OUT_OF_TIME : undefined)
       ) {
-        const piece = new Piece(inFolder.splice(0, PIECE_SIZE), plan, account);
+        const piece = new Piece(inFolder.splice(0, PIECE_SIZE), plan, context);
         const failure = await apply(piece, context);
         if (hasCode(failure, "unauthorized", "rate_limited", "quota_exceeded", "network_error", "timeout")) {
           stop = failure;
@@ -79,18 +80,46 @@ function areAllOurs(ids: string[], { account, session, call }: ImapCall): Promis
   }, call.signal);
 }
 
-/** Flags and files mails. A target that will not do is thrown before anything is changed. */
-export async function changeMails(ids: string[], change: MessageChange, context: ImapCall): Promise<Changed[]> {
+/** Carries out plans on mails that have moved since they had these ids, and answers by the ids that were given. */
+async function carryOutAlong(
+  trails: Map<string, Step[]>,
+  plans: { ids: string[]; plan: Plan | ToolError }[],
+  context: ImapCall,
+): Promise<Changed[]> {
+  const given = plans.flatMap(({ ids }) => ids);
+  const now = (id: string): string => trails.get(id)?.at(-1)?.newId ?? id;
+  const changed = await carryOut(plans.map(({ ids, plan }) => ({ ids: ids.map(now), plan })), context);
+  return changed.map((row, n) => row.id === given[n] ? row : { newId: row.id, ...row, id: given[n]! });
+}
+
+/**
+ * Flags and files mails. A target that will not do is thrown before anything is changed. The repeat of a change to a
+ * selection counts the mails that an earlier try has moved, and its undo takes them back too.
+ */
+export async function changeMails(
+  ids: string[],
+  change: MessageChange,
+  isSelection: boolean,
+  context: ImapCall,
+): Promise<Changed[]> {
   const target = await context.session.read((connection) => targetOf(connection, change), context.call.signal);
   const isTrash = target?.role === "trash";
   const staying: Plan["staying"] = !isTrash ? ["sent", "draft"] : await areAllOurs(ids, context) ? [] : ["sent"];
-  return await carryOut([{ ids, plan: { ...change, target, staying } }], context);
+  const plan = { ...change, target, staying };
+  const repeated = new Map(
+    [...isSelection ? await trailsOf(ids, context) : []].filter(([, [first]]) => first!.asked === askedBy(plan)),
+  );
+  return (await carryOutAlong(repeated, [{ ids, plan }], context)).map((row) => {
+    const [first, later] = repeated.get(row.id) ?? [];
+    return first && !later ? { ...row, before: first.before } : row;
+  });
 }
 
-/** Puts mails back. They may go back into Sent or Drafts, since they came from there. */
+/** Puts mails back from wherever Postern has moved them since. They may go back into Sent or Drafts. */
 export async function restoreMails(groups: { ids: string[]; before: Before }[], context: ImapCall): Promise<Changed[]> {
   const folders = await context.session.read((connection) => connection.folders("fresh"), context.call.signal);
-  return await carryOut(
+  return await carryOutAlong(
+    await trailsOf(groups.flatMap(({ ids }) => ids), context),
     groups.map(({ ids, before: { folder, ...rest } }) => {
       const target = folders.find(({ path }) => path === folder);
       if (target || folder === undefined) return { ids, plan: { ...rest, target } };

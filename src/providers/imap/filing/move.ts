@@ -1,5 +1,6 @@
 import type { FetchMessageObject } from "imapflow";
 import { ToolError } from "../../../support/errors.ts";
+import { shortHash } from "../ids.ts";
 import type { Source } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
 import { CommandRefused } from "../session/failures.ts";
@@ -22,6 +23,10 @@ export interface MoveNotes {
   /** The target's next UID before the move. */
   firstNew?: number;
   hasBegun?: boolean;
+  /** Whether a command to move has gone out that the server did not refuse. */
+  mayHaveMoved?: boolean;
+  /** Called once, before the first such command. */
+  onBegin(): void;
 }
 
 /** Throws unless the server can take one mail out of a folder and leave the rest alone. */
@@ -39,8 +44,9 @@ function unmoved(place: Place, uids: number[]): Moved {
   return { place, uids: new Map(uids.map((uid) => [uid, uid])), stuck: [] };
 }
 
-function traitsOf({ internalDate, size, headers }: FetchMessageObject): string {
-  return JSON.stringify([internalDate, size, headers?.toString("latin1")]);
+/** What a mail that was fetched with {@linkcode TRAITS} is known by in any folder. */
+export function markOf({ internalDate, size, headers }: FetchMessageObject): string {
+  return shortHash(JSON.stringify([internalDate, size, headers?.toString("latin1")]), 12);
 }
 
 /**
@@ -67,8 +73,8 @@ async function findAgain(
       if (copy && free.delete(copy.uid)) uids.set(mail.uid, copy.uid);
     }
   };
-  const traits = new Map([...mails, ...copies].map((mail) => [mail, traitsOf(mail)]));
-  pair((mail, copy) => traits.get(mail) === traits.get(copy));
+  const marks = new Map([...mails, ...copies].map((mail) => [mail, markOf(mail)]));
+  pair((mail, copy) => marks.get(mail) === marks.get(copy));
   // Some servers give a moved mail another size or date.
   pair((mail, copy) => claimed.get(mail.uid) === copy.uid && String(mail.headers) === String(copy.headers));
   return { place, uids };
@@ -120,14 +126,21 @@ export async function move(
   if (!notes.hasBegun) notes.firstNew = (await connection.done(client.status(target.path, { uidNext: true }))).uidNext;
   else if (!client.capabilities.has("MOVE")) await removeCopied(connection, source, mails, target.path, notes.firstNew);
   let left = notes.hasBegun ? await stillHere() : uids;
+  if (!notes.hasBegun) notes.onBegin();
   notes.hasBegun = true;
 
   const claimed = new Map<number, number>();
   // A server moves nothing when another app has just removed one of the mails, and imapflow reports that as done.
   for (let tries = client.capabilities.has("MOVE") ? 2 : 1; tries > 0 && left.length > 0; tries--) {
+    const { mayHaveMoved } = notes;
+    notes.mayHaveMoved = true;
     const { uidValidity, uidMap = new Map() } = await connection.done(
       client.messageMove(left, target.path, { uid: true }),
-    );
+    )
+      .catch((error) => {
+        if (error instanceof CommandRefused) notes.mayHaveMoved = mayHaveMoved;
+        throw error;
+      });
     if (uids.length === 1 && uidValidity && uidMap.size === 1) {
       return { place: { path: target.path, uidValidity }, uids: uidMap, stuck: [] };
     }

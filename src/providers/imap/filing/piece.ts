@@ -1,13 +1,13 @@
 // One change to some mails of one folder, which can be taken up again when the connection drops.
 import type { FetchMessageObject as Row } from "imapflow";
 import type { Before, Changed, MessageFlags } from "../../../backend/inbox.ts";
-import type { Account } from "../../../config/account.ts";
 import { ToolError } from "../../../support/errors.ts";
+import type { ImapCall } from "../context.ts";
 import { idOf, noSuchMail, openId, parseId } from "../ids.ts";
 import { FLAG, ownStatus, type Source, stateOf } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder } from "../session/folders.ts";
-import { move, type Moved, type MoveNotes, requireSafeMove, restoreLabels, TRAITS } from "./move.ts";
+import { markOf, move, type Moved, type MoveNotes, requireSafeMove, restoreLabels, TRAITS } from "./move.ts";
 
 const FLAGS = [["read", "\\Seen", FLAG.seen], ["starred", "\\Flagged", FLAG.starred]] as const;
 
@@ -27,6 +27,11 @@ export interface Plan extends MessageFlags {
   labels?: string[];
 }
 
+/** The same for two plans that ask for the same. */
+export function askedBy({ target, read, starred, spam }: Plan): string {
+  return JSON.stringify([target?.path, read, starred, spam]);
+}
+
 /** The mails of one folder that are changed with one command for each step. */
 export class Piece {
   /** The mails as they were before anything was changed. */
@@ -35,21 +40,22 @@ export class Piece {
   #target?: ImapFolder;
   #moved?: Moved;
   #wasFlagged = false;
-  readonly #notes: MoveNotes = {};
+  readonly #notes: MoveNotes = { onBegin: () => this.#log() };
+  readonly #key = crypto.randomUUID();
 
-  constructor(readonly ids: string[], private readonly plan: Plan, private readonly account: Account) {}
+  constructor(readonly ids: string[], private readonly plan: Plan, private readonly context: ImapCall) {}
 
   /** Makes the change, or what is left of it. */
   async apply(connection: Connection): Promise<void> {
     const { client, hasLabels } = connection;
     const { plan } = this;
-    const source = await openId(connection, this.account, this.ids[0]!, "write");
+    const source = await openId(connection, this.context.account, this.ids[0]!, "write");
     // A server may answer OK to a change in such a folder, and keep nothing.
     if (source.place.readOnly) {
       const fix = "Tell the user that the account may only read this folder.";
       throw new ToolError({ code: "forbidden", message: "The mail is in a read-only folder.", fix });
     }
-    const leavesSpam = plan.spam === false && source.folder.role === "spam";
+    const leavesSpam = plan.spam === false && source.folder.kind === "spam";
     const target = this.#target = plan.target ?? (leavesSpam ? await connection.folder("inbox") : undefined);
     if (target) requireSafeMove(connection);
     this.#source = source;
@@ -71,6 +77,7 @@ export class Piece {
     );
     if (!target || moving.length === 0) return;
     this.#moved ??= await move(connection, source, moving, target, this.#notes);
+    if (this.#notes.hasBegun) this.#log();
     if (plan.labels) await restoreLabels(connection, this.#moved, plan.labels);
   }
 
@@ -84,17 +91,51 @@ export class Piece {
       }
       const flags = this.#flagsBefore(row);
       const error = failure ?? (this.#moved?.stuck.includes(row.uid) ? NOT_MOVED : undefined);
+      if (failure && this.#notes.mayHaveMoved && !this.#stays(row)) {
+        return { id, outcome: "failed", error: failure.details, isInDoubt: true, before: this.#beforeMove(row) };
+      }
       if (error) return { id, outcome: "failed", error: error.details, before: this.#wasFlagged ? flags : undefined };
       if (this.#stays(row)) return { id, outcome: "skipped", before: flags };
       if (!this.#moved) return { id, outcome: "marked", before: flags };
-      const newUid = this.#moved.uids.get(row.uid);
-      if (!newUid) return { id, outcome: "marked", isLost: true };
-      const newId = idOf(this.account, this.#moved.place, newUid);
-      const { folder } = this.#source!;
-      const labels = folder.role === "all" ? row.labels && [...row.labels].sort() : undefined;
-      const before = newId === id && !labels ? flags : { ...flags, folder: folder.path, labels };
-      return newId === id ? { id, outcome: "marked", before } : { id, outcome: "marked", newId, before };
+      const newId = this.#newIdOf(row);
+      if (!newId) return { id, outcome: "marked", isLost: true };
+      const before = this.#beforeMove(row);
+      return newId === id
+        ? { id, outcome: "marked", before: before.labels ? before : flags }
+        : { id, outcome: "marked", newId, before };
     });
+  }
+
+  #log(): void {
+    const { account, moves } = this.context;
+    const mails = [...this.#rows!.values()].filter((row) => !this.#stays(row)).map((row) => ({
+      id: idOf(account, this.#source!.place, row.uid),
+      before: this.#beforeMove(row),
+      ...this.#moved ? { newId: this.#newIdOf(row) } : { mark: markOf(row) },
+    }));
+    const { firstNew } = this.#notes;
+    moves.keep({
+      key: this.#key,
+      at: Date.now(),
+      asked: askedBy(this.plan),
+      target: this.#target!.path,
+      firstNew,
+      mails,
+    });
+  }
+
+  #newIdOf({ uid }: Row): string | undefined {
+    const newUid = this.#moved?.uids.get(uid);
+    return newUid ? idOf(this.context.account, this.#moved!.place, newUid) : undefined;
+  }
+
+  #beforeMove(row: Row): Before {
+    const { path, role } = this.#source!.folder;
+    return {
+      ...this.#flagsBefore(row),
+      folder: path,
+      labels: role === "all" ? row.labels && [...row.labels].sort() : undefined,
+    };
   }
 
   /** What is in Sent decides who is known, and nothing can be moved back there but by an undo. */

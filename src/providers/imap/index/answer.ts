@@ -18,7 +18,7 @@ import type { Coverage } from "./mod.ts";
 import { likelyFor, needsOf } from "./needs.ts";
 import { pageOf } from "./paging.ts";
 import { addresseesOf, conditionFor, type Indexed, indexedIn, messageFor } from "./rows.ts";
-import { folderOf, inFolder } from "./tables.ts";
+import { folderOf, inFolder, TRAIT } from "./tables.ts";
 import { withWords } from "./words.ts";
 
 /** Bodies get this long even when the headers have used up the time. */
@@ -45,20 +45,32 @@ function readSince(database: DatabaseSync, { place, uids }: Ready): number {
   return next?.at as number | undefined ?? Infinity;
 }
 
+/** The mails that the person wrote to someone else, each once. A list or a Bcc brings a copy of one back. */
+function askedAmong(mails: Indexed[], database: DatabaseSync, account: Account): Indexed[] {
+  const ours = mails.filter(({ status, author, traits }) =>
+    (status === "sent" || (!status && isOwnAddress(author, account))) &&
+    !(traits & (TRAIT.automatic | TRAIT.surelyReceived))
+  );
+  const addressees = addresseesOf(database, ours);
+  const copies = copiesAmong(ours.toSorted((one, other) => Number(!one.status) - Number(!other.status)));
+  return ours.filter((mail) => !copies.has(mail) && addressees.get(mail.key)?.some((to) => !isOwnAddress(to, account)));
+}
+
 function unansweredAmong(
   mails: Indexed[],
   database: DatabaseSync,
-  { covered }: Scope,
+  { isOurs }: Scope,
   ready: Ready[],
   account: Account,
 ): Indexed[] {
-  const isSent = covered.every(({ folder }) => folder.role === "sent");
   // The answer to an older mail may be among those that have not been read.
   const knownSince = Math.max(...ready.map((one) => readSince(database, one)));
-  const waiting = mails.filter(({ status, flags, author, at }) =>
-    at >= knownSince &&
-    (isSent ? status === "sent" : !status && !(flags & FLAG.answered) && !isOwnAddress(author, account))
-  );
+  const known = mails.filter(({ at, flags }) => at >= knownSince && !(flags & FLAG.draft));
+  const waiting = isOurs
+    ? askedAmong(known, database, account)
+    : known.filter(({ status, flags, author }) =>
+      !status && !(flags & FLAG.answered) && !isOwnAddress(author, account)
+    );
   return new Conversations(database, ready, account).lastAmong(waiting);
 }
 
@@ -102,9 +114,7 @@ function sendersOf(
   database: DatabaseSync,
   account: Account,
 ): Found["senders"] {
-  const addressees = scope.covered.every(({ folder }) => folder.role === "sent" || folder.role === "drafts")
-    ? addresseesOf(database, mails)
-    : undefined;
+  const addressees = scope.isOurs ? addresseesOf(database, mails) : undefined;
   const counts = countBy(mails, ({ key, author }) => addressees ? addressees.get(key) ?? [] : [author]);
   const page = counts.slice(offset, offset + limit).flatMap((count) => {
     const latest = messageFor(database, count.latest, account);

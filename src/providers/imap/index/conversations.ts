@@ -3,12 +3,26 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Account } from "../../../config/account.ts";
 import { FLAG, type Source } from "../reading/outline.ts";
+import { isOwnAddress } from "../sending/checks.ts";
 import { addresseesOf, type Indexed, indexedIn } from "./rows.ts";
 import { folderOf, selectAll, TRAIT, UIDS } from "./tables.ts";
 
-/** Two copies of one mail arrive within this time. Some programs give every mail the same Message-ID. */
+/** Two copies of a mail with no Date arrive within this time. Some programs give every mail the same Message-ID. */
 const COPY_MS = 3600_000;
-const IS_REPLY = "(parent NOT NULL OR root IS NOT own)";
+const IS_REPLY = "(parent NOT NULL OR coalesce(root, own) != own)";
+
+/** Tells whether any of a conversation's `words` follows a mail. */
+function followedIn(words: Indexed[]): (mail: Indexed) => boolean {
+  const newestFirst = words.toSorted((one, other) => other.at - one.at);
+  const parents = new Set(words.filter(({ own, parent }) => parent !== own).map(({ parent }) => parent));
+  // Where a Message-ID was used again, a reply may be to its first mail.
+  const firstWritten = new Map(newestFirst.map(({ own, written }) => [own, written]));
+  // After an import, arrival says little. A mail that has a reply is not the last, whatever its time.
+  const hasReply = ({ own, written }: Indexed): boolean =>
+    parents.has(own) && (firstWritten.get(own) ?? written) === written;
+  const ends = newestFirst.filter((mail) => !hasReply(mail));
+  return (mail) => hasReply(mail) || (ends.find(({ own }) => own !== mail.own)?.at ?? 0) > mail.at;
+}
 
 /** The conversations in some folders. A mail that is tied to no other is in none. */
 export class Conversations {
@@ -16,7 +30,12 @@ export class Conversations {
   readonly #members: Map<number, Indexed[]>;
 
   /** `link` is a thread's, whose mail is wanted even if it stands alone. */
-  constructor(private readonly database: DatabaseSync, sources: Source[], account: Account, link?: number) {
+  constructor(
+    private readonly database: DatabaseSync,
+    sources: Source[],
+    private readonly account: Account,
+    link?: number,
+  ) {
     const isLive = `flags & ${FLAG.deleted} = 0`;
     const replies = sources.flatMap((source) => indexedIn(database, source, account, `${isLive} AND ${IS_REPLY}`));
     for (const { own, parent, root } of replies) for (const other of [own, parent]) this.#join(root!, other);
@@ -58,23 +77,22 @@ export class Conversations {
     for (const [members, candidates] of byConversation) {
       if (!members) continue;
       const words = this.#realWordsAmong(members);
-      const answered = new Set(
-        words.filter(({ own, parent }) => parent !== null && parent !== own).map(({ parent }) => parent),
+      // Passing a mail on to someone else does not answer it.
+      const toTheSame = words.filter(({ traits, author }) =>
+        !(traits & TRAIT.aside && isOwnAddress(author, this.account))
       );
-      // After an import, arrival says little. A mail that has a reply is not the last, whatever its time.
-      const ends = words.filter(({ own }) => !answered.has(own)).sort((one, other) => other.at - one.at);
-      for (const mail of candidates) {
-        const latestOther = ends.find(({ own }) => own === null || own !== mail.own);
-        if (answered.has(mail.own) || (latestOther && latestOther.at > mail.at)) followed.add(mail);
-      }
+      const [inAside, inMain] = [followedIn(words), followedIn(toTheSame)];
+      for (const mail of candidates) if ((mail.traits & TRAIT.aside ? inAside : inMain)(mail)) followed.add(mail);
     }
     return mails.filter((mail) => !followed.has(mail));
   }
 
-  /** A draft, a bounce or an out-of-office note answers nothing. Nor does an outsider's spam, which any header can add. */
+  /** A draft or an automatic mail answers nothing. Nor does an outsider's spam, which any header can add. */
   #realWordsAmong(members: Indexed[]): Indexed[] {
-    const words = members.filter(({ status, traits }) => status !== "draft" && !(traits & TRAIT.automaticAnswer));
-    const honest = words.filter(({ source }) => source.folder.role !== "spam");
+    const words = members.filter(({ status, flags, traits }) =>
+      status !== "draft" && !(flags & FLAG.draft) && !(traits & TRAIT.automatic)
+    );
+    const honest = words.filter(({ source }) => source.folder.kind !== "spam");
     if (honest.length === words.length) return words;
     const people = new Set([
       ...honest.map(({ author }) => author),
@@ -115,15 +133,14 @@ export class Conversations {
 
 /** The mails that are a second copy, in another folder, of one before them in the list. */
 export function copiesAmong(mails: Indexed[]): Set<Indexed> {
-  const firsts = new Map<number | null, Indexed>();
+  const firsts = new Map<number, Indexed>();
   const copies = new Set<Indexed>();
   for (const mail of mails) {
     const first = firsts.get(mail.own);
-    if (
-      first && first.placeId !== mail.placeId && first.author === mail.author && Math.abs(first.at - mail.at) < COPY_MS
-    ) {
-      copies.add(mail);
-    } else if (mail.own !== null) firsts.set(mail.own, mail);
+    const isSame = first?.author === mail.author && first.written === mail.written &&
+      (mail.written > 0 || Math.abs(first.at - mail.at) < COPY_MS);
+    if (isSame && first.placeId !== mail.placeId) copies.add(mail);
+    else firsts.set(mail.own, mail);
   }
   return copies;
 }

@@ -1,6 +1,6 @@
 // Reads mails' headers from the server, and works out what the index stores of them.
 import type { FetchMessageObject as Row } from "imapflow";
-import { isAutomaticAnswer } from "../../../backend/automatic_mail.ts";
+import { answersNothing } from "../../../backend/automatic_mail.ts";
 import { textsOf, TRAITS } from "../../../backend/matching.ts";
 import type { Account } from "../../../config/account.ts";
 import { HEADERS, linksOf, parseHeaders } from "../headers.ts";
@@ -21,6 +21,8 @@ import { type Entry, TRAIT } from "./tables.ts";
 
 /** Far more than honest mail has. It keeps one sender from filling the disk. */
 const MAX_TEXT_LENGTH = 50_000;
+/** The subject of a forward, or of a reply to one. */
+const ASIDE = /^(?:\p{L}{1,5} ?: *){0,5}(?:fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]/iu;
 
 /** Long headers are left out where nothing reads them. */
 function headersFor({ folder }: Source, { authservId }: Account, { hasLabels }: Connection): string[] {
@@ -61,9 +63,10 @@ async function entryOf(row: Row, { folder }: Source, account: Account): Promise<
     ...state,
     at,
     traits: (TRAITS.attachments(message) ? TRAIT.attachments : 0) | (TRAITS.lists(message) ? TRAIT.lists : 0) |
-      (TRAITS.people(message) ? TRAIT.people : 0) | (isAutomaticAnswer(message) ? TRAIT.automaticAnswer : 0) |
-      (outline.isSurelyReceived ? TRAIT.surelyReceived : 0),
-    own: linkTo(links.own),
+      (TRAITS.people(message) ? TRAIT.people : 0) | (answersNothing(message) ? TRAIT.automatic : 0) |
+      (outline.isSurelyReceived ? TRAIT.surelyReceived : 0) | (ASIDE.test(outline.subject) ? TRAIT.aside : 0),
+    written: Math.max(0, Math.floor(Date.parse(outline.writtenAt ?? "") / 1000) || 0),
+    own: linkTo(links.own) ?? linkOf(String(row.headers)),
     parent: linkTo(links.parent),
     root,
     texts: {

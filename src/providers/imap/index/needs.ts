@@ -28,7 +28,7 @@ export function needsOf(query: MessageQuery, { covered, everywhere }: Scope): Ne
     // What follows a mail can be in any folder, and of any later time.
     const folders = new Set([
       ...covered.map(({ folder }) => folder),
-      ...everywhere.filter(({ role }) => role !== "drafts"),
+      ...everywhere.filter(({ kind }) => kind !== "drafts"),
     ]);
     return [...folders].map((folder) => ({ folder, since }));
   }

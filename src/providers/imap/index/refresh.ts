@@ -1,5 +1,5 @@
 // Brings the index's list of a folder's mails, and their flags, up to date. It reads no headers.
-import type { MailboxObject } from "imapflow";
+import type { MailboxObject, SearchObject } from "imapflow";
 import type { Account } from "../../../config/account.ts";
 import { type CacheFile, CacheLost } from "../../../store/cache_file.ts";
 import { FLAG, type State, stateOf } from "../reading/outline.ts";
@@ -34,9 +34,13 @@ async function allStates(connection: Connection, uids: number[]): Promise<Map<nu
     return new Map(rows.map((row) => [row.uid, stateOf(row)]));
   }
   const flags = new Map<number, number>(uids.map((uid) => [uid, FLAG.seen]));
-  const searches = [[FLAG.seen, { seen: false }], [FLAG.starred, { flagged: true }], [FLAG.answered, {
-    answered: true,
-  }], [FLAG.deleted, { deleted: true }]] as const;
+  const searches: [number, SearchObject][] = [
+    [FLAG.seen, { seen: false }],
+    [FLAG.starred, { flagged: true }],
+    [FLAG.answered, { answered: true }],
+    [FLAG.deleted, { deleted: true }],
+    [FLAG.draft, { draft: true }],
+  ];
   for (const [bit, query] of searches) {
     for (const uid of await connection.searchBetween(1, uids.at(-1)!, query)) {
       if (flags.has(uid)) flags.set(uid, flags.get(uid)! ^ bit);

@@ -1,12 +1,12 @@
 // Asks the index's tables which mails match, and what they say.
 import type { DatabaseSync } from "node:sqlite";
 import type { MessageFilter } from "../../../backend/finding.ts";
-import { folded, personWords } from "../../../backend/matching.ts";
+import { folded, personWords, wholeAddress } from "../../../backend/matching.ts";
 import type { Message } from "../../../backend/message.ts";
 import type { Account } from "../../../config/account.ts";
 import { idIn, placeIdOf } from "../ids.ts";
 import type { Key } from "../reading/order.ts";
-import { FLAG, ownStatus, type Source, summaryOf } from "../reading/outline.ts";
+import { FLAG, type Source, statusOf, summaryOf } from "../reading/outline.ts";
 import { folderOf, inFolder, selectAll, TRAIT, UIDS } from "./tables.ts";
 
 /** A mail in the index, with all that it is sorted, counted and tied to others by. */
@@ -17,7 +17,8 @@ export interface Indexed extends Key {
   traits: number;
   status?: "sent" | "draft";
   unread: boolean;
-  own: number | null;
+  written: number;
+  own: number;
   parent: number | null;
   root: number | null;
   author: string;
@@ -33,12 +34,32 @@ export function indexedIn(
 ): Indexed[] {
   const placeId = placeIdOf(account, source.place);
   const rest = `FROM mails WHERE ${inFolder(folderOf(database, source.place))} AND at NOT NULL AND ${condition}`;
-  type Row = [number, number, number, number, number | null, number | null, number | null, string];
-  return selectAll<Row>(database, "json_array(key, at, flags, traits, own, parent, root, author)", rest, ...values)
-    .map(([key, at, flags, traits, own, parent, root, author]) => {
-      const status = ownStatus(source.folder, flags, Boolean(traits & TRAIT.surelyReceived));
+  type Row = [number, number, number, number, number, number, number | null, number | null, string];
+  return selectAll<Row>(
+    database,
+    "json_array(key, at, flags, traits, written, own, parent, root, author)",
+    rest,
+    ...values,
+  )
+    .map(([key, at, flags, traits, written, own, parent, root, author]) => {
+      const status = statusOf(source.folder, flags, Boolean(traits & TRAIT.surelyReceived));
       const unread = !status && !(flags & FLAG.seen);
-      return { source, placeId, key, uid: key % UIDS, at, flags, traits, status, unread, own, parent, root, author };
+      return {
+        source,
+        placeId,
+        key,
+        uid: key % UIDS,
+        at,
+        flags,
+        traits,
+        status,
+        unread,
+        written,
+        own,
+        parent,
+        root,
+        author,
+      };
     });
 }
 
@@ -52,11 +73,13 @@ export function conditionFor(
     (bits, name) => name === "starred" || name === "unanswered" ? bits : bits | TRAIT[name],
     0,
   );
-  const words = (["sender", "recipients"] as const).flatMap((column) =>
-    personWords(column === "sender" ? filter.from : filter.to).map((word) =>
-      [`instr(${column}, ?)`, folded(word)] as const
-    )
-  );
+  const [from, to] = [wholeAddress(filter.from), wholeAddress(filter.to)];
+  const holding = (column: string, typed?: string): [string, string][] =>
+    personWords(typed).map((word) => [`instr(${column}, ?)`, folded(word)]);
+  const words = [
+    ...from ? [["mails.author = ?", from]] : holding("sender", filter.from),
+    ...to ? [["instr(char(10) || addressees || char(10), ?)", `\n${to}\n`]] : holding("recipients", filter.to),
+  ] as [test: string, value: string][];
   const conditions = [
     `flags & ${without} = 0 AND traits & ${traits} = ${traits} AND at >= ? AND at < ?`,
     ...only.includes("starred") ? [`flags & ${FLAG.starred}`] : [],

@@ -22,7 +22,7 @@ export const SCHEMA = `
   );
   CREATE TABLE mails (
     key INTEGER PRIMARY KEY, flags INTEGER, label TEXT, at INTEGER, traits INTEGER,
-    own INTEGER, parent INTEGER, root INTEGER, author TEXT
+    written INTEGER, own INTEGER, parent INTEGER, root INTEGER, author TEXT
   );
   CREATE INDEX unfilled ON mails (key) WHERE at IS NULL;
   CREATE TABLE texts (key INTEGER PRIMARY KEY, sender TEXT, recipients TEXT, about TEXT, addressees TEXT);
@@ -32,7 +32,7 @@ export const SCHEMA = `
 const TABLES = ["mails", "texts", "outlines", "mailed"];
 
 /** What a mail is for good, as bits. */
-export const TRAIT = { attachments: 1, lists: 2, people: 4, automaticAnswer: 8, surelyReceived: 16 } as const;
+export const TRAIT = { attachments: 1, lists: 2, people: 4, automatic: 8, surelyReceived: 16, aside: 32 } as const;
 
 /** A folder as the index last saw it. */
 export interface FolderRow {
@@ -66,7 +66,10 @@ export interface Entry extends State {
   uid: number;
   at: number;
   traits: number;
-  own?: number;
+  /** Its Date header in seconds, or 0. With `own`, it tells a copy from another mail with the same Message-ID. */
+  written: number;
+  /** Stands for its Message-ID, or for all its headers where it has none. */
+  own: number;
   parent?: number;
   root?: number;
   texts: { sender: string; recipients: string; about: string };
@@ -184,17 +187,19 @@ export function fillIn(database: DatabaseSync, folder: FolderRow, entries: Entry
   // Flags that are there came from an update, which may be later than this fetch and will not be made again.
   const fill = database.prepare(
     `UPDATE mails SET label = iif(flags IS NULL, ?, label), flags = coalesce(flags, ?), at = ?, traits = ?,
-       own = ?, parent = ?, root = ?, author = ? WHERE key = ? AND at IS NULL`,
+       written = ?, own = ?, parent = ?, root = ?, author = ? WHERE key = ? AND at IS NULL`,
   );
   const addTexts = database.prepare("INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?, ?)");
   const addOutline = database.prepare("INSERT OR REPLACE INTO outlines VALUES (?, ?)");
   const addMailed = database.prepare("INSERT OR REPLACE INTO mailed VALUES (?, ?, ?)");
   for (
-    const { uid, flags, label = null, at, traits, own = null, parent = null, root = null, texts, outline, mailed }
+    const { uid, flags, label = null, at, traits, written, own, parent = null, root = null, texts, outline, mailed }
       of entries
   ) {
     const key = folder.id * UIDS + uid;
-    if (fill.run(label, flags, at, traits, own, parent, root, outline.from.toLowerCase(), key).changes === 0) continue;
+    if (fill.run(label, flags, at, traits, written, own, parent, root, outline.from.toLowerCase(), key).changes === 0) {
+      continue;
+    }
     const addressees = [...outline.to, ...outline.cc, ...outline.bcc].join("\n").toLowerCase();
     addTexts.run(key, texts.sender, texts.recipients, texts.about, addressees);
     addOutline.run(key, JSON.stringify(outline));

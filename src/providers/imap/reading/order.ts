@@ -4,7 +4,7 @@ import { invalid } from "../../../support/errors.ts";
 import { idIn, parseId } from "../ids.ts";
 import { runsOf } from "../session/uid_sets.ts";
 
-const CURSOR = /^(-?[a-z0-9]{1,9})_([a-z0-9]+-[a-z0-9]+)(?:_((?:[a-z0-9]{4})+))?$/;
+const CURSOR = /^(-?[a-z0-9]{1,9})_([a-z0-9]+-[a-z0-9]+)(?:_((?:[a-z0-9]{4})+)|__([a-z0-9]{12})([a-z0-9]{1,5}))?$/;
 const RUN = /^([a-z0-9]+)-([a-z0-9]+)(:|<)([a-z0-9]+)$/;
 
 /** Where a mail stands in a list. */
@@ -19,6 +19,8 @@ export interface Key {
 export interface Cursor extends Key {
   /** A mark of each mail of that same second which was shown, since a move changes its UID and so its place among them. */
   marks?: string[];
+  /** For a second with too many mails to mark: the mail's rank among them, and how many of that rank were shown. */
+  rank?: { value: string; shown: number };
 }
 
 /** Sorts by arrival, the newest first. */
@@ -28,16 +30,18 @@ export function newestFirst(one: Key, other: Key): number {
 }
 
 /** A cursor as the model gets it. */
-export function writeCursor({ at, uid, placeId, marks }: Cursor): string {
-  return [Math.floor(at / 1000).toString(36), idIn(placeId, uid), ...marks ? [marks.join("")] : []].join("_");
+export function writeCursor({ at, uid, placeId, marks, rank }: Cursor): string {
+  const within = rank ? ["", rank.value + rank.shown.toString(36)] : marks ? [marks.join("")] : [];
+  return [Math.floor(at / 1000).toString(36), idIn(placeId, uid), ...within].join("_");
 }
 
 /** Reads a cursor. One that names a folder outside `placeIds`, where those are given, is refused. */
 export function readCursor(typed: string, placeIds?: string[]): Cursor {
-  const [, seconds = "", id = "", marks] = CURSOR.exec(typed) ?? [];
+  const [, seconds = "", id = "", marks, value, shown = ""] = CURSOR.exec(typed) ?? [];
   const { place, uid = 0 } = parseId(id) ?? {};
   if (place && (placeIds?.includes(place) ?? true)) {
-    return { at: parseInt(seconds, 36) * 1000, uid, placeId: place, marks: marks?.match(/.{4}/g) ?? undefined };
+    const rank = value ? { value, shown: parseInt(shown, 36) } : undefined;
+    return { at: parseInt(seconds, 36) * 1000, uid, placeId: place, rank, marks: marks?.match(/.{4}/g) ?? undefined };
   }
   throw invalid(
     "cursor does not belong to this list. It may be from an older Postern, or the server has renumbered the folder.",

@@ -10,13 +10,23 @@ import { attachmentOf, layoutOf } from "./parts.ts";
 import { serverThreadIdOf, threadIdOf } from "./thread_ids.ts";
 
 /** The flags that Postern reads, as bits. The last three are Gmail's labels. */
-export const FLAG = { seen: 1, starred: 2, answered: 4, deleted: 8, inInbox: 16, inSent: 32, inDrafts: 64 } as const;
+export const FLAG = {
+  seen: 1,
+  starred: 2,
+  answered: 4,
+  deleted: 8,
+  draft: 16,
+  inInbox: 32,
+  inSent: 64,
+  inDrafts: 128,
+} as const;
 
 const BITS: Record<string, number> = {
   "\\seen": FLAG.seen,
   "\\flagged": FLAG.starred,
   "\\answered": FLAG.answered,
   "\\deleted": FLAG.deleted,
+  "\\draft": FLAG.draft,
 };
 const LABEL_BITS: Record<string, number> = { "\\Inbox": FLAG.inInbox, "\\Sent": FLAG.inSent, "\\Draft": FLAG.inDrafts };
 
@@ -82,12 +92,19 @@ export function outlineOf(row: Row, mail: Email, { authservId }: Account): Outli
 
 /** Whether a mail is the account's own. Its From proves nothing, and neither does a flag that any mail can carry. */
 export function ownStatus(
-  { role }: ImapFolder,
+  { kind, mayHoldOwnMail }: ImapFolder,
   flags: number,
   isSurelyReceived?: boolean,
 ): "sent" | "draft" | undefined {
+  // Mail can be moved into a folder under Sent or Drafts, but not into a second one of those.
+  const role = mayHoldOwnMail ? kind : undefined;
   if (role === "drafts" || flags & FLAG.inDrafts) return "draft";
   return !isSurelyReceived && (role === "sent" || flags & FLAG.inSent) ? "sent" : undefined;
+}
+
+/** A mail's status as it is shown. A discarded draft would otherwise read as a reply that was sent. */
+export function statusOf(folder: ImapFolder, flags: number, isSurelyReceived?: boolean): "sent" | "draft" | undefined {
+  return folder.kind === "trash" && flags & FLAG.draft ? "draft" : ownStatus(folder, flags, isSurelyReceived);
 }
 
 /** Every mail is in Gmail's All Mail, so there its labels say where a person would look for it. */
@@ -104,7 +121,7 @@ export function summaryOf(
   { id, at, folder, ...state }: State & { id: string; at: number; folder: ImapFolder },
   account: Account,
 ): Message {
-  const status = ownStatus(folder, state.flags, isSurelyReceived);
+  const status = statusOf(folder, state.flags, isSurelyReceived);
   return {
     ...outline,
     id,
@@ -117,6 +134,6 @@ export function summaryOf(
     unread: !status && !(state.flags & FLAG.seen),
     starred: Boolean(state.flags & FLAG.starred),
     answered: Boolean(state.flags & FLAG.answered),
-    spam: folder.role === "spam",
+    spam: folder.kind === "spam",
   };
 }

@@ -19,14 +19,10 @@ export interface Covered {
 export interface Scope {
   covered: Covered[];
   everywhere: ImapFolder[];
+  /** Whether the question is about the account's own mail. */
+  isOurs: boolean;
   /** All that the server lists. */
   folders: ImapFolder[];
-}
-
-/** Whether a folder has a role, or lies under the one that has. Mail programs move a deleted folder under the trash. */
-export function isUnder(role: Role, folder: ImapFolder, folders: ImapFolder[]): boolean {
-  const top = folders.find((one) => one.role === role);
-  return top !== undefined && (top === folder || folder.slashedPath.startsWith(`${top.slashedPath}/`));
 }
 
 /** Gmail's All Mail holds the mail of every label, and all but spam and trash. A person can hide it from IMAP. */
@@ -47,16 +43,19 @@ export function meansAll(name: string, folders: ImapFolder[] = []): boolean {
   return name === "all" || (name.toLowerCase() === "all" && !folders.some(({ path }) => path === name));
 }
 
+/** Whether a filter asks who has not answered. People file their own mail with its conversation, so that takes every folder. */
+function awaitsAnswers({ folder, only }: MessageFilter): boolean {
+  return folder === "sent" && Boolean(only?.includes("unanswered"));
+}
+
 /** The folders that a filter covers, among those that the server lists. */
 export function coveredBy(filter: MessageFilter, folders: ImapFolder[], connection: Connection): Covered[] {
   const { folder: name, threadId, includeSpam } = filter;
   const whole = (folder: ImapFolder): Covered => ({ folder, without: FLAG.deleted });
-  const everywhere = everywhereIn(folders, connection).filter((folder) =>
-    includeSpam || !isUnder("spam", folder, folders)
-  );
+  const everywhere = everywhereIn(folders, connection).filter(({ kind }) => includeSpam || kind !== "spam");
   if (threadId !== undefined) return everywhere.map(whole);
-  if (meansAll(name, folders)) {
-    return everywhere.filter((folder) => folder.role !== "drafts" && !isUnder("trash", folder, folders))
+  if (meansAll(name, folders) || awaitsAnswers(filter)) {
+    return everywhere.filter(({ kind }) => kind !== "drafts" && kind !== "trash")
       .map((folder) => ({ folder, without: FLAG.deleted | FLAG.inDrafts }));
   }
   const role = roleWord(name);
@@ -64,7 +63,9 @@ export function coveredBy(filter: MessageFilter, folders: ImapFolder[], connecti
   const allMail = role === "archive" && allMailOf(folders, connection);
   if (allMail) return [{ folder: allMail, without: FLAG.deleted | FLAG.inInbox | FLAG.inSent | FLAG.inDrafts }];
   const roles: Role[] = role === "inbox" && includeSpam ? [role, "spam"] : [role];
-  return roles.flatMap((wanted) => folders.filter((folder) => folder.role === wanted)).map(whole);
+  return roles.flatMap((wanted) =>
+    folders.filter(({ role, kind, isPersonal }) => role === wanted || (kind === wanted && isPersonal))
+  ).map(whole);
 }
 
 /** What a filter covers. A role that no folder has is empty. A scope of many folders comes with their counts. */
@@ -73,7 +74,17 @@ export async function scopeOf(connection: Connection, filter: MessageFilter): Pr
   // Another mail app may have made the folder a moment ago. Only the inbox is always there.
   const isInbox = filter.folder === "inbox" && !filter.includeSpam;
   const folders = await connection.folders(isWide ? "status" : isInbox ? "recent" : "fresh");
-  return { covered: coveredBy(filter, folders, connection), everywhere: everywhereIn(folders, connection), folders };
+  const covered = coveredBy(filter, folders, connection);
+  const isOurs = awaitsAnswers(filter) || covered.every(({ folder: { kind } }) => kind === "sent" || kind === "drafts");
+  return { covered, everywhere: everywhereIn(folders, connection), isOurs, folders };
+}
+
+/** A warning that a folder which was asked for by name has folders inside it. On some servers the inbox has all others. */
+export function subfoldersLeftOut({ covered: [only, another], folders }: Scope): string | undefined {
+  if (!only || another || only.folder.role === "inbox") return undefined;
+  const inside = folders.filter(({ slashedPath }) => slashedPath.startsWith(`${only.folder.slashedPath}/`));
+  if (inside.length === 0) return undefined;
+  return `This leaves out the folders inside it: ${nameFolders(inside)}. Name one, or use folder: "all".`;
 }
 
 /** A few folders by name, for a sentence. */
@@ -83,14 +94,15 @@ export function nameFolders(folders: ImapFolder[]): string {
 }
 
 /** A sentence on what a filter covers. */
-export function describeScope({ folder, threadId, includeSpam, search }: MessageFilter): string {
+export function describeScope(filter: MessageFilter): string {
+  const { folder, threadId, includeSpam, search } = filter;
   const spam = includeSpam ? "" : " spam,";
   const where = threadId !== undefined
     ? `this thread in every folder${includeSpam ? "" : " but spam"}`
-    : meansAll(folder)
-    ? `every folder but${spam} trash and drafts`
+    : meansAll(folder) || awaitsAnswers(filter)
+    ? `${awaitsAnswers(filter) ? "the user's own mail in " : ""}every folder but${spam} trash and drafts`
     : `only ${folder === "inbox" ? `the inbox${includeSpam ? " and spam" : ""}` : `the folder ${quote(folder)}`}`;
   return search
-    ? `Searched ${where}: people, subjects, file names and text, but not what files hold.`
+    ? `Searched ${where}: people, subjects, file names and text, but not files. In text, the server may mind accents.`
     : `Covers ${where}.`;
 }

@@ -20,6 +20,8 @@ export interface ImapFolder {
   slashedPath: string;
   /** At most one folder has each role. */
   role?: Role;
+  /** Its role, or that of the folder it lies under, or the one that its name gives it. Mail programs each make their own. */
+  kind?: Role;
   /** Whether its flags or its name, in any language, could make it Sent or Drafts, now or once another has gone. */
   mayHoldOwnMail: boolean;
   /**
@@ -51,13 +53,26 @@ function isInOwnNamespace({ path }: ListResponse, namespaces: ImapFlow["namespac
   return path === "INBOX" || fit(personal || []) >= fit([...other || [], ...shared || []]);
 }
 
+/** The role that a folder would have if no other had it. Deep in a tree, a name such as Drafts is the person's own. */
+function ownKindOf(entry: ListResponse): Role | undefined {
+  const { flag = "", source } = specialUse(true, entry);
+  const isAtTop = entry.parent.length === 0 || entry.parent.join() === "INBOX";
+  const kind = ROLES[entry.specialUse ?? (source === "extension" || (source === "name" && isAtTop) ? flag ?? "" : "")];
+  return kind === "inbox" || kind === "all" ? undefined : kind;
+}
+
 /** The folders in a listing. imapflow has chosen the special ones, by their flags and then by their names. */
 export function foldersOf(listing: ListResponse[], namespaces: ImapFlow["namespaces"]): ImapFolder[] {
   const canOpen = ({ flags }: ListResponse): boolean => ![...flags].some((flag) => /^\\noselect$/i.test(flag));
+  const levelsOf = ({ parent, name }: ListResponse): string[] => [...parent, name];
+  const kinds = new Map(listing.map((entry) => [levelsOf(entry).join("/"), ownKindOf(entry)]));
+  const kindOf = (levels: string[]): Role | undefined =>
+    levels.map((_, depth) => kinds.get(levels.slice(0, depth + 1).join("/"))).find(Boolean);
   return listing.filter(canOpen).map((entry) => ({
     path: entry.path,
-    slashedPath: [...entry.parent, entry.name].join("/"),
+    slashedPath: levelsOf(entry).join("/"),
     role: ROLES[entry.specialUse ?? ""],
+    kind: ROLES[entry.specialUse ?? ""] ?? kindOf(levelsOf(entry)),
     mayHoldOwnMail: [entry.specialUse, specialUse(true, entry).flag, specialUse(false, entry).flag]
       .some((flag) => flag === "\\Sent" || flag === "\\Drafts"),
     isPersonal: isInOwnNamespace(entry, namespaces) && !VIEW_FLAGS.some((flag) => entry.flags.has(flag)),

@@ -1,5 +1,5 @@
 import type { Found, MessageQuery, Position } from "../../../backend/finding.ts";
-import { countBy, isNarrowed, matches } from "../../../backend/matching.ts";
+import { addressIn, countBy, isNarrowed, matches } from "../../../backend/matching.ts";
 import type { Message } from "../../../backend/message.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
@@ -30,11 +30,6 @@ interface Gathered {
   found: Match[];
   last?: Listed;
   hasEnded: boolean;
-}
-
-/** The address in an entry that Reloop stored as it was typed. */
-function bare(entry: string): string {
-  return (/<([^<>]+)>\s*$/.exec(entry)?.[1] ?? entry).toLowerCase();
 }
 
 /** Answers questions about many mails from Reloop's lists, which have whole bodies and few filters. */
@@ -159,7 +154,7 @@ export class Finder {
     const newestFirst = threadId === undefined ? mails : mails.toReversed();
     const counts = countBy(
       newestFirst,
-      ({ from, to, cc, bcc }) => (isOurs ? [...to, ...cc, ...bcc] : [from]).map(bare),
+      ({ from, to, cc, bcc }) => (isOurs ? [...to, ...cc, ...bcc] : [from]).map(addressIn),
     );
     const page = counts.slice(offset, offset + limit);
     await this.listHeaders.addTo(page.map(({ latest }) => latest), this.call, { evenIfKindIsKnown: true });

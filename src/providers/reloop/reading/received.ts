@@ -43,7 +43,9 @@ async function* entriesFor(request: Requester, scan: Scan): AsyncGenerator<Entry
   const q = narrowingWord(scan);
   if (q === undefined || Number.isNaN(at)) {
     scan.isCutShort = true;
-    return void gaps.add(`${cutShortAt(at, "received mails")} Pass nextCursor or nextOffset to look further back.`);
+    return void gaps.add(
+      `${cutShortAt(at, "received mails")} To look further back, pass any nextCursor, or that time as until.`,
+    );
   }
   gaps.add(
     `${

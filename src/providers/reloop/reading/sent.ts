@@ -102,7 +102,9 @@ export async function* scanSent(request: Requester, scan: Scan): AsyncGenerator<
     if (++count > scan.most) {
       scan.isCutShort = true;
       if (scan.most >= MOST_MAILS) {
-        scan.gaps.add(`${cutShortAt(end, "sent mails")} Pass nextCursor to look further back.`);
+        scan.gaps.add(
+          `${cutShortAt(end, "sent mails")} To look further back, pass any nextCursor, or that time as until.`,
+        );
       }
       return;
     }

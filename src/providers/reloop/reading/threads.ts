@@ -1,4 +1,4 @@
-import { isAutomaticAnswer } from "../../../backend/automatic_mail.ts";
+import { answersNothing } from "../../../backend/automatic_mail.ts";
 import type { Message } from "../../../backend/message.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { isTooLarge } from "../failures.ts";
@@ -151,7 +151,7 @@ export class Threads {
     const { thread, status } = await fetchThread(this.request, id);
     const mails = thread.messages.map((mail) => {
       const { id, sent, unread, starred, status, at } = mail;
-      return { id, sent, unread, starred, status, at, isAutomatic: isAutomaticAnswer(mail) };
+      return { id, sent, unread, starred, status, at, isAutomatic: answersNothing(mail) };
     });
     return { id: thread.id, outline: { status, mails } };
   }

@@ -1,5 +1,5 @@
 // Tells which mails are the last of their conversation, which Reloop's lists of mail do not.
-import { isAutomaticAnswer } from "../../../backend/automatic_mail.ts";
+import { answersNothing } from "../../../backend/automatic_mail.ts";
 import { runBatch } from "../../../backend/batch.ts";
 import { folded } from "../../../backend/matching.ts";
 import type { Message } from "../../../backend/message.ts";
@@ -73,7 +73,7 @@ export async function lastAmong(
   const said = await fetchEach<Said>(
     request,
     [...new Set(open.flatMap(([, after]) => after.map(({ id }) => id)))],
-    (one) => ({ isAutomatic: isAutomaticAnswer(one), spam: one.spam, from: one.from }),
+    (one) => ({ isAutomatic: answersNothing(one), spam: one.spam, from: one.from }),
   );
   const unfollowed = open.filter(([mail, after]) =>
     !after.some(({ id }) => said.has(id) && isRealWord(said.get(id)!, mail))
