@@ -115,7 +115,7 @@ Deno.test("a database of version 1 opens whole", async () => {
   assert.equal(t.server.outbox().length, 0);
 });
 
-Deno.test("a selection and an undo that version 1 stored still work", async () => {
+Deno.test("a selection, an undo and a move that version 1 stored still work", async () => {
   // The ids in them are the mock's.
   await using t = await ownMailbox("mock");
   await Deno.mkdir(t.folder, { recursive: true });
@@ -126,6 +126,9 @@ Deno.test("a selection and an undo that version 1 stored still work", async () =
   assert.deepEqual((await t.server.mailIn())[0]!.flags, ["\\Flagged"]);
   await t.call("mark_messages", { undo: "uuf9zjr1v" });
   assert.deepEqual((await t.server.mailIn())[0]!.flags, []);
+  // This one names the mail by the id that it had before the move.
+  await t.call("mark_messages", { undo: "u1k4m0ved" });
+  assert.deepEqual((await t.server.mailIn())[0]!.flags, ["\\Seen"]);
 });
 
 Deno.test("on an older Reloop two processes send once, and ask Reloop nothing that the journal knows", async () => {
