@@ -11,7 +11,7 @@ import { type Step, trailsOf } from "./trail.ts";
 const PIECE_SIZE = 300;
 /** A piece is taken up again this often when the connection drops under it. */
 const MAX_TRIES = 3;
-/** Most clients give up after a minute, and the result is the only record of how far a change got. */
+/** Most clients give up after a minute, and would then never learn how far a change got. */
 const LONGEST_MS = 40_000;
 
 const OUT_OF_TIME = new ToolError({
