@@ -60,10 +60,11 @@ for (const without of [[], ["MOVE"]]) {
   for (const then of ["undo", "go on"]) {
     Deno.test(`a move that the server is lost in is in doubt, and loses no mail (without: ${without}, ${then})`, async () => {
       await using box = await fullInbox({ without });
-      const everything = /^/;
+      // The tap has to go on refusing compression.
+      const everything = /^(?!\S+ COMPRESS )/;
       box.tap.on(/UID (?:MOVE|COPY) 301/, { rewrite: (command) => (box.tap.on(everything, "drop"), command) }, 1);
       const first = await box.call("mark_messages", { selection: box.selection, moveTo: "trash" });
-      box.tap.on(/^(?!\S+ COMPRESS )/, { rewrite: String });
+      box.tap.on(everything, { rewrite: String });
       assert.match(first.warnings.join(), /300 were changed, 300 may have been, 0 failed and 40 were not tried/);
       if (then === "undo") {
         assert.equal((await box.call("mark_messages", { undo: first.undo })).changed, 600);
