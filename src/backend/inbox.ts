@@ -18,6 +18,9 @@ export interface MessageChange extends MessageFlags {
   moveTo?: string;
 }
 
+/** How long a change can be undone, and so how long a provider must remember where mail went. */
+export const UNDO_WINDOW_MS: number = 7 * 24 * 3600_000;
+
 /** How a mail was before a change, in what the change altered. It is stored, so its members never change meaning. */
 export interface Before extends MessageFlags {
   /** Its folder, by the service's own name for it. */

@@ -1,6 +1,6 @@
 // Short names for what is too long to pass through a model: the mail that a read found, and how to undo a change.
 import type { MailSet } from "../backend/finding.ts";
-import type { Before } from "../backend/inbox.ts";
+import { type Before, UNDO_WINDOW_MS } from "../backend/inbox.ts";
 import { hashOf } from "../outbound/identity.ts";
 import { openStore, type Store, type Table } from "../store/mod.ts";
 import { unlessFailing } from "../support/errors.ts";
@@ -18,8 +18,7 @@ export interface Handles {
   find<K extends keyof Kept>(kind: K, handle: string): Promise<Kept[K] | undefined>;
 }
 
-const DAY_MS = 24 * 3600_000;
-const LIFETIMES = { selection: DAY_MS, undo: 7 * DAY_MS };
+const LIFETIMES = { selection: 24 * 3600_000, undo: UNDO_WINDOW_MS };
 const IN_MEMORY = { perOwner: 100, inAll: 500 };
 
 /** Keeps handles in the store, for other processes, and in memory too, so that reading goes on when the store fails. */

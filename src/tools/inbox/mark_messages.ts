@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { summarize } from "../../backend/batch.ts";
 import type { Changed, MessageChange } from "../../backend/inbox.ts";
-import { cleanLabel } from "../../context/label.ts";
+import { quoteFolder } from "../../context/label.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { folderName, reference } from "../fields.ts";
@@ -106,7 +106,7 @@ async function changeSelection(handle: string, change: MessageChange, context: T
   const changed = await inbox.change(await inbox.idsIn(set, at), change, at);
   const sources = new Set(changed.flatMap(({ before }) => before?.folder ?? []));
   if (sources.size > 1) {
-    const named = [...sources].slice(0, MAX_NAMED).map((folder) => quote(cleanLabel(folder, 60))).join(", ");
+    const named = [...sources].slice(0, MAX_NAMED).map((folder) => quoteFolder(folder)).join(", ");
     warn(`The mail was taken from ${sources.size} folders${sources.size > MAX_NAMED ? ", such as" : ":"} ${named}.`);
   }
   const result = { ...inBulk(changed, context), undo: await conclude(changed, context) };

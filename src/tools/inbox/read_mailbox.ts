@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Found, MessageQuery } from "../../backend/finding.ts";
 import type { Mailbox } from "../../backend/mailboxes.ts";
 import { isNarrowed, personWords, wholeAddress, wordsOf } from "../../backend/matching.ts";
-import { cleanLabel } from "../../context/label.ts";
+import { quoteFolder } from "../../context/label.ts";
 import { parseAddress, sameAddress } from "../../support/address.ts";
 import { attempt, invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
@@ -103,7 +103,7 @@ async function warnOfUnreadElsewhere({ mailboxId }: MessageQuery, { inbox, warn 
   }
   if (folders.length === 0) return;
   const named = folders.sort((one, other) => other.unread - one.unread).slice(0, MAX_NAMED)
-    .map(({ folder, unread }) => `${unread} in ${quote(cleanLabel(folder, 60))}`);
+    .map(({ folder, unread }) => `${unread} in ${quoteFolder(folder)}`);
   const more = folders.length > MAX_NAMED ? `, and more in ${folders.length - MAX_NAMED} other folders` : "";
   warn(
     `This is only the inbox, and there is other unread mail: ${named.join(", ")}${more}. folder: "all" takes it in.`,

@@ -1,13 +1,12 @@
 // Where Postern has moved mail. A move gives a mail a new id, and its result may never reach the caller, so an undo or
 // a repeated selection finds its mail through this.
-import type { Before } from "../../../backend/inbox.ts";
+import { type Before, UNDO_WINDOW_MS } from "../../../backend/inbox.ts";
 import type { Account } from "../../../config/account.ts";
 import type { Store, Table } from "../../../store/mod.ts";
 import { unlessFailing } from "../../../support/errors.ts";
 import { shortHash } from "../ids.ts";
 
-/** As long as an undo lasts. */
-const MOVES = { name: "move", lifetimeMs: 7 * 24 * 3600_000, inMemory: { perOwner: 1000, inAll: 1000 } };
+const MOVES = { name: "move", lifetimeMs: UNDO_WINDOW_MS, inMemory: { perOwner: 1000, inAll: 1000 } };
 
 /** One command's move. It is stored before it is made, and again afterwards. Its members never change meaning. */
 export interface LoggedMove {

@@ -146,7 +146,8 @@ export async function findInIndex(
   const kept = new Set(threadId === undefined ? [] : mails);
   const ordered = threadId === undefined ? mails.sort(newestFirst) : candidates.filter((mail) => kept.has(mail));
   const isWanted = ({ unread }: Indexed): boolean => unread || !unreadOnly;
-  const copies = scope.covered.length > 1 ? copiesAmong(ordered.filter(isWanted)) : new Set<Indexed>();
+  const wanted = ordered.filter(isWanted);
+  const copies = scope.covered.length > 1 ? copiesAmong(wanted) : new Set<Indexed>();
   // A thread shows a mail once. A list shows each copy, since each has to be filed by itself.
   const listed = threadId === undefined ? ordered : ordered.filter((mail) => !copies.has(mail));
   if (threadId === undefined && copies.size > 0) {
@@ -157,7 +158,7 @@ export async function findInIndex(
     placeIdOf(account, place)
   );
   const page = purpose === "senders" ? undefined : pageOf(listed, query, placeIds);
-  const matching = listed.filter(isWanted);
+  const matching = threadId === undefined ? wanted : listed.filter(isWanted);
   const shown = new Map<Message, Indexed>();
   const senders = index.cache.read((database) => {
     for (const mail of page?.mails ?? []) {
@@ -176,7 +177,7 @@ export async function findInIndex(
       const position = last && page!.after(last);
       return Promise.resolve(position && { ...position, offset: hasOffsets ? position.offset : undefined });
     },
-    matched: { count: matching.length, set: setOf(ordered.filter(isWanted)) },
+    matched: { count: matching.length, set: setOf(wanted) },
     scope: describeScope(query),
     gaps: [...coverage.gaps, ...gaps],
   };

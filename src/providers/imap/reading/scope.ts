@@ -1,5 +1,5 @@
 import type { MessageFilter } from "../../../backend/finding.ts";
-import { cleanLabel } from "../../../context/label.ts";
+import { quoteFolder } from "../../../context/label.ts";
 import { quote } from "../../../support/errors.ts";
 import { chooseFolder, roleWord } from "../folder_names.ts";
 import type { Connection } from "../session/connection.ts";
@@ -89,7 +89,7 @@ export function subfoldersLeftOut({ covered: [only, another], folders }: Scope):
 
 /** A few folders by name, for a sentence. */
 export function nameFolders(folders: ImapFolder[]): string {
-  const names = folders.slice(0, MAX_NAMED).map(({ path }) => quote(cleanLabel(path, 60))).join(", ");
+  const names = folders.slice(0, MAX_NAMED).map(({ path }) => quoteFolder(path)).join(", ");
   return folders.length > MAX_NAMED ? `${names} and ${folders.length - MAX_NAMED} more folders` : names;
 }
 
