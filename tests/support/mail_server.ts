@@ -6,10 +6,18 @@ import { startCyrus } from "./mail_server/cyrus.ts";
 import { startDovecot } from "./mail_server/dovecot.ts";
 import { startMock } from "./mail_server/mock.ts";
 import { connectOtherClient, fetchedMail, folderName, imapDate } from "./mail_server/other_client.ts";
-import { ACCOUNT, FOLDERS, type MailServerOptions, PASSWORD, type Running, type Setup } from "./mail_server/setup.ts";
+import {
+  ACCOUNT,
+  FOLDERS,
+  type MailServerOptions,
+  PASSWORD,
+  type Running,
+  type Setup,
+  SHARED,
+} from "./mail_server/setup.ts";
 import { type Accepted, startSmtp } from "./mail_server/smtp.ts";
 
-export { ACCOUNT, type MailServerOptions, PASSWORD };
+export { ACCOUNT, type MailServerOptions, PASSWORD, SHARED };
 export type MailServer = Awaited<ReturnType<typeof startMailServer>>;
 
 export const SERVER_KIND = Deno.env.get("POSTERN_TEST_SERVER") || "mock";

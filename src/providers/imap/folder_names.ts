@@ -19,14 +19,17 @@ export async function folderWithRole(connection: Connection, role: Role): Promis
   return all ?? await connection.folder(role);
 }
 
-/** The folders that fit a name best: exactly, else in any letter case, else without accents, else by its last levels alone. */
+/**
+ * The folders that fit a name best: exactly, else in any letter case, else without accents, else by its last levels
+ * alone. Someone else's folder takes its whole name.
+ */
 function bestFits(folders: ImapFolder[], name: string): ImapFolder[] {
   const wanted = folded(name);
   const tests: ((folder: ImapFolder) => boolean)[] = [
     ({ path }) => path === name,
     ({ slashedPath }) => slashedPath.normalize().toLowerCase() === name.normalize().toLowerCase(),
     ({ path, slashedPath }) => folded(path) === wanted || folded(slashedPath) === wanted,
-    ({ slashedPath }) => folded(slashedPath).endsWith(`/${wanted}`),
+    ({ slashedPath, isShared }) => !isShared && folded(slashedPath).endsWith(`/${wanted}`),
   ];
   return tests.map((test) => folders.filter(test)).find((fits) => fits.length > 0) ?? [];
 }

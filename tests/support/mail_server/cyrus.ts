@@ -5,6 +5,7 @@ import { connectOtherClient, folderName } from "./other_client.ts";
 import { ACCOUNT, PASSWORD, type Running, type Setup } from "./setup.ts";
 
 export async function startCyrus({ directory, without, folders, starttls, tls, ...setup }: Setup): Promise<Running> {
+  if (setup.shared) throw new Error("Shared folders are set up only on the mock and on Dovecot.");
   const root = Deno.env.get("POSTERN_TEST_CYRUS") ?? "";
   const libraries = `${root}/usr/lib/${Deno.build.arch}-linux-gnu`;
   const withLibraries = [

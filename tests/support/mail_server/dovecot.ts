@@ -1,6 +1,6 @@
 // Dovecot 2.3, as Debian 12 and Ubuntu 24.04 have it: the packages dovecot-imapd and dovecot-submissiond.
 import { freePort, serverUser, startDaemon } from "./daemon.ts";
-import { ACCOUNT, PASSWORD, type Running, type Setup } from "./setup.ts";
+import { ACCOUNT, PASSWORD, type Running, type Setup, SHARED_FOLDERS, SHARED_PREFIX } from "./setup.ts";
 
 /** Dovecot can only replace its whole list of capabilities, so hiding one means naming the rest. */
 const CAPABILITIES = ("IMAP4rev1 SASL-IR ID ENABLE IDLE SORT UNSELECT CHILDREN NAMESPACE UIDPLUS LIST-EXTENDED " +
@@ -16,13 +16,14 @@ export async function startDovecot(setup: Setup): Promise<Running> {
   const [imapPort, smtpPort] = [freePort(), freePort()];
   const listener = (name: string, port: number) =>
     block(`inet_listener ${name}`, `port = ${port}`, `ssl = ${starttls ? "no" : "yes"}`);
-  const folders = Object.entries(setup.folders).map(([name, use]) =>
-    block(
-      `mailbox "${name}"`,
-      "auto = subscribe",
-      use && !without.includes("SPECIAL-USE") ? `special_use = ${use}` : "",
-    )
-  );
+  const mailboxes = (folders: Setup["folders"]) =>
+    Object.entries(folders).map(([name, use]) =>
+      block(
+        `mailbox "${name}"`,
+        "auto = subscribe",
+        use && !without.includes("SPECIAL-USE") ? `special_use = ${use}` : "",
+      )
+    );
   const settings = [
     "protocols = imap submission",
     "listen = 127.0.0.1",
@@ -32,7 +33,18 @@ export async function startDovecot(setup: Setup): Promise<Running> {
     "log_path = /dev/stderr",
     `mail_location = maildir:${directory}/mail`,
     "mail_fsync = never",
-    block("namespace inbox", "inbox = yes", "separator = /", ...folders),
+    block("namespace inbox", "inbox = yes", "separator = /", ...mailboxes(setup.folders)),
+    setup.shared
+      ? block(
+        "namespace others",
+        "type = shared",
+        "separator = /",
+        `prefix = "${SHARED_PREFIX}"`,
+        `location = maildir:${directory}/shared:LAYOUT=fs`,
+        "list = children",
+        ...mailboxes(SHARED_FOLDERS),
+      )
+      : "",
     without.length > 0 ? `imap_capability = ${CAPABILITIES.filter((name) => !without.includes(name)).join(" ")}` : "",
 
     "ssl = required",

@@ -12,7 +12,21 @@ export const FOLDERS: Record<string, string | null> = {
   Archive: "\\Archive",
 };
 
+export const SHARED_PREFIX = "Other Users/";
+
+/** Another person's folders, which the account may write to. Her Sent and Archive are flagged as such. */
+export const SHARED = {
+  inbox: `${SHARED_PREFIX}bea/INBOX`,
+  sent: `${SHARED_PREFIX}bea/Sent`,
+  archive: `${SHARED_PREFIX}bea/Archive`,
+};
+
+/** The same as {@linkcode FOLDERS} has them, by their names within their namespace. */
+export const SHARED_FOLDERS = { "bea/INBOX": null, "bea/Sent": "\\Sent", "bea/Archive": "\\Archive" };
+
 export interface MailServerOptions {
+  /** Adds the folders in {@linkcode SHARED}, in the namespace of other users. Not on Cyrus. */
+  shared?: boolean;
   /** IMAP extensions to switch off, such as MOVE, UIDPLUS, IDLE or SPECIAL-USE. */
   without?: string[];
   /** The provider files its own Sent copy, with the trace headers that Gmail's have. */
