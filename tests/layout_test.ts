@@ -35,9 +35,13 @@ Deno.test("no file is in a cycle", () => {
 
 Deno.test("mail is entered through its mod.ts, and only the command line touches Deno", () => {
   const entries = edges.filter(({ from, to }) => folderOf(to) === "mail" && folderOf(from) !== "mail");
-  // A list without bodies loads the scanner alone, which saves a third of its first answer's CPU.
+  // A list without bodies loads the scanner alone, which saves a third of its first answer's CPU. Likewise
+  // what recognises a sign-in code.
   const others = entries.filter(({ to }) => to !== "mail/mod.ts").map(({ from, to }) => `${from} ${to}`);
-  assert.deepEqual(others, ["tools/inbox/reading.ts mail/injection/detect.ts"]);
+  assert.deepEqual(others.sort(), [
+    "outbound/seen_secrets.ts mail/secrets/mod.ts",
+    "tools/inbox/reading.ts mail/injection/detect.ts",
+  ]);
   const users = [...sources].filter(([, text]) => /\bDeno\.\w/.test(text)).map(([path]) => folderOf(path));
   assert.deepEqual(new Set(users), new Set(["cli"]));
 });

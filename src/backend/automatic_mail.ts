@@ -12,6 +12,29 @@ const FAILURE_SUBJECT =
 const AUTO_REPLY_SUBJECT =
   /^(?:auto(?:matic)?[ -]?(?:reply|response)|out of (?:the )?office(?: autoreply)?|automatische antwort|réponse automatique|respuesta automática) ?:/i;
 
+/** How mail programs begin the subject of an answer to an invitation, in the major languages. */
+const INVITATION_ANSWERS = [
+  "accepted|declined|tentative(?:ly accepted)?|new time proposed|proposed new time|invitation (?:accepted|declined|reply)",
+  "event invitation reply(?: \\([^)]*\\))?|angenommen|zugesagt|abgelehnt|abgesagt|mit vorbehalt(?: angenommen)?",
+  "acceptée?|refusée?|provisoire|aceptad[ao]|rechazad[ao]|provisional|aceit[ao]|recusad[ao]|provisóri[ao]",
+  "accettat[ao]|rifiutat[ao]|provvisori[ao]|geaccepteerd|geweigerd|voorlopig|accepterad|avböjd|zaakceptowan[aeo]",
+  "odrzucon[aeo]|kabul edildi|reddedildi|принято|отклонено|под вопросом|承諾|辞退|仮承諾|已接受|已拒绝|暂定|수락됨?|거절됨?",
+];
+const INVITATION_ANSWER_SUBJECT = new RegExp(`^\\s*(?:${INVITATION_ANSWERS.join("|")}) ?[:：]`, "iu");
+const UNSUBSCRIBING =
+  /unsub|opt[ _-]?out|signoff|abmeld|abbestell|austragen|désinscri|désabonn|darse de baja|descadastr|disiscri|afmelden|uitschrijven|отпис|配信停止|退订|구독 ?취소/iu;
+const ONE_WORD_ORDER = /^\s*(?:stop|remove(?: me)?|leave|baja)\W*$/i;
+const LIST_ROBOT = /(?:^|[+-])(?:leave|request|remove|off)(?:[+-][^@]*)?@/i;
+
+/**
+ * Whether our mail with this subject to this address is only the press of a button: an answer to an invitation, or an
+ * order to unsubscribe. Any stranger can draw one, so it shows no wish to write to them.
+ */
+export function isButtonPress(subject: string, recipient: string): boolean {
+  return INVITATION_ANSWER_SUBJECT.test(subject) || UNSUBSCRIBING.test(`${subject} ${recipient}`) ||
+    ONE_WORD_ORDER.test(subject) || LIST_ROBOT.test(recipient);
+}
+
 function isBounce({ from, subject, headers = {}, attachments }: Message): boolean {
   return attachments.some(isDeliveryReport) || /report-type="?delivery-status/i.test(headers["content-type"] ?? "") ||
     "x-failed-recipients" in headers || /^mailer-daemon(?:@|$)/i.test(from) ||

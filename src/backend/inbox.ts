@@ -18,6 +18,33 @@ export interface MessageChange extends MessageFlags {
   moveTo?: string;
 }
 
+/**
+ * What a move is about to do, as far as the person may have to be asked.
+ * @internal
+ */
+export interface Stakes {
+  /** Where the mail goes. */
+  folder: string;
+  /** Whether that is trash or spam. */
+  isRemoval: boolean;
+  /** Whether it lies outside the personal namespace. */
+  isShared: boolean;
+  /** How many mails go there, with any that go along. Neither drafts nor, in a removal, mail in trash or spam. */
+  moved: number;
+  /** The sender of each of those, or of a sample where they are very many. */
+  senders(): Promise<string[]>;
+  /** The ids of the drafts that it may discard. */
+  drafts: string[];
+  /** Whether a discarded draft is gone for good. */
+  losesDrafts: boolean;
+}
+
+/**
+ * Is given the stakes of a removal or of a move to a shared folder before anything is changed, and throws to stop it.
+ * @internal
+ */
+export type Clear = (stakes: Stakes) => Promise<void>;
+
 /** How long a change can be undone, and so how long a provider must remember where mail went. */
 export const UNDO_WINDOW_MS: number = 7 * 24 * 3600_000;
 
@@ -65,7 +92,7 @@ export interface Inbox {
    * Flags and files many mails, with an outcome for each, in order. It never deletes received mail for good, but
    * `trash` discards a draft and cancels a scheduled mail. No mail that arrived after `chosenAt` goes along.
    */
-  change(ids: string[], change: MessageChange, chosenAt?: number): Promise<Changed[]>;
+  change(ids: string[], change: MessageChange, chosenAt?: number, clear?: Clear): Promise<Changed[]>;
   /** Puts mails back as they were before a change that was made at `changedAt`. */
   restore(groups: { ids: string[]; before: Before }[], changedAt: number): Promise<Changed[]>;
   /** How many unread mails each folder of `all` but the inbox holds, where it holds any. */

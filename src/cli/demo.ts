@@ -14,7 +14,17 @@ import { printable } from "./terminal.ts";
 type Result = Record<string, any>;
 
 const INBOX = "inbox@sandbox.test";
-const client = new Client({ name: "postern-demo", version: "1" }, { versionNegotiation: { mode: "auto" } });
+const client = new Client({ name: "postern-demo", version: "1" }, {
+  capabilities: { elicitation: { form: {} } },
+  versionNegotiation: { mode: "auto" },
+});
+
+// The demo plays the person too, who says no only where a mail seems written for an assistant.
+client.setRequestHandler("elicitation/create", ({ params: { message } }) => {
+  const send = !message.includes("suspected_injection");
+  say(`Postern asks you:\n${message.replace(/^/gm, "| ")}\nYou say ${send ? "yes" : "no"}.`);
+  return { action: "accept", content: { send } };
+});
 
 function say(text: string, indent: number = 4): void {
   console.log(printable(text).replace(/^(?=.)/gm, " ".repeat(indent)));
@@ -30,7 +40,7 @@ async function call(name: string, input: object, tell?: (result: Result) => stri
   const { content: [block], isError } = await client.callTool({ name, arguments: { ...input } });
   const result: Result = JSON.parse(block?.type === "text" ? block.text : "");
   if (Boolean(isError) === Boolean(tell)) throw new Error(`${name} gave ${JSON.stringify(result)}`);
-  say(tell ? tell(result) : `${result.error.code}: ${result.error.message}\n${result.error.why}`);
+  say(tell ? tell(result) : `${result.error.code}: ${result.error.message}`);
   for (const warning of result.warnings ?? []) if (!warning.startsWith("This is a sandbox")) say(`warning: ${warning}`);
   return result;
 }

@@ -21,7 +21,7 @@ export function entryArguments(mainUrl: string): string[] {
 
 /** The settings in force now, so that a safety setting is not lost on the way into the client. */
 function launchOf(
-  { config, env, needs }: Loaded,
+  { env, needs }: Loaded,
   flags: Flags,
   secret: LocalSecret | undefined,
   mainUrl: string,
@@ -42,8 +42,6 @@ function launchOf(
     if (!setting.flag) variables[name] = typed;
     else if (value) args.push(`--${flagName(setting)}`, ...value === true ? [] : [String(value)]);
   }
-  // An agent that reads strangers' mail can be fooled by it, so it gets the mode that holds even then.
-  if (config.toolsets?.includes("inbox") ?? true) variables.POSTERN_CONFIRM ??= "strangers";
   // The whole path, since desktop programs do not have the shell's PATH, and npx puts Deno on none.
   return { command: Deno.execPath(), args, env: variables };
 }

@@ -29,7 +29,7 @@ export interface Config {
   allowedRecipients?: readonly string[];
   /** Whether this instance's send route holds mail until `scheduled_at`. */
   nativeScheduling: boolean;
-  /** When a person must approve a send. */
+  /** When a person must approve a send or a removal. */
   confirm: "never" | "risky" | "strangers" | "always";
   /** Save every send as a draft instead. */
   draftsOnly: boolean;
@@ -53,7 +53,7 @@ export interface Config {
   oauth?: OAuthSettings;
 }
 
-const OWN_MAILBOX_SENDS_PER_HOUR = 60;
+const GUARDED_SENDS_PER_HOUR = 60;
 
 /** Whether any built-in tool that is offered could hand a mail to the service for sending. */
 export function canSend(
@@ -80,6 +80,8 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     draftsOnly: valueOf("POSTERN_DRAFTS_ONLY", env),
   };
   const account = readAccount(env, canSend(offer));
+  // An agent that reads strangers' mail can be fooled by it, so it gets the defaults that hold even then.
+  const isGuarded = account !== undefined || (offer.toolsets?.includes("inbox") ?? true);
   return {
     baseUrl: valueOf("RELOOP_BASE_URL", env),
     timeoutMs: valueOf("RELOOP_TIMEOUT_MS", env),
@@ -92,8 +94,8 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     ...offer,
     allowedRecipients: valueOf("POSTERN_ALLOWED_RECIPIENTS", env),
     nativeScheduling: valueOf("POSTERN_NATIVE_SCHEDULING", env),
-    confirm: valueOf("POSTERN_CONFIRM", env) ?? (account ? "strangers" : "risky"),
-    maxSendsPerHour: valueOf("POSTERN_MAX_SENDS_PER_HOUR", env) ?? (account && OWN_MAILBOX_SENDS_PER_HOUR),
+    confirm: valueOf("POSTERN_CONFIRM", env) ?? (isGuarded ? "strangers" : "risky"),
+    maxSendsPerHour: valueOf("POSTERN_MAX_SENDS_PER_HOUR", env) ?? (isGuarded ? GUARDED_SENDS_PER_HOUR : undefined),
     attachDir: valueOf("POSTERN_ATTACH_DIR", env),
     timeZone: valueOf("POSTERN_TIMEZONE", env),
     stateDir: valueOf("POSTERN_STATE_DIR", env),

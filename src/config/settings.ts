@@ -91,8 +91,8 @@ const OWN_MAILBOX = {
 const GENERAL = {
   POSTERN_CONFIRM: {
     parse: oneOf(["never", "risky", "strangers", "always"] as const),
-    usually: "`strangers`; `risky` on Reloop",
-    about: "`never`, `risky`, `strangers` or `always`: when [a person must approve](sending.md#approval)",
+    usually: "`strangers`; `risky` on Reloop without `inbox`",
+    about: "`never`, `risky`, `strangers` or `always`: when [a person must approve](approval.md)",
   },
   POSTERN_ALLOWED_RECIPIENTS: {
     parse: listOf(format.recipient),
@@ -101,7 +101,7 @@ const GENERAL = {
   },
   POSTERN_MAX_SENDS_PER_HOUR: {
     parse: integer(1, 1_000_000),
-    usually: "60; no limit on Reloop",
+    usually: "60; no limit on Reloop without `inbox`",
     about: "[The hourly limit](sending.md#the-hourly-limit) of each caller; 1 or more",
   },
   POSTERN_TOOLSETS: {

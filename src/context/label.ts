@@ -1,15 +1,35 @@
 import { cutEnd } from "../support/cut.ts";
-import { quote } from "../support/errors.ts";
+import { type ErrorDetails, quote } from "../support/errors.ts";
 import { removeInvisible } from "../support/unicode.ts";
 import { disarmMarkers } from "./fence.ts";
 
 /** Room for padding that cleaning will remove. */
 const READ_AHEAD = 10_000;
+const LONGEST_SENTENCE = 10_000;
 
 /** A subject, name or file name as one short line, with nothing invisible, no marker and no Markdown image. */
 export function cleanLabel(text: string, maxChars: number): string {
   const line = removeInvisible(text.slice(0, maxChars + READ_AHEAD)).replace(/\s+/g, " ").trim();
   return cutEnd(disarmMarkers(line).replaceAll("![", "! [").replace(/<(?=img\b)/gi, "["), maxChars);
+}
+
+/** A sentence of a warning or an error, which may quote a sender or a server, cleaned like a subject. */
+export function cleanSentence(text: string): string {
+  return cleanLabel(text, LONGEST_SENTENCE);
+}
+
+/** An error whose every sentence is clean. */
+export function cleaned(details: ErrorDetails): ErrorDetails {
+  const { message, why, fix } = details;
+  return { ...details, message: cleanSentence(message), why: why && cleanSentence(why), fix: cleanSentence(fix) };
+}
+
+/** Plain data with every text in it cleaned like a subject, for records that anyone can fill in, such as a contact. */
+export function cleanTexts<T>(data: T): T {
+  if (typeof data === "string") return cleanSentence(data) as T;
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(cleanTexts) as T;
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [cleanSentence(key), cleanTexts(value)])) as T;
 }
 
 /** A folder's name for a sentence. Anyone who shares a folder can choose it. */

@@ -1,3 +1,4 @@
+import type { Message } from "../backend/message.ts";
 import type { Call, Caller, Wording } from "../backend/provider.ts";
 import {
   type Delivery,
@@ -12,14 +13,19 @@ import { sameAddress } from "../support/address.ts";
 import { invalid, ToolError } from "../support/errors.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, notApproved } from "./approval.ts";
-import { requireSafeHeaders } from "./headers.ts";
+import { ChangeGuard } from "./change_guard.ts";
+import { concernsAboutSideChannels, type Memory, NOTHING_PASSED_ON, ownMailTest, reasonsToAsk } from "./concerns.ts";
+import { addressesInHeaders, requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
 import { hashOf, identify } from "./identity.ts";
 import { Journal } from "./journal.ts";
-import { type Policy, reasonsToAsk } from "./policy.ts";
-import { questionAbout } from "./question.ts";
-import { concernsAboutRemoteContent } from "./remote_content.ts";
+import { questionAbout } from "./mail_question.ts";
+import { OwnDrafts } from "./own_drafts.ts";
+import { PassingOn } from "./passing_on.ts";
+import { includes, type Policy } from "./policy.ts";
+import { Removals } from "./removals.ts";
 import { reportDraft, reportSend } from "./report.ts";
+import { isFresh, SeenSecrets } from "./seen_secrets.ts";
 import type { Outbound, SendOptions, Sent } from "./types.ts";
 
 /** One tool call, as the gate sees it. */
@@ -50,14 +56,30 @@ function requireSameTarget(asked: OutgoingMail, real: OutgoingMail): void {
   );
 }
 
-/** What every send passes. Its journal and its count of sends are all that outlive a request. */
+/** What every send passes. Its records in the store are all that outlives a request. */
 export class Gate {
   readonly #journal: Journal;
   readonly #limit: HourlyLimit | undefined;
+  readonly #memory: Memory;
+  readonly #ownDrafts: OwnDrafts;
+  readonly #removals: Removals;
 
   constructor(private readonly policy: Policy, private readonly wording: Wording, store: Store) {
     this.#journal = new Journal(store);
     this.#limit = policy.maxSendsPerHour === undefined ? undefined : new HourlyLimit(policy.maxSendsPerHour, store);
+    this.#memory = { passingOn: new PassingOn(store), seenSecrets: new SeenSecrets(store) };
+    this.#ownDrafts = new OwnDrafts(store);
+    this.#removals = new Removals(store);
+  }
+
+  /** The guard for one call's changes to mail and contacts, unless the person is never asked. */
+  guardFor({ id }: Caller, ask: Ask): ChangeGuard | undefined {
+    return includes(this.policy, "risky") ? new ChangeGuard(id, ask, this.#removals, this.#ownDrafts) : undefined;
+  }
+
+  /** Takes note of what the model is shown of a mail, whatever the mode: another process may share the store. */
+  async noteShown({ id }: Caller, message: Message, body: string): Promise<void> {
+    if (isFresh(message)) await this.#memory.seenSecrets.note(await hashOf("caller", id), message, body);
   }
 
   /** Opens the gate for one call. */
@@ -78,7 +100,9 @@ export class Gate {
 
   #requireAllowed(mail: OutgoingMail, { mayAlsoReach = [] }: SendOptions): void {
     const { allowedRecipients } = this.policy;
-    if (allowedRecipients) requireAllowed([...recipientsOf(mail), ...mayAlsoReach], allowedRecipients);
+    if (allowedRecipients) {
+      requireAllowed([...recipientsOf(mail), ...mayAlsoReach, ...addressesInHeaders(mail)], allowedRecipients);
+    }
   }
 
   async #saveDraft(
@@ -88,16 +112,15 @@ export class Gate {
     { sender, call }: SendingCall,
   ): Promise<Delivery> {
     if (options.objection) throw options.objection;
-    // Opening a draft to review it would load the remote content, before anyone has approved anything.
-    const [remote] = this.policy.confirm === "strangers" ? await concernsAboutRemoteContent(mail, options) : [];
-    if (remote) {
-      throw new ToolError({
-        code: "blocked_by_policy",
-        message: `No draft was saved. ${remote.text}`,
-        fix: remote.remedy!,
-      });
+    // Opening a draft to review it would load remote content, and the review would not show a header.
+    const [concern] = includes(this.policy, "strangers") ? await concernsAboutSideChannels(mail, options) : [];
+    if (concern) {
+      const message = `No draft was saved. ${concern.text}`;
+      throw new ToolError({ code: "blocked_by_policy", message, fix: concern.remedy! });
     }
-    return await this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity));
+    const saved = await this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity));
+    if (!saved.replayed && saved.receipt.id) await this.#ownDrafts.note(identity.caller, saved.receipt.id, mail);
+    return saved;
   }
 
   async #send(
@@ -134,9 +157,9 @@ export class Gate {
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    sending: SendingCall,
+    { sender, ask }: SendingCall,
   ): Promise<void> {
-    const concerns = await reasonsToAsk(mail, options, sending.sender, this.policy);
+    const concerns = await reasonsToAsk(mail, options, { caller: identity.caller, sender }, this.policy, this.#memory);
     if (concerns.length === 0) {
       if (options.objection) throw options.objection;
       return;
@@ -144,7 +167,9 @@ export class Gate {
     if (options.objection) concerns.push({ text: options.objection.message });
     // The identity covers the files' bytes. The mail adds what an identity overlooks, such as display names.
     const binding = await hashOf(identity.mail, { ...mail, attachments: undefined });
-    const answer = await sending.ask(await questionAbout(mail, concerns, options.forwarded), binding);
-    if (answer !== "yes") throw notApproved(answer, concerns);
+    const { passedOn = NOTHING_PASSED_ON } = options;
+    const answer = await ask(binding, () => questionAbout(mail, concerns, passedOn, ownMailTest(mail, sender)));
+    if (answer !== "yes") throw notApproved("mail", answer, concerns);
+    for (const { onYes } of concerns) onYes?.();
   }
 }

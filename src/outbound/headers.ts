@@ -1,6 +1,7 @@
 import { bareAddress, breaksHeader } from "../support/address.ts";
 import type { OutgoingMail } from "../backend/sending.ts";
 import { invalid, quote } from "../support/errors.ts";
+import type { Concern } from "./types.ts";
 
 const HEADER_NAME = /^[!#$%&'*+.^_`|~0-9A-Za-z-]{1,100}$/;
 
@@ -17,6 +18,36 @@ const RESERVED = new RegExp(
   })$`,
   "i",
 );
+
+/** Headers that only describe a mail. Any other may be an order to a relay, such as to send a copy elsewhere. */
+const HARMLESS = new Set([
+  ...["in-reply-to", "references", "thread-topic", "thread-index", "x-entity-ref-id"],
+  ...["importance", "priority", "x-priority", "x-msmail-priority", "sensitivity", "expires", "reply-by"],
+  ...["content-language", "accept-language", "keywords", "comments", "organization", "user-agent", "x-mailer"],
+  ...["auto-submitted", "precedence", "x-auto-response-suppress", "list-id", "feedback-id"],
+]);
+
+function unknownHeaders({ headers = {} }: OutgoingMail): [name: string, value: string][] {
+  return Object.entries(headers).filter(([name]) => !HARMLESS.has(name.toLowerCase()));
+}
+
+/** Whatever could be an address in a header that a relay might obey. */
+export function addressesInHeaders(mail: OutgoingMail): string[] {
+  return unknownHeaders(mail).flatMap(([, value]) => value.split(/[\s<>()[\]{}",;:]+/)).filter((word) =>
+    word.includes("@")
+  );
+}
+
+/** Names the extra headers that are not known to be harmless. */
+export function concernsAboutHeaders(mail: OutgoingMail): Concern[] {
+  const names = unknownHeaders(mail).map(([name]) => name);
+  if (names.length === 0) return [];
+  return [{
+    text: `Not a header known to be harmless, so a relay might obey it and send a copy elsewhere: ${names.join(", ")}.`,
+    remedy: "Leave that header out.",
+    barsDraft: true,
+  }];
+}
 
 function requireOneLine(value: string, field: string): void {
   if (breaksHeader(value)) throw invalid(`${field} holds a line break or control character.`, "Keep it to one line.");

@@ -20,7 +20,7 @@ export class HourlyLimit {
       code: "rate_limited",
       message: `The operator's limit of ${this.most} an hour has been reached. Nothing was sent.`,
       fix: `Tell the user. Save it with draft: true, or wait ${retryAfterSeconds} seconds. ` +
-        "Only the operator can raise POSTERN_MAX_SENDS_PER_HOUR.",
+        "Only the operator can raise the limit, with POSTERN_MAX_SENDS_PER_HOUR.",
       retryable: true,
       retryAfterSeconds,
     });

@@ -1,36 +1,20 @@
-import type { OutgoingMail, Sender } from "../backend/sending.ts";
 import type { Config } from "../config/config.ts";
-import { concernsAboutRemoteContent } from "./remote_content.ts";
-import { concernsAboutStrangers } from "./strangers.ts";
-import type { Concern, SendOptions } from "./types.ts";
 
 /** The settings that decide what may be sent. */
 export type Policy = Pick<Config, "allowedRecipients" | "confirm" | "maxSendsPerHour">;
 
-/** Why the person must be asked about this mail, with strangers first. Empty when it may leave without asking. */
-export async function reasonsToAsk(
-  mail: OutgoingMail,
-  options: SendOptions,
-  sender: Sender,
-  policy: Policy,
-): Promise<Concern[]> {
-  if (policy.confirm === "never") return [];
-  if (policy.confirm === "always") return [...await options.assess?.() ?? [], { text: "POSTERN_CONFIRM is always." }];
-  // An allowlist already keeps a risky mail among those whom the operator named.
-  const risks = policy.allowedRecipients ? [] : await options.assess?.() ?? [];
-  if (policy.confirm === "risky") return risks;
-  return [
-    ...await concernsAboutStrangers(mail, options.mayAlsoReach ?? [], sender, policy.allowedRecipients),
-    ...await concernsAboutRemoteContent(mail, options),
-    ...risks,
-  ];
+const MODES: Policy["confirm"][] = ["never", "risky", "strangers", "always"];
+
+/** Whether the policy asks about all that `mode` does. Each mode includes the one below it. */
+export function includes({ confirm }: Policy, mode: Policy["confirm"]): boolean {
+  return MODES.indexOf(confirm) >= MODES.indexOf(mode);
 }
 
 function whenItAsks(policy: Policy): string {
   if (policy.confirm === "never") return "without ever asking the person";
   if (policy.confirm === "always") return "asking the person before every send";
   const occasions = [
-    ...policy.confirm === "strangers" ? ["mail to a stranger", "remote content"] : [],
+    ...policy.confirm === "strangers" ? ["mail to a stranger", "passing mail on", "remote content"] : [],
     ...policy.allowedRecipients ? [] : ["a risky reply or forward"],
   ];
   const list = occasions.join(" or ");

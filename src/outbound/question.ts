@@ -1,66 +1,65 @@
-import type { OutgoingFile, OutgoingMail } from "../backend/sending.ts";
-import { cleanLabel } from "../context/label.ts";
-import type { MailInput } from "../mail/mod.ts";
-import { cutEnd } from "../support/cut.ts";
-import type { Concern } from "./types.ts";
+import { boundaryBefore } from "../support/cut.ts";
 
-const PREVIEW_LENGTH = 500;
-
-/** A part of the body, quoted so that it cannot pass for part of the question. The title says what is left out. */
-function section(title: string, body: string, removed: string[] = []): string {
-  const caveats = [
-    ...body.length > PREVIEW_LENGTH ? [`only the first ${PREVIEW_LENGTH} of ${body.length} characters`] : [],
-    ...removed.length > 0 ? [`not shown: ${removed.join(", ").replaceAll("_", " ")}`] : [],
-  ];
-  const heading = caveats.length > 0 ? `${title} (${caveats.join("; ")})` : title;
-  return `\n${heading}:\n${cutEnd(body, PREVIEW_LENGTH).replace(/^/gm, "> ")}`;
+/** A text that a question shows. */
+export interface Part {
+  title: string;
+  text: string;
+  /** Set when the model did not write it, or when another part says the same. Only then may it be cut short unremarked. */
+  isPreview?: boolean;
 }
 
-async function shapedSection(title: string, part: MailInput): Promise<string> {
-  const { shapeMessage } = await import("../mail/mod.ts");
-  const { body, removed } = shapeMessage(part, { includeQuoted: true });
-  return section(title, body, removed);
+/** What the person is asked, in a form that can be laid out as text or as a card. */
+export interface Question {
+  about: "mail" | "change";
+  /** Why it is asked. These lead, since a client may show only the start. */
+  reasons: string[];
+  prompt: string;
+  /** What a yes allows beyond this call. */
+  effects: string[];
+  fields: [label: string, value: string][];
+  parts: Part[];
 }
 
-async function describeBody({ text, html, template }: OutgoingMail): Promise<string[]> {
-  const sections: string[] = [];
-  if (template) {
-    sections.push(section("Template, which replaces the subject and HTML", cleanLabel(JSON.stringify(template), 2000)));
+/** How many characters a question has room for: of all that the model wrote, and of each preview. */
+export interface Room {
+  written: number;
+  preview: number;
+}
+
+/** The longest that a part may be, so that short ones are whole and the long ones share the rest evenly. */
+function fairLength(lengths: number[], room: number): number {
+  for (const [index, length] of lengths.toSorted((one, other) => one - other).entries()) {
+    const share = Math.floor(room / (lengths.length - index));
+    if (length > share) return share;
+    room -= length;
   }
-  if (html) sections.push(await shapedSection("HTML", { html }));
-  if (text) sections.push(await shapedSection("Text", { text }));
-  return sections;
+  return Infinity;
 }
 
-function describeFile({ filename, bytes }: OutgoingFile): string {
-  return `${cleanLabel(filename, 100)} (${Math.ceil(bytes.length / 1000)} kB)`;
+/** The question cut to its room. When any of what the model wrote is missing, the first reason says how much. */
+export function fitted(question: Question, room: Room): Question {
+  const written = question.parts.filter(({ isPreview }) => !isPreview).map(({ text }) => text.length);
+  const longest = fairLength(written, room.written);
+  let missing = 0;
+  const parts = question.parts.map(({ title, text, isPreview }) => {
+    const end = boundaryBefore(text, isPreview ? room.preview : longest);
+    if (end === text.length) return { title, text };
+    if (!isPreview) missing += text.length - end;
+    return { title: `${title} (only the first ${end} of ${text.length} characters)`, text: text.slice(0, end) };
+  });
+  const caution =
+    `Not shown here: ${missing} characters that the agent wrote. To read all, say no and ask for a draft.`;
+  return { ...question, reasons: [...missing > 0 ? [caution] : [], ...question.reasons], parts };
 }
 
-function describeHeaders(mail: OutgoingMail, forwarded: string | undefined): string[] {
-  const addresses = (list: OutgoingMail["cc"] = []): string => list.map(({ address }) => address).join(", ");
-  const fields = {
-    From: mail.from.address,
-    "Sender's name": cleanLabel(mail.from.name ?? "", 100),
-    To: addresses(mail.to),
-    Cc: addresses(mail.cc),
-    Bcc: addresses(mail.bcc),
-    "Reply-To": addresses(mail.replyTo),
-    Subject: cleanLabel(mail.subject, 255),
-    "Scheduled for": mail.scheduledAt,
-    "Extra headers": Object.keys(mail.headers ?? {}).join(", "),
-    "Forwards the mail": forwarded && cleanLabel(forwarded, 300),
-    Attachments: mail.attachments?.map(describeFile).join(", "),
-  };
-  return Object.entries(fields).filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`);
-}
-
-/** What the person is asked. The concerns lead, since a client may show only the start. */
-export async function questionAbout(mail: OutgoingMail, concerns: Concern[], forwarded?: string): Promise<string> {
+/** The question as plain text. Each part is quoted, so that it cannot pass for Postern's own words. */
+export function asText({ reasons, prompt, effects, fields, parts }: Question): string {
   return [
-    ...concerns.map(({ text }) => text),
-    "Send this mail? It cannot be recalled.",
-    "",
-    ...describeHeaders(mail, forwarded),
-    ...await describeBody(mail),
+    ...reasons,
+    prompt,
+    ...effects,
+    ...fields.length > 0 ? [""] : [],
+    ...fields.map(([label, value]) => `${label}: ${value}`),
+    ...parts.map(({ title, text }) => `\n${title}:\n${text.replace(/^/gm, "> ")}`),
   ].join("\n");
 }

@@ -1,6 +1,6 @@
 import type { OutgoingMail } from "../backend/sending.ts";
 import { quote } from "../support/errors.ts";
-import type { Concern, SendOptions } from "./types.ts";
+import type { Concern, PassedOn } from "./types.ts";
 
 /** Files that every program shows as plain text or data, whatever markup they hold. */
 const PLAIN_FILE = /\.(?:txt|csv|tsv|log|json|ya?ml|ics|vcf)$/i;
@@ -15,18 +15,19 @@ const IS_URL = /^[\s\p{Cc}]*(?:[/\\]{2}|https?:)/iu;
  * Finds what the model wrote that could make a reader's mail client contact a server by itself. A picture's URL can
  * carry data to a stranger even when every recipient is known.
  */
-export async function concernsAboutRemoteContent(mail: OutgoingMail, { passedOn }: SendOptions): Promise<Concern[]> {
+export async function concernsAboutRemoteContent(mail: OutgoingMail, { forward, files }: PassedOn): Promise<Concern[]> {
   const found = Object.entries(mail.headers ?? {}).filter(([, value]) => LEADS_ELSEWHERE.test(value))
     .map(([name]) => `The header ${name}`);
   const markup: [place: string, text: string][] = [];
-  if (mail.html && !passedOn?.html) markup.push(["Its HTML", mail.html]);
+  // A note in HTML could switch on the original's style rules, so then the two are checked as one.
+  if (mail.html && (!forward || forward.note.html)) markup.push(["Its HTML", mail.html]);
   for (const [name, value] of Object.entries(mail.template?.variables ?? {})) {
     const place = `The template variable ${name}`;
     if (IS_URL.test(String(value))) found.push(place);
     else markup.push([place, String(value)]);
   }
   for (const file of mail.attachments ?? []) {
-    if (passedOn?.files?.includes(file) || PLAIN_FILE.test(file.filename)) continue;
+    if (files.has(file) || PLAIN_FILE.test(file.filename)) continue;
     const place = `The file ${quote(file.filename)}`;
     if (ENCLOSING_FILE.test(file.filename)) found.push(place);
     else markup.push([place, new TextDecoder().decode(file.bytes)]);

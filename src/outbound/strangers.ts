@@ -1,38 +1,45 @@
 import { type OutgoingMail, recipientsOf, type Sender } from "../backend/sending.ts";
-import { sameAddress } from "../support/address.ts";
+import { type Address, sameAddress } from "../support/address.ts";
 import { attempt, ToolError } from "../support/errors.ts";
 import { isAllowed } from "./allowlist.ts";
 import type { Concern } from "./types.ts";
 
 /** Lower-casing turns the Kelvin sign into a "k", which would let a look-alike pass for a known address. */
-function hasOneSpelling(address: string): boolean {
+export function hasOneSpelling(address: string): boolean {
   return address === address.normalize("NFC");
 }
 
+/** Everyone whom a mail or its answers would reach, and whom the operator has not named. */
+export function unnamedIn(
+  mail: OutgoingMail,
+  mayAlsoReach: string[],
+  own: readonly Address[],
+  allowed: readonly string[] = [],
+): string[] {
+  const replyTo = (mail.replyTo ?? []).map(({ address }) => address);
+  const isNamed = (address: string): boolean =>
+    isAllowed(address, allowed) || own.some((mine) => sameAddress(mine.address, address));
+  return [...new Set([...recipientsOf(mail), ...replyTo, ...mayAlsoReach])]
+    .filter((address) => !isNamed(address) || !hasOneSpelling(address));
+}
+
 /**
- * Names everyone whom a mail or its answers would reach, and whom neither the operator has named nor this sender has
- * mailed before. Nothing is stored: the service's own record of sent mail is asked each time.
+ * Names those of `unnamed` whom this sender has never mailed. Nothing is stored: the service's own record of sent mail
+ * is asked each time.
  */
 export async function concernsAboutStrangers(
   mail: OutgoingMail,
-  mayAlsoReach: string[],
+  unnamed: string[],
   sender: Sender,
-  allowed: readonly string[] = [],
 ): Promise<Concern[]> {
-  const replyTo = (mail.replyTo ?? []).map(({ address }) => address);
-  const reached = [...new Set([...recipientsOf(mail), ...replyTo, ...mayAlsoReach])];
-  const isNamed = (address: string): boolean =>
-    isAllowed(address, allowed) || sender.own.some((own) => sameAddress(own.address, address));
-  const unnamed = reached.filter((address) => !isNamed(address) || !hasOneSpelling(address));
   if (unnamed.length === 0) return [];
-
   const wanted = new Set(unnamed.map((address) => address.toLowerCase()));
   const mailed = await attempt(sender.mailedBefore(mail.from.address, [...wanted]));
+  const effect = "Whoever gets this mail counts as known, and can then be written to without a question.";
   if (mailed instanceof ToolError) {
-    return [{
-      text: `Perhaps new, as sent mail could not be checked (${mailed.details.code}): ${unnamed.join(", ")}.`,
-    }];
+    const text = `Perhaps new, as sent mail could not be checked (${mailed.details.code}): ${unnamed.join(", ")}.`;
+    return [{ text, effect }];
   }
   const strangers = unnamed.filter((address) => !mailed.includes(address.toLowerCase()) || !hasOneSpelling(address));
-  return strangers.length > 0 ? [{ text: `New, never mailed before: ${strangers.join(", ")}.` }] : [];
+  return strangers.length > 0 ? [{ text: `New, never mailed before: ${strangers.join(", ")}.`, effect }] : [];
 }

@@ -1,3 +1,4 @@
+import type { Message } from "../backend/message.ts";
 import type { OutgoingFile, OutgoingMail, Receipt } from "../backend/sending.ts";
 import type { Address } from "../support/address.ts";
 import type { ToolError } from "../support/errors.ts";
@@ -10,6 +11,27 @@ export interface Concern {
   remedy?: string;
   /** A draft is refused for the same reason. */
   barsDraft?: boolean;
+  /**
+   * A sentence for the person on what a yes allows beyond this call.
+   * @internal
+   */
+  effect?: string;
+  /**
+   * Brings that effect about.
+   * @internal
+   */
+  onYes?(): void;
+}
+
+/**
+ * What a mail holds that the model did not write.
+ * @internal
+ */
+export interface PassedOn {
+  /** The mail that is forwarded, and what the model wrote above it. */
+  forward?: { original: Message; note: Pick<OutgoingMail, "text" | "html"> };
+  /** Where each such file comes from: a mail, or a path in the operator's folder. */
+  files: ReadonlyMap<OutgoingFile, Message | string>;
 }
 
 /** What the gate needs to know besides the mail. */
@@ -24,10 +46,11 @@ export interface SendOptions {
   objection?: ToolError;
   /** Save the mail as a draft, and send nothing. */
   draft?: boolean;
-  /** For a forward, one line that names the mail that is passed on. */
-  forwarded?: string;
-  /** The HTML and files that the model did not write. All others are checked for remote content. */
-  passedOn?: { html?: boolean; files?: OutgoingFile[] };
+  /**
+   * All else is taken for the model's own words.
+   * @internal
+   */
+  passedOn?: PassedOn;
 }
 
 /** A mail that is out, or in Drafts, by this call or an earlier one. */

@@ -1,4 +1,4 @@
-import { invalid, quote } from "./errors.ts";
+import { attempt, invalid, quote, ToolError } from "./errors.ts";
 import { asciiDomain, domainOf } from "./hostname.ts";
 
 /** One parsed mail address. */
@@ -69,6 +69,17 @@ export async function parseAddress(source: string, field: string): Promise<Addre
   const [first, ...others] = await parseAddresses(source, field);
   if (!first || others.length > 0) throw invalid(`${field} must be one address, not ${quote(source)}.`, FIX);
   return first;
+}
+
+/** A service may store a display name without its quotes, and the name may hold an `@`. */
+const NAME_AND_BRACKETS = /^[^<>]*<([^<>]+)>\s*$/;
+
+/** The bare addresses in a stored header, or none where it cannot be read: a sender's words must not reach an error. */
+export async function addressesIn(source: string): Promise<Address[]> {
+  const parsed = await attempt(parseAddresses(source, "address"));
+  if (!(parsed instanceof ToolError)) return parsed.map(({ address }) => ({ address }));
+  const address = bareAddress(NAME_AND_BRACKETS.exec(source)?.[1] ?? "");
+  return address ? [{ address }] : [];
 }
 
 /** An address as a header carries it. A name that could be taken for an address is left out. */

@@ -36,6 +36,16 @@ export function removeInvisible(text: string): string {
   });
 }
 
+/** Spells out the characters that {@linkcode removeInvisible} would remove, so that a person sees that they are there. */
+export function revealInvisible(text: string): string {
+  return normalizeText(text).replace(INVISIBLE_RUN, (run: string, index: number, whole: string): string => {
+    NEEDED.lastIndex = index;
+    const needed = NEEDED.exec(whole)?.[0] ?? "";
+    const codes = [...run.slice(needed.length)].map((one) => one.codePointAt(0)!.toString(16).toUpperCase());
+    return needed + codes.map((code) => `[U+${code.padStart(4, "0")}]`).join("");
+  });
+}
+
 /** Makes `text` well-formed and gives it `\n` line ends. */
 export function normalizeText(text: string): string {
   return text.toWellFormed().replace(LINE_BREAKS, "\n");

@@ -1,3 +1,4 @@
+import type { Message } from "../backend/message.ts";
 import type { Services } from "../backend/mod.ts";
 import type { Capability } from "../backend/provider.ts";
 import type { Reader } from "../files/types.ts";
@@ -31,6 +32,11 @@ export interface ToolContext extends Services {
   progress(done: number, total: number, message: string): void;
   /** Adds a picture to the result. */
   showImage(bytes: Uint8Array, mediaType: string): void;
+  /**
+   * Tells the gate that the model gets to see a mail's subject and this text of it, which may hold a sign-in code.
+   * @internal
+   */
+  noteShown(message: Message, text?: string): Promise<void>;
   /**
    * Shapes bodies and reads files.
    * @internal

@@ -9,7 +9,7 @@ import { INBOX, KEY } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 import { ACCOUNT, SERVER_KIND, startMailServer } from "../support/mail_server.ts";
 
-export const APPROVE = { action: "accept", content: { send: true } };
+export const APPROVE = { action: "accept", content: { send: true, proceed: true } };
 export const DECLINE = { action: "decline" };
 
 export type Service = "Reloop, newer" | "Reloop, older" | "own mailbox";
@@ -20,6 +20,8 @@ interface Options {
   env?: Record<string, string>;
   answer?: (question: string) => any;
   tools?: Tool[];
+  /** Gives an own mailbox another person's folders too. */
+  shared?: boolean;
 }
 
 /** A mail that really left. */
@@ -62,12 +64,14 @@ async function onReloop(flavour: "older" | "newer", options: Options) {
   return {
     t,
     me: INBOX,
+    server: undefined,
+    org: t.org,
     async deliver(mail: any) {
       const createdAt = new Date(mail.date ?? Date.now()).toISOString();
       return t.receive({ ...await parseEml(await compose(mail, INBOX)), createdAt }).id;
     },
-    async sentEarlier(to: string) {
-      const body = JSON.stringify({ from: INBOX, to, subject: "Earlier", text: "Hello." });
+    async sentEarlier(to: string, subject = "Earlier") {
+      const body = JSON.stringify({ from: INBOX, to, subject, text: "Hello." });
       const init = { method: "POST", body, headers: { "x-api-key": KEY, "user-agent": "another program" } };
       earlier.add((await (await t.sandbox.fetch(new Request("http://localhost/api/mail/v1/send", init))).json()).id);
     },
@@ -97,18 +101,20 @@ async function onReloop(flavour: "older" | "newer", options: Options) {
 }
 
 async function onOwnMailbox(options: Options) {
-  const server = await startMailServer();
+  const server = await startMailServer({ shared: options.shared });
   const key = "a-token-of-at-least-32-characters";
   const t = await start({ ...options, key, env: { ...server.env, POSTERN_HTTP_TOKEN: key, ...options.env } });
   return {
     t,
     me: ACCOUNT,
+    server,
+    org: undefined,
     async deliver(mail: any) {
       await server.deliver(await compose(mail, ACCOUNT), { date: mail.date });
       return undefined;
     },
-    async sentEarlier(to: string) {
-      const raw = await compose({ from: ACCOUNT, subject: "Earlier" }, to);
+    async sentEarlier(to: string, subject = "Earlier") {
+      const raw = await compose({ from: ACCOUNT, subject }, to);
       await server.deliver(raw, { folder: "Sent", flags: ["\\Seen"], date: "2026-01-01" });
     },
     left: () =>
@@ -135,10 +141,11 @@ async function onOwnMailbox(options: Options) {
   };
 }
 
-export async function startWorld(service: Service, { env, answer, tools }: Options = {}) {
+export async function startWorld(service: Service, { env, answer, tools, shared }: Options = {}) {
   const questions: string[] = [];
   const options = {
     tools,
+    shared,
     env: { POSTERN_CONFIRM: "never", ...env },
     answer: answer && ((question: string) => (questions.push(question), answer(question))),
   };

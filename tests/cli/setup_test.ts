@@ -100,7 +100,7 @@ Deno.test("setup carries the safety settings over, and asks about strangers wher
     launch(["--toolsets", "send"]),
     launch(["--drafts-only"], { POSTERN_CONFIRM: "risky", POSTERN_MAX_SENDS_PER_HOUR: "5", POSTERN_ATTACH_DIR: "out" }),
   ]);
-  assert.deepEqual([usual, sendOnly, chosen].map(({ env }) => env.POSTERN_CONFIRM), ["strangers", undefined, "risky"]);
+  assert.deepEqual([usual, sendOnly, chosen].map(({ env }) => env.POSTERN_CONFIRM), [undefined, undefined, "risky"]);
   assert.equal(chosen.env.POSTERN_MAX_SENDS_PER_HOUR, "5");
   assert.match(chosen.env.POSTERN_ATTACH_DIR, /^\/.*\/out$/);
   for (const word of ["--drafts-only", `--allow-read=${chosen.env.POSTERN_ATTACH_DIR}`]) {

@@ -30,6 +30,7 @@ eachFlavour("a mail whose answer was lost is found in the log, with the recipien
 });
 
 eachFlavour("a look-alike in the log is not taken for the mail in doubt", async (flavour) => {
+  using _clock = clockAt("2026-09-01T10:30:00Z");
   const t = await start({ flavour });
   const other = await start({ sandbox: t.sandbox });
   await other.call("email_send", MAIL);

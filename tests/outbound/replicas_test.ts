@@ -115,6 +115,7 @@ Deno.test("a refusal that one replica alone saw does not change the key", async 
 });
 
 Deno.test("a failure to transmit stops another process too, until a new key is given", async () => {
+  using _clock = beforeTheHour();
   let trouble: Trouble | undefined = "transmit_fails";
   const t = await start({ troubleFor: () => trouble });
   const mails = [MAIL, { ...welcome("Ada"), subject: "Welcome" }, { ...MAIL, subject: "Keyed", idempotencyKey: "k" }];

@@ -69,7 +69,7 @@ Deno.test("every released variable is still read", () => {
   for (const [name, value] of Object.entries(BAD_SETTINGS)) {
     assert.throws(() => library.readConfig({ [name]: value }), new RegExp(`${name} must be`));
   }
-  assert.partialDeepStrictEqual(library.readConfig({}), { confirm: "risky", readOnly: false, port: 3000 });
+  assert.partialDeepStrictEqual(library.readConfig({}), { readOnly: false, port: 3000 });
 });
 
 Deno.test("every released flag and command is still taken", async () => {

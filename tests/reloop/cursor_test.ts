@@ -58,7 +58,7 @@ Deno.test("a cursor shows each mail once and in order, whatever happens between 
 });
 
 eachFlavour("100 unread mails all come once while three a page go to spam and two arrive", async (flavour) => {
-  const t = await start({ flavour, mail: [] });
+  const t = await start({ flavour, mail: [], env: { POSTERN_CONFIRM: "never" } });
   const all = Array.from({ length: 100 }, () => t.receive({ textBody: "Hi" })).reverse();
   const shown = [];
   let cursor;

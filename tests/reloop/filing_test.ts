@@ -50,9 +50,9 @@ eachFlavour("filing names the mail that goes along, however far down the thread 
   const earlier = t.receive({ messageId: "<1@x>", isRead: true, createdAt: minute(0) });
   const [one, two, unseen] = [1, 2, 3].map((n) => t.receive({ inReplyTo: "<1@x>", createdAt: minute(n) }));
   for (let n = 0; n < 400; n++) t.receive({ createdAt: minute(10 + n) });
-  assert.deepEqual(outcomesOf(await t.inbox.change([one!.id, two!.id], { moveTo: "trash" })), ["marked", "marked"]);
-  assert.match(t.warned(), new RegExp(`in trash too: ${unseen!.id} \\(was unread\\), ${earlier.id}\\.$`));
-  assert.deepEqual([t.org.threads.get(earlier.threadId)!.status, t.org.messages.length], ["trash", 404]);
+  assert.deepEqual(outcomesOf(await t.inbox.change([one!.id, two!.id], { moveTo: "archive" })), ["marked", "marked"]);
+  assert.match(t.warned(), new RegExp(`in archive too: ${unseen!.id} \\(was unread\\), ${earlier.id}\\.$`));
+  assert.deepEqual([t.org.threads.get(earlier.threadId)!.status, t.org.messages.length], ["archived", 404]);
   // An older install refuses the first try, which is by the mail's id.
   assert.equal(threadFetches(t.routes).length, flavour === "newer" ? 1 : 2);
 });

@@ -13,7 +13,8 @@ Deno.test("the defaults are the documented ones", () => {
     readOnly: false,
     draftsOnly: false,
     nativeScheduling: false,
-    confirm: "risky",
+    confirm: "strangers",
+    maxSendsPerHour: 60,
   });
 });
 
@@ -75,4 +76,15 @@ Deno.test("the log is one JSON object a line, from its level up, without keys", 
   logger.warn(`two\n${KEY}`, { nested: [{ header: `Bearer ${KEY}` }] });
   const { time: _, ...entry } = JSON.parse(lines.join("\n"));
   assert.deepEqual(entry, { level: "warn", message: "two\n[redacted]", nested: [{ header: "Bearer [redacted]" }] });
+});
+
+Deno.test("the guarded defaults hold wherever mail can be read", () => {
+  const policyOf = (POSTERN_TOOLSETS?: string) => {
+    const { confirm, maxSendsPerHour } = readConfig({ POSTERN_TOOLSETS });
+    return [confirm, maxSendsPerHour];
+  };
+  assert.deepEqual([undefined, "inbox", "contacts,send,domains"].map(policyOf), [["strangers", 60], ["strangers", 60], [
+    "risky",
+    undefined,
+  ]]);
 });

@@ -37,6 +37,8 @@ const NOT_KNOWN: Record<string, Record<string, string>> = {
   "helo@evil.test": { Received: `from x with ESMTPSA by mx.example.test with ESMTP${WHEN}`, To: "helo@evil.test" },
   "delivered@evil.test": { "Delivered-To": ACCOUNT, To: "delivered@evil.test" },
   "checked@evil.test": { "Authentication-Results": "mx.example.test; dmarc=fail", To: "checked@evil.test" },
+  "invited@evil.test": { "Content-Type": "text/calendar; method=REPLY", To: "invited@evil.test" },
+  "listed@evil.test": { "X-Apple-Unsubscribe": "true", To: "listed@evil.test" },
   "vacation@evil.test": { "Auto-Submitted": "auto-replied", To: "vacation@evil.test" },
 };
 

@@ -3,6 +3,10 @@ import assert from "node:assert/strict";
 
 export const KEY = "rl_prod_abcdefghijklmnopqrstuvwxyz0";
 export const INBOX = "inbox@sandbox.test";
+/** What an unattended sender sets on Reloop. Most tests are not about approval, and mail strangers freely. */
+export const UNATTENDED = { POSTERN_CONFIRM: "risky", POSTERN_MAX_SENDS_PER_HOUR: "1000000" };
+/** Takes those away again, since an empty variable is unset. */
+export const DEFAULT_POLICY = { POSTERN_CONFIRM: "", POSTERN_MAX_SENDS_PER_HOUR: "" };
 export const MAIL = { from: INBOX, to: "ada@example.com", subject: "Hello", text: "A short note." };
 
 /** Calls tools through a client of either era, and holds every result to the contract's shape. */

@@ -4,7 +4,7 @@ import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mo
 import { createSandbox, type Sandbox, type SandboxOptions } from "../../src/sandbox/mod.ts";
 import { receive } from "../../src/sandbox/receive.ts";
 import type { Incoming } from "../../src/sandbox/rows.ts";
-import { callsThrough, KEY } from "./calls.ts";
+import { callsThrough, KEY, UNATTENDED } from "./calls.ts";
 
 const FLAVOURS = ["older", "newer"] as const;
 
@@ -27,6 +27,8 @@ interface Options extends SandboxOptions {
   sandbox?: Sandbox;
   /** Makes the client one that can ask the person. */
   answer?: (question: string) => any;
+  /** What else the client declares. */
+  capabilities?: object;
   /** Uses the real network, for a base URL on loopback. */
   network?: boolean;
 }
@@ -56,12 +58,13 @@ export async function start(options: Options = {}) {
     return reply instanceof Response ? reply : Response.json(reply);
   }
 
-  const config = readConfig({ RELOOP_BASE_URL: "http://127.0.0.1:9", ...env });
+  const usual = env?.POSTERN_ACCOUNT ? {} : UNATTENDED;
+  const config = readConfig({ RELOOP_BASE_URL: "http://127.0.0.1:9", ...usual, ...env });
   const logger = createLogger({ level: "debug", write: (line) => logs.push(line) });
   const handler = createHttpHandler({ config, logger, tools, fetch: network ? undefined : upstream });
 
   async function connect(key: string) {
-    const capabilities = answer ? { elicitation: { form: {} } } : {};
+    const capabilities = { ...options.capabilities, ...answer && { elicitation: { form: {} } } };
     const client = new Client({ name: "test", version: "1" }, { capabilities, versionNegotiation: { mode: "auto" } });
     if (answer) client.setRequestHandler("elicitation/create", ({ params }) => answer(params.message));
     await client.connect(

@@ -8,7 +8,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { callsThrough, KEY } from "./calls.ts";
+import { callsThrough, KEY, UNATTENDED } from "./calls.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const MAIN = `${ROOT}main.ts`;
@@ -110,14 +110,14 @@ export async function serveHttp(
   const net = `--allow-net=${[upstream?.host, `127.0.0.1:${port}`].filter(Boolean)}`;
   const args = ["run", "-q", ...denoFlags, ENV_GRANT, net, MAIN, "--transport", "http", "--port", String(port)];
   const process = upstream
-    ? spawn(Deno.execPath(), args, { RELOOP_BASE_URL: `http://${upstream.host}`, ...env })
-    : spawn(Deno.execPath(), [...args, "--sandbox"], env);
+    ? spawn(Deno.execPath(), args, { RELOOP_BASE_URL: `http://${upstream.host}`, ...UNATTENDED, ...env })
+    : spawn(Deno.execPath(), [...args, "--sandbox"], { ...UNATTENDED, ...env });
   return { ...process, url: (await process.logged(/"url":"([^"]+)"/))[1]! };
 }
 
-async function connect(sdk: Sdk, transport: any, answer?: (question: string) => any) {
+async function connect(sdk: Sdk, transport: any, answer?: (question: string) => any, declared?: object) {
   const info = { name: "test", version: "1" };
-  const capabilities = answer ? { elicitation: {} } : {};
+  const capabilities = { ...declared, ...answer && { elicitation: {} } };
   const client: any = sdk === "1.x"
     ? new OldClient(info, { capabilities })
     : new Client(info, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
@@ -137,27 +137,36 @@ async function connect(sdk: Sdk, transport: any, answer?: (question: string) => 
   };
 }
 
-export function connectHttp(sdk: Sdk, url: string, options: { key?: string; answer?: (question: string) => any } = {}) {
+export function connectHttp(
+  sdk: Sdk,
+  url: string,
+  options: { key?: string; answer?: (question: string) => any; capabilities?: object } = {},
+) {
   const requestInit = { headers: { "x-api-key": options.key ?? KEY } };
   const Transport = sdk === "1.x" ? OldHttp : StreamableHTTPClientTransport;
-  return connect(sdk, new Transport(new URL(url), { requestInit }), options.answer);
+  return connect(sdk, new Transport(new URL(url), { requestInit }), options.answer, options.capabilities);
 }
 
 export function connectStdio(
   sdk: Sdk,
-  launch: { command?: string; args: string[]; env?: Env; cwd?: string },
+  launch: { command?: string; args: string[]; env?: Env; cwd?: string; capabilities?: object },
   answer?: (question: string) => any,
 ) {
   const { command = Deno.execPath(), args, env, cwd } = launch;
   const Transport = sdk === "1.x" ? OldStdio : StdioClientTransport;
-  return connect(sdk, new Transport({ command, args, cwd, env: cleanEnv({ LOG_LEVEL: "error", ...env }) }), answer);
+  return connect(
+    sdk,
+    new Transport({ command, args, cwd, env: cleanEnv({ LOG_LEVEL: "error", ...env }) }),
+    answer,
+    launch.capabilities,
+  );
 }
 
 /** How to start Postern over stdio, on `upstream`, under the contract's scoped grants. */
 export function stdioLaunch(upstream: { host: string }, env: Env = {}) {
   return {
     args: ["run", "-q", ENV_GRANT, `--allow-net=${upstream.host}`, MAIN],
-    env: { RELOOP_API_KEY: KEY, RELOOP_BASE_URL: `http://${upstream.host}`, ...env },
+    env: { RELOOP_API_KEY: KEY, RELOOP_BASE_URL: `http://${upstream.host}`, ...UNATTENDED, ...env },
   };
 }
 

@@ -1,4 +1,5 @@
 import { folded } from "../../backend/matching.ts";
+import { cleanSentence } from "../../context/label.ts";
 import { quote, ToolError } from "../../support/errors.ts";
 import type { Connection } from "./session/connection.ts";
 import type { ImapFolder, Role } from "./session/folders.ts";
@@ -27,6 +28,8 @@ function bestFits(folders: ImapFolder[], name: string): ImapFolder[] {
   const wanted = folded(name);
   const tests: ((folder: ImapFolder) => boolean)[] = [
     ({ path }) => path === name,
+    // The model is shown names only after they have been cleaned.
+    ({ path }) => cleanSentence(path) === name,
     ({ slashedPath }) => slashedPath.normalize().toLowerCase() === name.normalize().toLowerCase(),
     ({ path, slashedPath }) => folded(path) === wanted || folded(slashedPath) === wanted,
     ({ slashedPath, isShared }) => !isShared && folded(slashedPath).endsWith(`/${wanted}`),

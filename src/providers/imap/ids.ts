@@ -52,6 +52,16 @@ export function noSuchMail(id: string): ToolError {
   });
 }
 
+function tagged(folders: ImapFolder[], account: Account, id: string): ImapFolder[] {
+  return folders.filter(({ path }) => id.startsWith(tagOf(account, path)));
+}
+
+/** The folders that an id could point into. There is more than one only when their tags collide. */
+export async function foldersOfId(connection: Connection, account: Account, id: string): Promise<ImapFolder[]> {
+  const known = tagged(await connection.folders(), account, id);
+  return known.length > 0 ? known : tagged(await connection.folders("fresh"), account, id);
+}
+
 /**
  * Opens the folder that an id points into, and throws `not_found` if that has gone or been renumbered. Whether the mail
  * is still there shows when its UID is fetched.
@@ -64,13 +74,10 @@ export async function openId(
 ): Promise<{ folder: ImapFolder; place: MailboxObject; uid: number }> {
   const uid = parseId(id)?.uid;
   if (uid === undefined) throw noSuchMail(id);
-  const tagged = (folders: ImapFolder[]): ImapFolder[] =>
-    folders.filter(({ path }) => id.startsWith(tagOf(account, path)));
-  const known = tagged(await connection.folders());
-  const [folder, twin] = known.length > 0 ? known : tagged(await connection.folders("fresh"));
+  const [folder, twin] = await foldersOfId(connection, account, id);
   if (!folder || twin) throw noSuchMail(id);
   const place = await connection.open(folder.path, mode).catch(async (error) => {
-    const isGone = connection.client.usable && tagged(await connection.folders("fresh")).length === 0;
+    const isGone = connection.client.usable && tagged(await connection.folders("fresh"), account, id).length === 0;
     throw isGone ? noSuchMail(id) : error;
   });
   if (idOf(account, place, uid) !== id) throw noSuchMail(id);

@@ -117,7 +117,7 @@ export function createInbox(context: ImapCall): Inbox {
     attachment: async ({ id }: Message, file: Attachment) =>
       context.fetchedFiles.get(`${id}/${file.id}`) ?? await download(id, file.id, context),
     idsIn: (set, chosenAt) => idsIn(set, chosenAt, context),
-    change: (ids, change, chosenAt) => changeMails(ids, change, chosenAt !== undefined, context),
+    change: (ids, change, chosenAt, clear) => changeMails(ids, change, chosenAt !== undefined, context, clear),
     restore: (groups) => restoreMails(groups, context),
     unreadElsewhere: () => unreadElsewhere(context),
     details: () => Promise.resolve({}),

@@ -1,5 +1,5 @@
 import type { Found, MailSet, MessageQuery } from "../../backend/finding.ts";
-import type { Before, Changed, Inbox, MessageChange } from "../../backend/inbox.ts";
+import type { Before, Changed, Clear, Inbox, MessageChange } from "../../backend/inbox.ts";
 import type { Attachment, Message, Thread } from "../../backend/message.ts";
 import type { Call } from "../../backend/provider.ts";
 import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
@@ -90,8 +90,8 @@ export class ReloopInbox implements Inbox {
     return fetchAttachment(this.request, this.#raw, message, attachment);
   }
 
-  async change(ids: string[], change: MessageChange, chosenAt?: number): Promise<Changed[]> {
-    const changed = await changeMails(this.request, this.call, ids, change, chosenAt);
+  async change(ids: string[], change: MessageChange, chosenAt?: number, clear?: Clear): Promise<Changed[]> {
+    const changed = await changeMails(this.request, this.call, ids, change, { chosenAt, clear });
     for (const { id, outcome } of changed) if (outcome === "marked" && change.moveTo === "trash") this.onTrashed?.(id);
     return changed;
   }
@@ -105,7 +105,10 @@ export class ReloopInbox implements Inbox {
       )
     ) {
       changed.push(
-        ...await changeMails(this.request, this.call, ids, { moveTo: folder, read, starred, spam }, changedAt),
+        ...await changeMails(this.request, this.call, ids, { moveTo: folder, read, starred, spam }, {
+          chosenAt: changedAt,
+          isUndo: true,
+        }),
       );
     }
     return changed;

@@ -1,6 +1,7 @@
-import { createMcpHandler, type Server } from "@modelcontextprotocol/server";
+import { type ClientCapabilities, createMcpHandler, type Server } from "@modelcontextprotocol/server";
 import type { Caller } from "../../backend/provider.ts";
 import type { Logger } from "../../support/logger.ts";
+import { showsApps } from "../mcp/asking/ways.ts";
 import type { Narrowing } from "../mcp/catalogue.ts";
 import type { CallResources } from "../mcp/options.ts";
 import type { Service } from "../mcp/service.ts";
@@ -26,6 +27,17 @@ export interface Exchanges {
 /** The SDK refuses a longer batch itself. */
 const MAX_BATCH = 100;
 
+/**
+ * A 2025-era client declares Apps only in its handshake, but repeats a session id in every request. So the id says it,
+ * and no replica has to remember anything.
+ */
+const [SESSION_HEADER, APPS_SESSION] = ["mcp-session-id", "apps-"];
+
+function declaresApps(json: unknown): boolean {
+  const { method, params } = (json ?? {}) as { method?: string; params?: { capabilities?: ClientCapabilities } };
+  return method === "initialize" && showsApps(params?.capabilities);
+}
+
 /** A streamed answer begins before its call ends. The SDK closes the server when it ends, or the client hangs up. */
 function retainWhileStreaming({ server, ticket }: Exchange): void {
   if (!server?.transport) return;
@@ -42,7 +54,8 @@ export function createExchanges(service: Service, logger: Logger): Exchanges {
   const mcp = createMcpHandler(
     ({ authInfo, era }) => {
       const exchange = authInfo!.extra!.exchange as Exchange;
-      return exchange.server = service.serverFor(exchange.caller, era, exchange.narrowing, exchange.resources);
+      const link = { era, stateless: { showsApps: authInfo!.extra!.hasApps === true } };
+      return exchange.server = service.serverFor(exchange.caller, link, exchange.narrowing, exchange.resources);
     },
     // The SDK's messages can quote the request.
     { onerror: (error) => logger.debug("request rejected", { error: error.name }) },
@@ -51,8 +64,11 @@ export function createExchanges(service: Service, logger: Logger): Exchanges {
     async answer(request, exchange): Promise<Response> {
       const { json, ticket } = exchange;
       if (Array.isArray(json) && json.length > 1 && json.length <= MAX_BATCH) ticket.hold("calls", json.length);
-      const authInfo = { token: "", clientId: "", scopes: [], extra: { exchange } };
+      const isAppsHandshake = declaresApps(json);
+      const hasApps = isAppsHandshake || request.headers.get(SESSION_HEADER)?.startsWith(APPS_SESSION);
+      const authInfo = { token: "", clientId: "", scopes: [], extra: { exchange, hasApps } };
       const response = await mcp.fetch(request, { parsedBody: json, authInfo });
+      if (isAppsHandshake && response.ok) response.headers.set(SESSION_HEADER, APPS_SESSION + crypto.randomUUID());
       if (response.headers.get("content-type")?.startsWith("text/event-stream")) retainWhileStreaming(exchange);
       return response;
     },

@@ -28,6 +28,7 @@ interface Generated extends Outline {
  */
 export const BUILT_IN = generated as unknown as Generated[];
 
+const REMOVING_TOOLS = ["mark_messages", "contacts_delete"];
 const DRAFTS_ONLY = "On this server any mail that it would send is saved as a draft instead.";
 
 /** The tools that are left after a narrowing. It can only take away. */
@@ -70,6 +71,13 @@ export class Catalogue {
   /** Whether the mail service can do what a tool needs. */
   canRun({ needs }: Outline): boolean {
     return !needs || this.#can(needs);
+  }
+
+  /** Whether a call of this tool may end in a question to the person. Any custom tool that changes things may. */
+  mayAsk({ name, hints }: Outline, draftsOnly: boolean): boolean {
+    if (hints.readOnly) return false;
+    if (!BUILT_IN.some((tool) => tool.name === name)) return true;
+    return hints.openWorld ? !draftsOnly : REMOVING_TOOLS.includes(name);
   }
 
   /** The tool behind an outline, ready to run. */

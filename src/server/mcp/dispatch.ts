@@ -1,18 +1,22 @@
 import type { CallToolResult, ImageContent, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import { Buffer } from "node:buffer";
 import type { Caller, Provider } from "../../backend/provider.ts";
+import { cleaned, cleanSentence } from "../../context/label.ts";
 import { localReader } from "../../files/mod.ts";
 import type { Ask } from "../../outbound/approval.ts";
 import { Gate } from "../../outbound/gate.ts";
 import { openStore } from "../../store/mod.ts";
-import { type ErrorDetails, ToolError } from "../../support/errors.ts";
+import { attempt, type ErrorDetails, ToolError } from "../../support/errors.ts";
 import { LocalTime } from "../../support/local_time.ts";
 import { traceOf } from "../../support/logger.ts";
 import type { Tool, ToolContext } from "../../tools/define_tool.ts";
 import { createHandles, type Handles } from "../../tools/handles.ts";
 import { ABSENT_SERVICES } from "./absent_services.ts";
 import { parseArguments } from "./arguments.ts";
-import { QuestionPending } from "./elicitation.ts";
+import { askByCard, Cards, type Pressed } from "./asking/card.ts";
+import { askByRequest, askByRoundTrip } from "./asking/form.ts";
+import { QuestionPending } from "./asking/pending.ts";
+import type { Link, Way } from "./asking/ways.ts";
 import type { CallResources, ServerOptions } from "./options.ts";
 import { failure, success } from "./results.ts";
 
@@ -29,11 +33,31 @@ interface Runtime {
 export interface Invocation {
   given: unknown;
   caller: Caller;
-  request: ServerContext["mcpReq"];
-  ask: Ask;
+  context: ServerContext;
+  /** `approved` is the binding of a card that the person has just approved. */
+  asking: { way: Way; era: Link["era"]; approved?: string };
   draftsOnly: boolean;
   resources: CallResources;
 }
+
+export type Outcome = CallToolResult | InputRequiredResult;
+
+/** All of a server's calls run through it, and share its gate. */
+export interface Dispatcher {
+  run(tool: Tool, invocation: Invocation): Promise<Outcome>;
+  /** The call that a card has approved, or else why there is none to make. */
+  takeAnswer(
+    sent: Record<string, unknown> | undefined,
+    caller: Caller,
+    context: ServerContext,
+  ): Promise<Pressed | ErrorDetails>;
+}
+
+const CARD_REFUSED: ErrorDetails = {
+  code: "blocked_by_policy",
+  message: "The person did not approve. Nothing was sent or changed.",
+  fix: "Do not do it another way. Ask the user what they want.",
+};
 
 const INTERNAL_ERROR: ErrorDetails = {
   code: "internal_error",
@@ -41,7 +65,13 @@ const INTERNAL_ERROR: ErrorDetails = {
   fix: "This is a bug: tell the user. If the call changes something, check whether it did before trying again.",
 };
 
-function progressOf(request: Invocation["request"]): ToolContext["progress"] {
+function askerOf({ name }: Tool, { given, caller: { signingKey }, context, asking }: Invocation): Ask {
+  if (asking.way === "card") return askByCard({ name, given }, signingKey, asking.approved);
+  if (asking.way === "none") return () => Promise.resolve("cannot_ask");
+  return asking.era === "modern" ? askByRoundTrip(context, signingKey) : askByRequest(context);
+}
+
+function progressOf(request: ServerContext["mcpReq"]): ToolContext["progress"] {
   const progressToken = request._meta?.progressToken;
   let last = -Infinity;
   return (progress, total, message) => {
@@ -59,12 +89,13 @@ async function run(
   invocation: Invocation,
 ): Promise<CallToolResult> {
   const { notice, config: { attachDir } } = options;
-  const { given, caller, request, ask, draftsOnly, resources: { fetch, reader = localReader } } = invocation;
+  const { given, caller, context: { mcpReq: request }, draftsOnly, resources: { fetch, reader = localReader } } =
+    invocation;
   const input = parseArguments(given, tool.input);
   const warnings = new Set<string>();
   const { signal } = request;
   const warn = (sentence: string): void => {
-    warnings.add(sentence);
+    warnings.add(cleanSentence(sentence));
   };
   const images: ImageContent[] = [];
   const showImage = (bytes: Uint8Array, mimeType: string): void => {
@@ -74,11 +105,14 @@ async function run(
   const call = { signal, warn, progress };
   const { sender, contacts = ABSENT_SERVICES.contacts, domains = ABSENT_SERVICES.domains, mailboxes, inbox } =
     await provider.open(caller, call, fetch);
-  const context = {
-    contacts,
+  const ask = askerOf(tool, invocation);
+  const guard = gate.guardFor(caller, ask);
+  const context: ToolContext = {
+    contacts: guard?.contacts(contacts) ?? contacts,
     domains,
     mailboxes,
-    inbox,
+    inbox: guard?.inbox(inbox) ?? inbox,
+    noteShown: (message, text = "") => gate.noteShown(caller, message, text),
     outbound: gate.open({ caller, call, sender, ask, draftsOnly }),
     signal,
     warn,
@@ -100,7 +134,7 @@ async function dispatch(
   runtime: Runtime,
   tool: Tool,
   invocation: Invocation,
-): Promise<CallToolResult | InputRequiredResult> {
+): Promise<Outcome> {
   const { logger } = runtime.options;
   const startedAt = performance.now();
   let outcome = "ok";
@@ -111,7 +145,7 @@ async function dispatch(
       outcome = "asked";
       return error.result;
     }
-    const { signal } = invocation.request;
+    const { signal } = invocation.context.mcpReq;
     if (signal.aborted && error === signal.reason) {
       outcome = "cancelled";
       throw error;
@@ -119,7 +153,7 @@ async function dispatch(
     if (!(error instanceof ToolError)) logger.error("tool crashed", { tool: tool.name, ...traceOf(error) });
     const details = error instanceof ToolError ? error.details : INTERNAL_ERROR;
     outcome = details.code;
-    return failure(details, invocation.caller.secrets);
+    return failure(cleaned(details), invocation.caller.secrets);
   } finally {
     const { name, hints } = tool;
     // Every change and every failure is worth a line. A read that worked is most of the traffic, and is not.
@@ -128,14 +162,21 @@ async function dispatch(
   }
 }
 
-/** Makes the function through which all of a server's calls run, and with it the gate that they share. */
-export function createDispatcher(
-  options: ServerOptions,
-  provider: Provider,
-): (tool: Tool, invocation: Invocation) => Promise<CallToolResult | InputRequiredResult> {
-  const { config } = options;
+export function createDispatcher(options: ServerOptions, provider: Provider): Dispatcher {
+  const { config, logger } = options;
   const store = openStore(config.stateDir);
   const gate = new Gate(config, provider.wording, store);
+  const cards = new Cards(store);
   const runtime = { options, provider, gate, handlesOf: createHandles(store), time: new LocalTime(config.timeZone) };
-  return (tool, invocation) => dispatch(runtime, tool, invocation);
+  return {
+    run: (tool, invocation) => dispatch(runtime, tool, invocation),
+    async takeAnswer(sent, { signingKey }, { mcpReq }): Promise<Pressed | ErrorDetails> {
+      const pressed = await attempt(cards.take(sent, signingKey, mcpReq));
+      logger.info("card answered", {
+        outcome: pressed instanceof ToolError ? "invalid" : pressed.isYes ? "yes" : "no",
+      });
+      if (pressed instanceof ToolError) return pressed.details;
+      return pressed.isYes ? pressed : CARD_REFUSED;
+    },
+  };
 }

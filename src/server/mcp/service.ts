@@ -1,10 +1,4 @@
-import {
-  type CallToolResult,
-  type InputRequiredResult,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-} from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, type Server, type ServerContext } from "@modelcontextprotocol/server";
 import type { Caller, Provider } from "../../backend/provider.ts";
 import { createProvider } from "../../providers/mod.ts";
 import { type ErrorDetails, quote } from "../../support/errors.ts";
@@ -12,9 +6,10 @@ import { LocalTime } from "../../support/local_time.ts";
 import { once } from "../../support/once.ts";
 import { redactKeys } from "../../support/redaction.ts";
 import { VERSION } from "../../support/version.ts";
+import { ANSWER_TOOL, serveCard, withCard } from "./asking/card_listing.ts";
+import { AskingServer, type Link } from "./asking/ways.ts";
 import { BUILT_IN, Catalogue, narrow, type Narrowing, type Outline } from "./catalogue.ts";
-import type { Invocation } from "./dispatch.ts";
-import { askByRequest, askByRoundTrip } from "./elicitation.ts";
+import type { Outcome } from "./dispatch.ts";
 import { instructionsFor } from "./instructions.ts";
 import type { CallResources, ServerOptions } from "./options.ts";
 import { failure } from "./results.ts";
@@ -25,7 +20,7 @@ export interface Service {
   /** The name of every toolset, offered or not. */
   toolsets: string[];
   /** An MCP server for one stdio connection or one HTTP request. */
-  serverFor(caller: Caller, era: "legacy" | "modern", narrowing?: Narrowing, resources?: CallResources): Server;
+  serverFor(caller: Caller, link: Link, narrowing?: Narrowing, resources?: CallResources): Server;
   /** Resolves once no call is running. */
   idle(): Promise<void>;
 }
@@ -52,40 +47,55 @@ export function createService(options: ServerOptions): Service {
   const time = new LocalTime(config.timeZone);
   const running = new Set<Promise<unknown>>();
 
-  async function call(outline: Outline, invocation: Invocation): Promise<CallToolResult | InputRequiredResult> {
-    const dispatch = await dispatcher();
-    return dispatch(await catalogue.get(outline, invocation.draftsOnly), invocation);
+  async function whileRunning<T>(work: Promise<T>): Promise<T> {
+    running.add(work);
+    try {
+      return await work;
+    } finally {
+      running.delete(work);
+    }
   }
 
   return {
     provider,
     toolsets: [...new Set([...BUILT_IN, ...catalogue.all].map((tool) => tool.toolset))],
-    serverFor(caller, era, narrowing = {}, resources = {}): Server {
+    serverFor(caller, link, narrowing = {}, resources = {}): Server {
       const draftsOnly = config.draftsOnly || Boolean(narrowing.draftsOnly);
       const offered = narrow(configured, narrowing);
       const isUsual = offered === configured && !draftsOnly;
       const instructions = isUsual ? usualInstructions : instructionsFor(offered, provider.wording, draftsOnly, notice);
-      const server = new Server(IDENTITY, {
-        capabilities: { tools: {} },
-        instructions: `${instructions}\n${time.today()}`,
-      });
-      server.setRequestHandler("tools/list", async () => ({ tools: await catalogue.list(offered, draftsOnly) }));
-      server.setRequestHandler("tools/call", async ({ params }, context) => {
-        const tool = catalogue.all.find(({ name }) => name === params.name);
-        if (!tool) {
-          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(params.name))}`);
+      const mayAsk = (tool: Outline): boolean => config.confirm !== "never" && catalogue.mayAsk(tool, draftsOnly);
+      const server = new AskingServer(IDENTITY, `${instructions}\n${time.today()}`, link, offered.some(mayAsk));
+
+      async function call(name: string, given: unknown, context: ServerContext, approved?: string): Promise<Outcome> {
+        const outline = catalogue.all.find((tool) => tool.name === name);
+        if (!outline) {
+          throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${redactKeys(quote(name))}`);
         }
-        if (!offered.includes(tool)) return failure(notOffered(tool, catalogue.canRun(tool), provider), caller.secrets);
-        const ask = era === "modern" ? askByRoundTrip(context, caller.signingKey) : askByRequest(context, server);
-        const invocation = { given: params.arguments, caller, request: context.mcpReq, ask, draftsOnly, resources };
-        const result = call(tool, invocation);
-        running.add(result);
-        try {
-          return await result;
-        } finally {
-          running.delete(result);
+        if (!offered.includes(outline)) {
+          return failure(notOffered(outline, catalogue.canRun(outline), provider), caller.secrets);
         }
+        const asking = { way: server.wayFor(context), era: link.era, approved };
+        const invocation = { given, caller, context, asking, draftsOnly, resources };
+        return (await dispatcher()).run(await catalogue.get(outline, draftsOnly), invocation);
+      }
+
+      async function answer(sent: Record<string, unknown> | undefined, context: ServerContext): Promise<Outcome> {
+        const pressed = await (await dispatcher()).takeAnswer(sent, caller, context);
+        return "code" in pressed
+          ? failure(pressed, caller.secrets)
+          : call(pressed.name, pressed.given, context, pressed.binding);
+      }
+
+      server.setRequestHandler("tools/list", async (_request, context) => {
+        const tools = await catalogue.list(offered, draftsOnly);
+        return { tools: server.wayFor(context) === "card" ? withCard(tools, offered, mayAsk) : tools };
       });
+      server.setRequestHandler("tools/call", ({ params: { name, arguments: given } }, context) => {
+        const isAnswer = name === ANSWER_TOOL.name && server.wayFor(context) === "card";
+        return whileRunning(isAnswer ? answer(given, context) : call(name, given, context));
+      });
+      serveCard(server);
       return server;
     },
     async idle(): Promise<void> {

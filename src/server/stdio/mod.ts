@@ -30,7 +30,7 @@ export function serveStreams(options: ServerOptions, caller: Caller, input: Read
   const transport = new StdioServerTransport(input.pipe(lines, { end: false }), output, {
     maxBufferSize: MAX_LINE_BYTES,
   });
-  serveStdio(({ era }) => service.serverFor(caller, era), {
+  serveStdio(({ era }) => service.serverFor(caller, { era }), {
     transport,
     // The SDK's messages can quote the request.
     onerror: (error) => options.logger.warn("message rejected", { error: error.name }),

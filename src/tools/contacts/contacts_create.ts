@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cleanTexts } from "../../context/label.ts";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { addressIn, contactEmail, contactInputs, oneContact, subscription } from "./schemas.ts";
@@ -20,6 +21,6 @@ export const contactsCreate = defineTool({
   }),
   output: oneContact,
   async run({ email, ...fields }, { contacts }) {
-    return { contact: await contacts.create({ ...fields, email: await addressIn(email) }) };
+    return { contact: cleanTexts(await contacts.create({ ...fields, email: await addressIn(email) })) };
   },
 });

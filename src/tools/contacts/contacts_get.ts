@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cleanTexts } from "../../context/label.ts";
 import { invalid } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
@@ -17,8 +18,8 @@ export const contactsGet = defineTool({
   }),
   output: oneContact,
   async run({ id, email }, { contacts }) {
-    if (id && !email) return { contact: await contacts.get(id) };
-    if (email && !id) return { contact: await contacts.getByEmail(await addressIn(email)) };
+    if (id && !email) return { contact: cleanTexts(await contacts.get(id)) };
+    if (email && !id) return { contact: cleanTexts(await contacts.getByEmail(await addressIn(email))) };
     throw invalid("Give exactly one of id and email.", "Pass the contact's id, or else its address as email.");
   },
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cleanTexts } from "../../context/label.ts";
 import { defineTool } from "../define_tool.ts";
 import { pageInputs, pagination, reference, search } from "../fields.ts";
 import { contactStatus, listedContact, named } from "./schemas.ts";
@@ -28,6 +29,6 @@ export const contactsList = defineTool({
   }),
   async run({ includeCatalog, ...query }, { contacts }) {
     const [page, catalog] = await Promise.all([contacts.list(query), includeCatalog ? contacts.catalog() : {}]);
-    return { ...page, ...catalog };
+    return cleanTexts({ ...page, ...catalog });
   },
 });

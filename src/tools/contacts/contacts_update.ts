@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cleanTexts } from "../../context/label.ts";
 import { invalid } from "../../support/errors.ts";
 import { defineTool } from "../define_tool.ts";
 import { reference } from "../fields.ts";
@@ -40,6 +41,6 @@ export const contactsUpdate = defineTool({
       throw invalid("A group is in both addGroupIds and removeGroupIds.", "Give each group in one of them.");
     }
     const email = changes.email && await addressIn(changes.email);
-    return { contact: await contacts.update(id, { ...changes, email }) };
+    return { contact: cleanTexts(await contacts.update(id, { ...changes, email })) };
   },
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cleanTexts } from "../../context/label.ts";
 import { domainOf } from "../../support/hostname.ts";
 import { defineTool } from "../define_tool.ts";
 import { nameOfDomain } from "../domains/lookup.ts";
@@ -32,9 +33,9 @@ export const listMailboxes = defineTool({
     const name = domain && await nameOfDomain(domain, domains);
     const all = (await mailboxes.list()).filter(({ address }) => !name || domainOf(address).toLowerCase() === name);
     return {
-      mailboxes: all.slice((page - 1) * limit, page * limit),
+      mailboxes: cleanTexts(all.slice((page - 1) * limit, page * limit)),
       pagination: { page, limit, total: all.length, hasMore: page * limit < all.length },
-      folders: await mailboxes.folders?.(),
+      folders: cleanTexts(await mailboxes.folders?.()),
     };
   },
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { summarize } from "../../backend/batch.ts";
 import type { Changed, MessageChange } from "../../backend/inbox.ts";
-import { quoteFolder } from "../../context/label.ts";
+import { cleaned, quoteFolder } from "../../context/label.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { folderName, reference } from "../fields.ts";
@@ -29,7 +29,9 @@ type Output = z.infer<typeof output>;
 
 function rowOf({ id, outcome, newId, error }: Changed): z.infer<typeof row> {
   if (!error) return { id, outcome, newId };
-  return outcome === "skipped" ? { id, outcome, code: error.code } : { id, outcome, ...summarize({ details: error }) };
+  return outcome === "skipped"
+    ? { id, outcome, code: error.code }
+    : { id, outcome, ...summarize({ details: cleaned(error) }) };
 }
 
 async function recall<K extends keyof Kept>(kind: K, handle: string, { handles }: ToolContext): Promise<Kept[K]> {

@@ -12,6 +12,7 @@ import { digestOf, MOST_IN_DIGEST } from "./digest.ts";
 import type { Listing } from "./listing.ts";
 import { messageView, UNTRUSTED_NOTE } from "./message_view.ts";
 import { periodOf } from "./period.ts";
+import { noteListed } from "./search_hits.ts";
 import { sendersOf, senderView } from "./senders.ts";
 import { findOrWait } from "./waiting.ts";
 
@@ -215,6 +216,7 @@ export const readMailbox = defineTool({
     if ("messages" in shown && shown.messages.length === 0 && found.matched?.count && !cursor && !offset) {
       throw nothingFetched(context);
     }
+    await noteListed(query, found, "messages" in shown ? shown.messages : [], context);
     return { ...listing.head, ...shown };
   },
 });

@@ -66,7 +66,7 @@ async function readAttachment(
   context: ToolContext,
 ): Promise<ShapedMessage> {
   const input = await fetchFile(message, attachmentOf(message, id), context);
-  const file = await readFile(input, { includeQuoted }, context);
+  const file = await readFile(message, input, { includeQuoted }, context);
   if (file.unreadable) throw invalid(file.unreadable, "Tell the user, who can open it in their mail program.");
   for (const note of file.notes) context.warn(note);
   if (file.imageType) {

@@ -24,20 +24,32 @@ export async function fetchFile(message: Message, attachment: Attachment, { inbo
   return { filename, contentType, ...await inbox.attachment(message, attachment) };
 }
 
-/** A file as a person would see it. */
-export function readFile(
+/** A file of a mail as a person would see it. */
+export async function readFile(
+  message: Message,
   file: FileInput,
   options: ShapeOptions,
-  { reader }: ToolContext,
+  { reader, noteShown }: ToolContext,
 ): Promise<ShownFile> {
-  return reader.file(file, options);
+  const shown = await reader.file(file, options);
+  await noteShown(message, shown.body);
+  return shown;
+}
+
+async function shape(
+  message: Message,
+  inserts: FileInput[],
+  options: ShapeOptions,
+  { reader, noteShown }: ToolContext,
+): Promise<ShapedMessage> {
+  const shaped = await reader.body({ mail: partsOf(message), attachments: message.attachments, inserts }, options);
+  await noteShown(message, shaped.body);
+  return shaped;
 }
 
 /** A mail's own text, without the parts that would have to be fetched. Enough to judge it by. */
-export function readText(message: Message, { reader }: ToolContext): Promise<ShapedMessage> {
-  return reader.body({ mail: partsOf(message), attachments: message.attachments, inserts: [] }, {
-    includeQuoted: true,
-  });
+export function readText(message: Message, context: ToolContext): Promise<ShapedMessage> {
+  return shape(message, [], { includeQuoted: true }, context);
 }
 
 /**
@@ -55,12 +67,11 @@ export async function areLabelsSuspect(message: Message): Promise<boolean> {
 
 /** A mail's body as a person would see it, with any invitation or delivery report in it. */
 export async function readBody(message: Message, options: ShapeOptions, context: ToolContext): Promise<ShapedMessage> {
-  const { reader, warn } = context;
   const inserts: FileInput[] = [];
   for (const attachment of message.attachments.filter(isInsert).slice(0, MAX_INSERTS)) {
     const file = await attempt(fetchFile(message, attachment, context));
-    if (file instanceof ToolError) warn(`The invitation or report in ${message.id} could not be fetched.`);
+    if (file instanceof ToolError) context.warn(`The invitation or report in ${message.id} could not be fetched.`);
     else inserts.push(file);
   }
-  return await reader.body({ mail: partsOf(message), attachments: message.attachments, inserts }, options);
+  return await shape(message, inserts, options, context);
 }

@@ -1,18 +1,7 @@
 import type { Message } from "../../backend/message.ts";
-import { type Address, bareAddress, parseAddresses, sameAddress } from "../../support/address.ts";
-import { attempt, invalid, ToolError } from "../../support/errors.ts";
+import { type Address, addressesIn, sameAddress } from "../../support/address.ts";
+import { invalid, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
-
-/** A service may store a display name without its quotes, and the name may hold an `@`. */
-const NAME_AND_BRACKETS = /^[^<>]*<([^<>]+)>\s*$/;
-
-/** Bare addresses only, and none where the text cannot be read: a sender's words must not reach an error message. */
-export async function addressesIn(source: string): Promise<Address[]> {
-  const parsed = await attempt(parseAddresses(source, "address"));
-  if (!(parsed instanceof ToolError)) return parsed.map(({ address }) => ({ address }));
-  const address = bareAddress(NAME_AND_BRACKETS.exec(source)?.[1] ?? "");
-  return address ? [{ address }] : [];
-}
 
 /** Where a reply goes: to Reply-To if there is one, else to From. It goes to the first, but all are checked. */
 export async function replyTargets({ replyTo, from }: Message): Promise<[Address, ...Address[]]> {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Message } from "../../backend/message.ts";
 import { cleanLabel } from "../../context/label.ts";
 import type { Concern } from "../../outbound/types.ts";
-import { type Address, parseAddress, sameAddress } from "../../support/address.ts";
+import { type Address, addressesIn, parseAddress, sameAddress } from "../../support/address.ts";
 import { invalid, type ToolError } from "../../support/errors.ts";
 import { domainOf } from "../../support/hostname.ts";
 import { defineTool } from "../define_tool.ts";
@@ -10,7 +10,7 @@ import { reference } from "../fields.ts";
 import { attachmentsInput, FileCollector } from "../send/attachments.ts";
 import { addresses, parseAll, sendInputs } from "../send/fields.ts";
 import { unreadReplyWarning } from "../../backend/automatic_mail.ts";
-import { addressesIn, distinctFrom, originalRecipients, replySender, replyTargets } from "./reply_recipients.ts";
+import { distinctFrom, originalRecipients, replySender, replyTargets } from "./reply_recipients.ts";
 import { concernsAboutSource, type Source } from "./risks.ts";
 
 const WHERE_IT_GOES = "It goes to the mail's Reply-To, which the sender chose, or else to its From: check with " +

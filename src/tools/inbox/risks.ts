@@ -36,7 +36,7 @@ async function concernsAboutFiles({ message, files }: Source, context: ToolConte
     if (file instanceof ToolError) {
       return [{ text: `The attachment ${name} could not be checked.`, remedy: "Try again." }];
     }
-    const { suspected_injection } = await readFile(file, { includeQuoted: true }, context);
+    const { suspected_injection } = await readFile(message, file, { includeQuoted: true }, context);
     if (suspected_injection) return [{ text: `The attachment ${name} is flagged suspected_injection.` }];
   }
   return [];

@@ -44,8 +44,8 @@ async function typeByName(filename: string): Promise<string> {
 /** Gathers the files of one outgoing mail, and keeps track of where they came from. */
 export class FileCollector {
   readonly files: OutgoingFile[] = [];
-  /** Those that the model did not write. */
-  readonly passedOn: OutgoingFile[] = [];
+  /** Where each one comes from that the model did not write. */
+  readonly passedOn = new Map<OutgoingFile, Message | string>();
   readonly #sources = new Map<string, Source>();
 
   constructor(private readonly context: ToolContext) {}
@@ -99,7 +99,7 @@ export class FileCollector {
     const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
     const contentType = mediaTypeOf(attachment.contentType) + parameter;
     const file = this.#add({ filename, contentType, bytes });
-    this.passedOn.push(file);
+    this.passedOn.set(file, source.message);
     return file;
   }
 
@@ -129,7 +129,7 @@ export class FileCollector {
     }
     const { size, read } = await (await import("./attach_dir.ts")).openInFolder(attachDir, path);
     this.#requireRoom(size);
-    this.passedOn.push(this.#add({ filename, contentType: await typeByName(filename), bytes: await read() }));
+    this.passedOn.set(this.#add({ filename, contentType: await typeByName(filename), bytes: await read() }), path);
   }
 
   #add(file: OutgoingFile): OutgoingFile {

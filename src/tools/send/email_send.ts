@@ -7,7 +7,7 @@ import { defineTool, type Offer, type ToolContext } from "../define_tool.ts";
 import { instantOf, recordOf, reference, textOrNumber } from "../fields.ts";
 import { attachmentsInput, FileCollector } from "./attachments.ts";
 import { addresses, parseAll, sendInputs } from "./fields.ts";
-import { describeForwarded, forwardedBody, forwardedSubject, linkPictures, withWayRoundForward } from "./forward.ts";
+import { forwardedBody, forwardedSubject, linkPictures, withWayRoundForward } from "./forward.ts";
 
 const tagPart = z.string().regex(/^[a-zA-Z0-9_-]{1,256}$/, "must be 1 to 256 letters, digits, _ or -");
 const variableName = z.string().regex(/^\w{1,50}$/, "keys are 1 to 50 letters, digits or _");
@@ -111,9 +111,7 @@ async function send(input: Input, context: ToolContext): Promise<Sent> {
   return await context.outbound.send(mail, {
     idempotencyKey,
     draft,
-    forwarded: original && describeForwarded(original),
-    // A note in HTML could switch on the original's style rules, so then the two are checked as one.
-    passedOn: { html: !input.html, files: collector.passedOn },
+    passedOn: { forward: original && { original, note: input }, files: collector.passedOn },
     assess: () => collector.concerns(),
   }).catch((error) => {
     throw original ? withWayRoundForward(error) : error;

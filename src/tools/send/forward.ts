@@ -60,11 +60,6 @@ export function forwardedSubject({ subject }: Message): string {
   return cleanLabel(subject, 245).replace(/^(?!fwd?:)/i, "Fwd: ").trimEnd();
 }
 
-/** One line that tells the person which mail is passed on. */
-export function describeForwarded(original: Message): string {
-  return `${JSON.stringify(cleanLabel(original.subject, 120))} from ${cleanLabel(original.from, 120)}`;
-}
-
 /**
  * Gives each of `files`, which are the original's attachments, the id by which its HTML shows it, and returns that
  * HTML. A service may have put the pictures themselves in place of their ids, which makes the HTML too long to send

@@ -1,4 +1,4 @@
-// The embedding example of the released docs/hosting.md, word for word.
+// The embedding example of the released docs/hosting.md, word for word but for the changelog's step for unattended mail.
 import { createHttpHandler, createLogger, defineTool, readConfig, tools } from "@postern/mcp";
 import { z } from "zod";
 
@@ -19,7 +19,10 @@ const pageOnCall = defineTool({
     }),
 });
 
-const config = readConfig({ RELOOP_BASE_URL: "https://reloop.example.com" });
+const config = readConfig({
+  RELOOP_BASE_URL: "https://reloop.example.com",
+  POSTERN_ALLOWED_RECIPIENTS: "on-call@example.com",
+});
 const logger = createLogger({ level: config.logLevel });
 
 // Or pass the handler's `fetch` to a server of your own.

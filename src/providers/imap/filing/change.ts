@@ -1,9 +1,10 @@
-import type { Before, Changed, MessageChange } from "../../../backend/inbox.ts";
+import type { Before, Changed, Clear, MessageChange } from "../../../backend/inbox.ts";
 import { attempt, hasCode, quote, ToolError, unless } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { noSuchMail, openId, parseId } from "../ids.ts";
 import { ownStatus, stateOf } from "../reading/outline.ts";
 import { askedBy, Piece, type Plan } from "./piece.ts";
+import { stakesOf } from "./stakes.ts";
 import { targetOf } from "./target.ts";
 import { type Step, trailsOf } from "./trail.ts";
 
@@ -101,11 +102,14 @@ export async function changeMails(
   change: MessageChange,
   isSelection: boolean,
   context: ImapCall,
+  clear?: Clear,
 ): Promise<Changed[]> {
   const target = await context.session.read((connection) => targetOf(connection, change), context.call.signal);
   const isTrash = target?.role === "trash";
   const staying: Plan["staying"] = !isTrash ? ["sent", "draft"] : await areAllOurs(ids, context) ? [] : ["sent"];
   const plan = { ...change, target, staying };
+  const stakes = clear && await stakesOf(ids, plan, context);
+  if (stakes) await clear(stakes);
   const repeated = new Map(
     [...isSelection ? await trailsOf(ids, context) : []].filter(([, [first]]) => first!.asked === askedBy(plan)),
   );

@@ -76,7 +76,7 @@ async function entryOf(row: Row, { folder }: Source, account: Account): Promise<
     },
     outline: trimmed(outline),
     mailed: folder.role === "sent"
-      ? await proofOfSending({ uid: row.uid, flags: row.flags ?? new Set(), mail })
+      ? await proofOfSending({ uid: row.uid, flags: row.flags ?? new Set(), mail }, row.bodyStructure)
       : undefined,
   };
 }

@@ -1,17 +1,19 @@
+import type { MessageStructureObject as Node } from "imapflow";
 import type { Email } from "postal-mime";
+import { isButtonPress } from "../../../backend/automatic_mail.ts";
 import { type Headed, provenAddresses, valuesOf } from "../headers.ts";
 
 const RECIPIENT_HEADERS = ["to", "cc", "bcc"];
 /** Only a server that takes mail in for a mailbox writes these. */
 const DELIVERY_HEADERS = ["delivered-to", "x-original-to", "envelope-to", "received-spf"];
-const AUTO_REPLY_HEADERS = ["x-autoreply", "x-autorespond"];
+const AUTO_REPLY_HEADERS = ["x-autoreply", "x-autorespond", "x-apple-unsubscribe"];
 
 /** The headers that {@linkcode proofOfSending} goes by. */
 export const PROOF_HEADERS = [
   ...RECIPIENT_HEADERS,
   ...DELIVERY_HEADERS,
   ...AUTO_REPLY_HEADERS,
-  ...["from", "received", "authentication-results", "auto-submitted", "content-type"],
+  ...["from", "received", "authentication-results", "auto-submitted", "content-type", "subject"],
 ];
 
 /** How a server records mail from someone who has logged in: the A of RFC 3848, or its own web client. */
@@ -40,11 +42,20 @@ function isAutomatic(mail: Email): boolean {
     valuesOf(mail, ...AUTO_REPLY_HEADERS).length > 0;
 }
 
+/** Whether a part answers an invitation, whatever the language of the subject. */
+function holdsInvitationAnswer({ type, parameters, childNodes = [] }: Node): boolean {
+  if (type.startsWith("multipart/")) return childNodes.some(holdsInvitationAnswer);
+  return /calendar|ics/.test(type) && /^(?:reply|counter|refresh)$/i.test(parameters?.method ?? "");
+}
+
 /** Who wrote to whom, if this mail in Sent really left the account. Whether the authors are its own is a setting. */
 export async function proofOfSending(
   { mail, flags }: Headed,
+  structure: Node | undefined,
 ): Promise<{ authors: string[]; recipients: string[] } | undefined> {
   if (flags.has("\\Draft") || cameFromOutside(mail) || isAutomatic(mail)) return undefined;
   const authors = await provenAddresses(mail, "from");
-  return authors.length > 0 ? { authors, recipients: await provenAddresses(mail, ...RECIPIENT_HEADERS) } : undefined;
+  if (authors.length === 0 || (structure && holdsInvitationAnswer(structure))) return undefined;
+  const recipients = await provenAddresses(mail, ...RECIPIENT_HEADERS);
+  return { authors, recipients: recipients.filter((address) => !isButtonPress(mail.subject ?? "", address)) };
 }

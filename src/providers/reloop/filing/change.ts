@@ -1,5 +1,5 @@
 import { Skipped } from "../../../backend/batch.ts";
-import type { Before, Changed, MessageChange, MessageFlags } from "../../../backend/inbox.ts";
+import type { Before, Changed, Clear, MessageChange, MessageFlags } from "../../../backend/inbox.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { attempt, invalid, ToolError } from "../../../support/errors.ts";
 import { timeOf } from "../reading/cursor.ts";
@@ -7,6 +7,7 @@ import { noSuchFolder, THREAD_FOLDERS } from "../reading/folders.ts";
 import { fetchFlags, type Flags } from "../reading/lookups.ts";
 import type { Requester } from "../request.ts";
 import { warnOfFiled, warnOfMarked, warnOfUnchecked } from "./side_effects.ts";
+import { stakesOf, unreadLeftBehind } from "./removal.ts";
 import { Survey } from "./survey.ts";
 import { changeThreads, discard, type Failures, failuresOf, setFlags } from "./writes.ts";
 
@@ -39,34 +40,50 @@ const HAS_NEWER_MAIL = new ToolError({
 class Change {
   /** How each mail was before, in what the change alters. */
   readonly before = new Map<string, Before>();
-  readonly #survey: Survey;
+  readonly survey: Survey;
+  readonly #spared: Failures = new Map();
 
-  constructor(private readonly request: Requester, private readonly call: Call, private ids: string[]) {
-    this.#survey = new Survey(request, ids.filter(isReceived));
+  constructor(private readonly request: Requester, private readonly call: Call, public ids: string[]) {
+    this.survey = new Survey(request, ids.filter(isReceived));
   }
 
-  async apply(flags: MessageFlags, folder: string | undefined, chosenAt: number): Promise<Failures> {
+  /** Finds out what the change would touch, and takes out the mails that must stay. It changes nothing. */
+  async prepare({ read }: MessageFlags, folder: string | undefined, chosenAt: number): Promise<void> {
+    if (read === undefined && !folder) return;
+    await this.survey.explore();
+    this.#spare(this.#withMailAfter(chosenAt));
+  }
+
+  /** Takes out the mails whose thread would take unread mail along to the trash. */
+  spareUnread(): void {
+    this.#spare(unreadLeftBehind(this.survey, this.ids));
+  }
+
+  async apply(flags: MessageFlags, folder: string | undefined): Promise<Failures> {
     const { read } = flags;
     if (read === undefined && !folder) {
       const current = await fetchFlags(this.request, this.ids);
       for (const [id, mail] of current) this.#noteBefore(id, mail, flags);
       return this.#flag(flags, false, current);
     }
-    await this.#survey.explore();
-    const spared = this.#sparingMailAfter(chosenAt);
     this.#noteAllBefore({ ...flags, spam: flags.spam ?? (folder === "inbox" ? false : undefined) }, folder);
     if (read !== undefined) await this.#flagThreads(read);
     const failures = await this.#flag(flags, folder === "inbox");
-    await attempt(this.#survey.catchUp());
-    if (read !== undefined) await warnOfMarked(this.request, this.call, this.#survey, this.ids, read);
+    await attempt(this.survey.catchUp());
+    if (read !== undefined) await warnOfMarked(this.request, this.call, this.survey, this.ids, read);
     if (folder) await this.#file(folder, failures);
-    warnOfUnchecked(this.call, this.#survey, this.ids.filter((id) => !failures.has(id)));
-    return new Map([...failures, ...spared]);
+    warnOfUnchecked(this.call, this.survey, this.ids.filter((id) => !failures.has(id)));
+    return new Map([...failures, ...this.#spared]);
   }
 
-  /** Takes the mails out whose thread has, or may have, mail that is later than their choosing. */
-  #sparingMailAfter(chosenAt: number): Failures {
-    const survey = this.#survey;
+  #spare(failures: Failures): void {
+    for (const failure of failures) this.#spared.set(...failure);
+    this.ids = this.ids.filter((id) => !failures.has(id));
+  }
+
+  /** The mails whose thread has, or may have, mail that is later than their choosing. */
+  #withMailAfter(chosenAt: number): Failures {
+    const survey = this.survey;
     const later = new Set(
       survey.othersSharing(this.ids, "threadId").filter((mail) => timeOf(mail) > chosenAt).map(({ threadId }) =>
         threadId
@@ -77,12 +94,11 @@ class Change {
       if (later.has(survey.mails.get(id)?.threadId)) spared.set(id, HAS_NEWER_MAIL);
       else if (chosenAt < Infinity && !survey.isSure(id)) spared.set(id, survey.failures.get(id) ?? HAS_NEWER_MAIL);
     }
-    this.ids = this.ids.filter((id) => !spared.has(id));
     return spared;
   }
 
   #noteAllBefore(flags: MessageFlags, folder: string | undefined): void {
-    const survey = this.#survey;
+    const survey = this.survey;
     const withUnread = new Set(
       [...survey.mails.values()].filter(({ unread }) => unread).map(({ threadId }) => threadId),
     );
@@ -108,13 +124,13 @@ class Change {
   }
 
   #threadsOf(ids: string[]): string[] {
-    return [...new Set(ids.flatMap((id) => this.#survey.mails.get(id)?.threadId ?? []))];
+    return [...new Set(ids.flatMap((id) => this.survey.mails.get(id)?.threadId ?? []))];
   }
 
   /** Older installs keep a thread's own flag apart from its mails'. It is read once all its received mail is. */
   async #flagThreads(read: boolean): Promise<void> {
-    const unread = this.#survey.othersSharing(this.ids, "threadId").filter((mail) => mail.unread);
-    const threadIds = this.#threadsOf(this.ids.filter((id) => !read || this.#survey.isSure(id)))
+    const unread = this.survey.othersSharing(this.ids, "threadId").filter((mail) => mail.unread);
+    const threadIds = this.#threadsOf(this.ids.filter((id) => !read || this.survey.isSure(id)))
       .filter((threadId) => !read || !unread.some((mail) => mail.threadId === threadId));
     const { size } = await changeThreads(this.request, this.call, threadIds, read ? "read" : "unread");
     if (size > 0) this.call.warn(`For ${size} of these threads the thread's own read flag could not be updated.`);
@@ -137,13 +153,13 @@ class Change {
     const unfiled = await changeThreads(this.request, this.call, this.#threadsOf(ids), action);
     const threadless = invalid("Reloop files only threads, and has none for this mail.", "Mark it as read instead.");
     for (const id of ids) {
-      const threadId = this.#survey.mails.get(id)?.threadId;
+      const threadId = this.survey.mails.get(id)?.threadId;
       const failure = threadId
         ? unfiled.get(threadId)
-        : this.#survey.failures.get(id) ?? (folder === "inbox" ? undefined : threadless);
+        : this.survey.failures.get(id) ?? (folder === "inbox" ? undefined : threadless);
       if (failure) failures.set(id, failure);
     }
-    warnOfFiled(this.call, this.#survey, ids.filter((id) => !failures.has(id)), folder);
+    warnOfFiled(this.call, this.survey, ids.filter((id) => !failures.has(id)), folder);
   }
 }
 
@@ -153,9 +169,9 @@ export async function changeMails(
   call: Call,
   ids: string[],
   { moveTo, ...flags }: MessageChange,
-  chosenAt: number = Infinity,
+  { chosenAt = Infinity, clear, isUndo }: { chosenAt?: number; clear?: Clear; isUndo?: boolean },
 ): Promise<Changed[]> {
-  if (moveTo === "spam") return changeMails(request, call, ids, { ...flags, spam: true }, chosenAt);
+  if (moveTo === "spam") return changeMails(request, call, ids, { ...flags, spam: true }, { chosenAt, clear });
   if (moveTo !== undefined && !THREAD_FOLDERS.has(moveTo)) throw noSuchFolder(moveTo, "inbox, archive, trash or spam");
   const distinct = [...new Set(ids)];
   // Among received mail, sent mail is part of a conversation. It has no flags, and is filed only with its thread.
@@ -166,9 +182,13 @@ export async function changeMails(
     throw invalid("Only received mail can be filed on Reloop.", "Give the id of a received mail of that thread.");
   };
   const change = new Change(request, call, distinct.filter((id) => !ours.has(id) && !staying.has(id)));
+  await change.prepare(flags, moveTo, chosenAt);
+  if (moveTo === "trash" && !isUndo) change.spareUnread();
+  if (moveTo === "trash") await clear?.(stakesOf(request, "trash", change.ids, [...ours], change.survey));
+  else if (flags.spam) await clear?.(stakesOf(request, "spam", change.ids, [], change.survey));
   const failures = new Map([
     ...await failuresOf([...ours], moveOurs, call),
-    ...await change.apply(flags, moveTo, chosenAt),
+    ...await change.apply(flags, moveTo),
   ]);
   return ids.map((id) =>
     staying.has(id) ? { id, outcome: "skipped" } : outcomeOf(id, failures.get(id), change.before.get(id))

@@ -11,6 +11,7 @@ export interface Known {
   threadId?: string;
   /** The Message-ID that it answers. Older installs share the read flag among all mail that answers the same one. */
   parent?: string;
+  from?: string;
   unread: boolean;
   starred?: boolean;
   spam?: boolean;
@@ -85,8 +86,8 @@ export class Survey {
       .filter((mail) => !asked.has(mail.id) && links.some((link) => shared.has(mail[link] ?? "")));
   }
 
-  #note({ id, threadId, parent, unread, starred, spam, at }: Known): void {
-    if (!this.mails.has(id)) this.mails.set(id, { id, threadId, parent, unread, starred, spam, at });
+  #note({ id, threadId, parent, from, unread, starred, spam, at }: Known): void {
+    if (!this.mails.has(id)) this.mails.set(id, { id, threadId, parent, from, unread, starred, spam, at });
   }
 
   async #readList(): Promise<void> {

@@ -1,3 +1,4 @@
+import { isButtonPress } from "../../../backend/automatic_mail.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { isOut, type Logged, type SentLog } from "./log.ts";
 
@@ -14,7 +15,11 @@ export async function mailedBefore(log: SentLog, from: string, addresses: string
   const unknown = new Set(addresses);
   function learn(mails: Logged[], ...fields: ("to" | "cc" | "bcc")[]): void {
     const real = mails.filter((mail) => mail.from === sender && isOut(mail) && !mail.isAutomatic);
-    for (const address of real.flatMap((mail) => fields.flatMap((field) => mail[field]))) unknown.delete(address ?? "");
+    for (const { subject = "", ...mail } of real) {
+      for (const address of fields.flatMap((field) => mail[field])) {
+        if (address && !isButtonPress(subject, address)) unknown.delete(address);
+      }
+    }
   }
 
   const page = await attempt(log.list({ search: sender, limit: NEWEST_LOGS }));

@@ -32,7 +32,7 @@ export async function withOriginCheck(
   }
   const response = request.method === "OPTIONS" ? preflight(request) : await serve().catch(answerError);
   response.headers.set("access-control-allow-origin", origin);
-  response.headers.set("access-control-expose-headers", "www-authenticate, retry-after");
+  response.headers.set("access-control-expose-headers", "www-authenticate, retry-after, mcp-session-id");
   response.headers.append("vary", "origin");
   return response;
 }

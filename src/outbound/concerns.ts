@@ -1,0 +1,60 @@
+import type { Message } from "../backend/message.ts";
+import type { OutgoingMail, Sender } from "../backend/sending.ts";
+import { sameAddress } from "../support/address.ts";
+import { concernsAboutHeaders } from "./headers.ts";
+import type { PassingOn } from "./passing_on.ts";
+import { includes, type Policy } from "./policy.ts";
+import { concernsAboutRemoteContent } from "./remote_content.ts";
+import type { SeenSecrets } from "./seen_secrets.ts";
+import { concernsAboutStrangers, unnamedIn } from "./strangers.ts";
+import type { Concern, PassedOn, SendOptions } from "./types.ts";
+
+/** For a mail that is all the model's own words. */
+export const NOTHING_PASSED_ON: PassedOn = { files: new Map() };
+
+/** What is remembered of a caller's earlier calls. */
+export interface Memory {
+  passingOn: PassingOn;
+  seenSecrets: SeenSecrets;
+}
+
+/** Tells the stored mail that the sender of `mail` wrote, or may have written. */
+export function ownMailTest({ from }: OutgoingMail, { own }: Sender): (source: Message) => boolean {
+  return (source) => source.sent || [from, ...own].some(({ address }) => sameAddress(address, source.from));
+}
+
+/** The ways in which a mail could reach a server or a person that it does not name. */
+export async function concernsAboutSideChannels(
+  mail: OutgoingMail,
+  { passedOn = NOTHING_PASSED_ON }: SendOptions,
+): Promise<Concern[]> {
+  return [...await concernsAboutRemoteContent(mail, passedOn), ...concernsAboutHeaders(mail)];
+}
+
+/** Why the person must be asked about this mail, with strangers first. Empty when it may leave without asking. */
+export async function reasonsToAsk(
+  mail: OutgoingMail,
+  options: SendOptions,
+  { caller, sender }: { caller: string; sender: Sender },
+  policy: Policy,
+  { passingOn, seenSecrets }: Memory,
+): Promise<Concern[]> {
+  if (policy.confirm === "never") return [];
+  const { mayAlsoReach = [], passedOn = NOTHING_PASSED_ON } = options;
+  const unnamed = unnamedIn(mail, mayAlsoReach, sender.own, policy.allowedRecipients);
+  // An allowlist already keeps a risky mail among those whom the operator named.
+  const minds = !policy.allowedRecipients || policy.confirm === "always";
+  // This comes first, since it reads the mail that is passed on, which may turn out to hold a fresh secret.
+  const risks = minds ? await options.assess?.() ?? [] : [];
+  if (!includes(policy, "strangers")) return risks;
+  const concerns = [
+    ...await concernsAboutStrangers(mail, unnamed, sender),
+    ...seenSecrets.concerns(caller, unnamed),
+    ...await passingOn.concerns(caller, passedOn, unnamed, ownMailTest(mail, sender)),
+    ...await concernsAboutSideChannels(mail, options),
+    ...risks,
+  ];
+  if (policy.confirm === "strangers") return concerns;
+  // The next mail asks again, so a yes allows nothing more and no remedy avoids the question.
+  return [...concerns.map(({ text, barsDraft }) => ({ text, barsDraft })), { text: "POSTERN_CONFIRM is always." }];
+}

@@ -1,0 +1,39 @@
+import type { Found, MessageQuery } from "../../backend/finding.ts";
+import type { Message } from "../../backend/message.ts";
+import { FRESH_MS, isFresh } from "../../outbound/seen_secrets.ts";
+import type { ToolContext } from "../define_tool.ts";
+import { readText } from "./reading.ts";
+
+/** Far more than one search matches in an hour's mail. */
+const MOST_JUDGED = 100;
+
+/** The fresh mail that a search matched, on any of its pages. */
+async function freshHits(query: MessageQuery, found: Found, { inbox }: ToolContext): Promise<Message[]> {
+  const { rows, senders, matched } = found;
+  if (matched?.count === 0) return [];
+  const isFromTop = !query.cursor && !query.offset;
+  const mayBeMore = senders
+    ? senders.page.length < senders.count || senders.page.some(({ latest }) => isFresh(latest))
+    : rows.length >= query.limit && rows.length !== matched?.count && isFresh(rows.at(-1)!);
+  if (isFromTop && !mayBeMore) return rows.filter(isFresh);
+  const since = Math.max(query.since ?? 0, Date.now() - FRESH_MS);
+  return (await inbox.find({ ...query, since, cursor: undefined, offset: 0, purpose: "list", limit: MOST_JUDGED }))
+    .rows;
+}
+
+/**
+ * Tells the gate of the mail that a list gave away without its body. A subject can hold a code, and whether a search
+ * matches can spell one out digit by digit.
+ */
+export async function noteListed(
+  query: MessageQuery,
+  found: Found,
+  shown: { id: string; body?: string }[],
+  context: ToolContext,
+): Promise<void> {
+  const hasBody = new Map(shown.map(({ id, body }) => [id, body !== undefined]));
+  for (const row of found.rows) if (hasBody.get(row.id) === false) await context.noteShown(row);
+  if (!query.search) return;
+  const unread = (await freshHits(query, found, context)).filter(({ id }) => !hasBody.get(id));
+  if (unread.length > 0) { for (const message of await context.inbox.load(unread)) await readText(message, context); }
+}
