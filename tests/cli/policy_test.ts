@@ -22,10 +22,10 @@ Deno.test("the policy is one sentence", () => {
     [{ POSTERN_DRAFTS_ONLY: "1" }, "Postern sends nothing, and saves drafts to anyone."],
     [
       { POSTERN_CONFIRM: "Strangers", POSTERN_MAX_SENDS_PER_HOUR: "5" },
-      "Postern sends mail to anyone, 5 an hour at most, asking the person before mail to a stranger or remote content or a risky reply or forward.",
+      "Postern sends mail to anyone, 5 an hour at most, asking the person before mail to a stranger or passing mail on or remote content or a risky reply or forward.",
     ],
     [
-      { POSTERN_ALLOWED_RECIPIENTS: "example.com" },
+      { POSTERN_ALLOWED_RECIPIENTS: "example.com", POSTERN_TOOLSETS: "send" },
       "Postern sends mail only to example.com, with no hourly limit, without asking the person.",
     ],
   ];
