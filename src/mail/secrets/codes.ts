@@ -1,40 +1,89 @@
+import type { Word } from "./dictionary.ts";
+import { type Candidate, candidatesIn } from "./numbers.ts";
 import type { Passage } from "./passage.ts";
 import { Meaning } from "./words/meaning.ts";
 
-const { account, caution, code, confirm, oneTime, otherCode, password, reset, signIn, verify } = Meaning;
+const { caution, code, confirm, expiry, minutes, oneTime, otherNumber, otherTopic, password, reset, signIn, verify } =
+  Meaning;
+const OTHER = otherNumber | otherTopic;
+const PURPOSE = verify | signIn | oneTime | reset;
+/** A mail this short that sets six digits on a line of their own is about them, in whatever language. */
+const SHORT_MAIL = 600;
 
-const SHAPES = [
-  String.raw`\d(?:[ |\n]{1,5}\d){3,7}`,
-  String.raw`\d{3,4}[ -]\d{3,4}`,
-  String.raw`[A-Za-z0-9]{3,6}(?:-[A-Za-z0-9]{3,6}){1,3}`,
-  String.raw`(?:[A-Z]{1,3}-)?[A-Za-z0-9]{4,12}`,
-];
-const CANDIDATE = new RegExp(
-  String.raw`(?<![\w@#/+$€£¥₹=&%-]|\w\.|\d[,: ]|\) )(?:${SHAPES.join("|")})(?![\w@/%€$-]|\.\w|[,: ]\d{3})`,
-  "g",
-);
-
-function looksLikeCode(text: string): boolean {
-  if (/^(?:19|20)\d\d(?:[ -]\d{4})?$/.test(text)) return false;
-  return /\d.*\d/s.test(text) || /^[A-Z0-9]{3,}-[A-Z0-9-]+$|^(?=.*\d)[A-Z0-9]{5,}$/.test(text);
+/** What a mail says as a whole. */
+interface Setting {
+  /** It speaks of a "verification code" or the like. */
+  namesSecret: boolean;
+  /** It says what services say of a secret: that it lasts minutes, or is not to be shared. */
+  warns: boolean;
+  says: (meaning: number) => boolean;
 }
 
+/** Whether a word for a code or a password names a secret. The nearest word that tells decides. */
+function namesSecret(passage: Passage, word: Word): boolean {
+  if (!(word.meaning & code)) return (passage.around(word, 12) & oneTime) !== 0;
+  for (const reach of [3, 10, 20, 45]) {
+    const around = passage.around(word, reach);
+    if (around & PURPOSE) return true;
+    if (around & OTHER) return false;
+  }
+  return false;
+}
+
+/** Whether the nearest label in front calls it something else, as in "order no. 123456" and "code postal : 75011". */
+function hasOtherLabel(passage: Passage, { start }: Candidate): boolean {
+  for (let at = start - 1; at >= Math.max(0, start - 24); at--) {
+    const meaning = passage.between(at, at + 1);
+    if (/\d/.test(passage.text[at]!) || meaning & (code | PURPOSE)) return false;
+    if (!(meaning & OTHER)) continue;
+    // In "your sign-in code for this phone: 123456", the label is the whole phrase.
+    const sentence = passage.sentence({ start: at, end: at }, 50);
+    const earlier = passage.between(sentence.start, at);
+    return !(earlier & code && earlier & PURPOSE && /:|\bis\b/.test(passage.text.slice(at, start)));
+  }
+  return false;
+}
+
+function isSecret(passage: Passage, candidate: Candidate, setting: Setting, secretNames: Uint8Array): boolean {
+  const { isAlone, isGiven, isTypical } = candidate;
+  const { says, warns } = setting;
+  if (hasOtherLabel(passage, candidate)) return false;
+  const isNamedWithin = (reach: number): boolean => {
+    const { start, end } = passage.sentence(candidate, reach);
+    return secretNames.subarray(start, end).includes(1);
+  };
+  if (isNamedWithin(isTypical ? 100 : isGiven ? 60 : 12)) return true;
+
+  const near = passage.around(candidate, 40);
+  if (near & OTHER && !(warns && isTypical && near & confirm)) return false;
+  const isShort = passage.text.length < SHORT_MAIL;
+  const isPointedAt = isAlone || (near & code) !== 0 && (isGiven || isTypical);
+  if (setting.namesSecret && isPointedAt && (isTypical || isShort || warns)) return true;
+  if (setting.namesSecret && isTypical && isGiven && (warns || isShort)) return true;
+  if (warns && isPointedAt && says(PURPOSE | confirm) && (isTypical || says(code) && !says(otherTopic))) return true;
+  if (says(otherTopic)) return false;
+  if (isTypical) return isPointedAt && (isShort || says(code) && says(PURPOSE | confirm) && says(expiry));
+  return isPointedAt && isShort && (passage.around(candidate, 60) & code) !== 0 && says(verify | confirm | signIn);
+}
+
+/** Whether the mail gives a code that signs in, proves who one is or confirms a payment. */
 export function holdsCode(subject: Passage, body: Passage): boolean {
-  const parts = [subject, body];
-  const says = (meaning: number): boolean => parts.some((part) => part.says(meaning));
-  if (!says(code | password)) return false;
-  const isNamed = parts.some((part) =>
-    part.pairs(code, verify | signIn | oneTime | reset, 40).length + part.pairs(password, oneTime, 20).length > 0
-  );
-  if (!isNamed && !(says(code) && says(verify | signIn | confirm | account) && says(caution))) return false;
-  return parts.some((part) =>
-    [...part.text.matchAll(CANDIDATE)].some(({ 0: text, index }) => {
-      if (!looksLikeCode(text)) return false;
-      const end = index + text.length;
-      if (part.between(index - 20, index) & otherCode) return false;
-      const isAlone = /(?:^|\n)[ |]*$/.test(part.text.slice(Math.max(0, index - 4), index)) &&
-        /^[ |]*(?:\n|$)/.test(part.text.slice(end, end + 4));
-      return isAlone || ((part.toward(-1, index, 70) | part.toward(1, end, 50)) & (code | oneTime)) !== 0;
-    })
-  );
+  const parts = [subject, body].map((passage) => ({
+    passage,
+    names: passage.words(code | password).filter((word) => namesSecret(passage, word)),
+  }));
+  const says = (meaning: number): boolean => subject.says(meaning) || body.says(meaning);
+  const setting: Setting = {
+    namesSecret: parts.some(({ names }) => names.length > 0),
+    warns: says(caution) || body.pairs(minutes, expiry | code, 50).length > 0,
+    says,
+  };
+  return parts.some(({ passage, names }) => {
+    const secretNames = new Uint8Array(passage.text.length);
+    for (const { start, end } of names) secretNames.fill(1, start, end);
+    // A subject is always one line, so standing alone says nothing there.
+    return candidatesIn(passage).some((candidate) =>
+      isSecret(passage, { ...candidate, isAlone: candidate.isAlone && passage === body }, setting, secretNames)
+    );
+  });
 }

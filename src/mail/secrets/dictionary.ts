@@ -5,6 +5,16 @@ import { GERMANIC } from "./words/germanic.ts";
 import { Meaning } from "./words/meaning.ts";
 import { ROMANCE } from "./words/romance.ts";
 
+/** From a first position to just past the last. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Word extends Span {
+  meaning: number;
+}
+
 /** The entries as a tree of letters, so that their number does not add to the time for a text. */
 interface Node {
   next: Map<number, Node>;
@@ -46,11 +56,11 @@ function isLetter(text: string, at: number): boolean {
 
 let dictionary: Node | undefined;
 
-/** For each position of a folded text, the meanings of the known word that covers it. */
-export function meaningsIn(folded: string): Uint16Array {
+/** The known words of a folded text, in order. */
+export function wordsIn(folded: string): Word[] {
   dictionary ??= build();
   const text = folded.toLowerCase();
-  const meanings = new Uint16Array(text.length);
+  const words: Word[] = [];
   for (let start = 0; start < text.length; start++) {
     let found = 0;
     let foundEnd = start;
@@ -63,8 +73,8 @@ export function meaningsIn(folded: string): Uint16Array {
       }
     }
     if (found === 0) continue;
-    meanings.fill(found, start, foundEnd);
+    words.push({ meaning: found, start, end: foundEnd });
     start = foundEnd - 1;
   }
-  return meanings;
+  return words;
 }

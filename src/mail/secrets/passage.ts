@@ -1,19 +1,25 @@
-import { meaningsIn } from "./dictionary.ts";
+import { type Span, type Word, wordsIn } from "./dictionary.ts";
 import { fold } from "./fold.ts";
 
 /** Stands where a URL stood, so that its letters are not read as words, nor its length as distance. */
-export const LINK_MARK = "\ufffc";
-const URL_IN_TEXT = /\b(?:https?:\/\/)[^\s<>"()[\]|`]+|\ufffc/gi;
-/** Emphasis, escapes and indentation, which stand between a code and its label. */
-const MARKUP = /\*\*|[`\\]|^[>#\t ]+/gm;
-const SENTENCE_END = /[.!?。؟।](?:\s|$)|。|\n\n/y;
+const LINK_MARK = "\ufffc";
+const URL_IN_TEXT = /https?:\/\/[^\s<>"()[\]|`]+|\ufffc/gi;
+/** Emphasis, escapes, indentation and the rule of a table, which stand between a code and its label. */
+const MARKUP = /\*\*|[`\\]|^[-:|\t ]+$|^[>#\t ]+/gm;
+
+function endsSentence(text: string, at: number): boolean {
+  const mark = text[at]!;
+  if (mark === "\n") return text[at + 1] === "\n" && text[at - 1] !== ":";
+  return mark === "。" || ".!?؟।".includes(mark) && (text[at + 1] === " " || text[at + 1] === "\n");
+}
 
 /** A subject or a body, with the meanings of its words. Each question about a place looks a bounded distance. */
 export class Passage {
   readonly text: string;
   readonly links: { url: string; at: number }[] = [];
+  readonly #words: Word[];
   readonly #meanings: Uint16Array;
-  readonly #all: number;
+  #all = 0;
 
   constructor(source: string) {
     const urls: string[] = [];
@@ -21,8 +27,12 @@ export class Passage {
     this.text = fold(marked).replace(MARKUP, "").replace(/[\t ]{2,}|\t/g, " ").replace(/\n{3,}/g, "\n\n");
     let at = -1;
     for (const url of urls) this.links.push({ url, at: at = this.text.indexOf(LINK_MARK, at + 1) });
-    this.#meanings = meaningsIn(this.text);
-    this.#all = this.between(0, this.text.length);
+    this.#words = wordsIn(this.text);
+    this.#meanings = new Uint16Array(this.text.length);
+    for (const { meaning, start, end } of this.#words) {
+      this.#meanings.fill(meaning, start, end);
+      this.#all |= meaning;
+    }
   }
 
   /** Whether any of the meanings is anywhere in the text. */
@@ -30,36 +40,38 @@ export class Passage {
     return (this.#all & meaning) !== 0;
   }
 
+  words(meaning: number): Word[] {
+    return this.#words.filter((word) => word.meaning & meaning);
+  }
+
   /** All meanings from one position up to another. */
   between(from: number, to: number): number {
     let found = 0;
-    for (let at = Math.max(0, from); at < Math.min(to, this.#meanings.length); at++) found |= this.#meanings[at]!;
+    for (let at = Math.max(0, from); at < Math.min(to, this.text.length); at++) found |= this.#meanings[at]!;
     return found;
   }
 
-  /** The meanings within `reach` of a position, going one way and staying in its sentence. */
-  toward(step: 1 | -1, from: number, reach: number): number {
-    let found = 0;
-    for (let at = from; Math.abs(at - from) < reach && at >= 0 && at < this.text.length; at += step) {
-      SENTENCE_END.lastIndex = at;
-      if (SENTENCE_END.test(this.text)) break;
-      found |= this.#meanings[at]!;
-    }
-    return found;
+  /** The part of its sentence that lies within `reach` of a span. */
+  sentence(span: Span, reach: number): Span {
+    let { start, end } = span;
+    while (start > Math.max(0, span.start - reach) && !endsSentence(this.text, start - 1)) start--;
+    while (end < Math.min(this.text.length, span.end + reach) && !endsSentence(this.text, end)) end++;
+    return { start, end };
   }
 
-  /** Where a word of one meaning has a word of another within `reach` in its sentence, and none that means `unless`. */
-  pairs(one: number, other: number, reach: number, unless = 0): number[] {
-    const places: number[] = [];
-    if (!this.says(one) || !this.says(other)) return places;
-    for (let start = 0; start < this.text.length; start++) {
-      if (!(this.#meanings[start]! & one)) continue;
-      let end = start;
-      while (end - start < reach && this.#meanings[end + 1] === this.#meanings[start]) end++;
-      const around = this.toward(-1, start, reach) | this.toward(1, end, reach);
-      if (around & other && !(around & unless)) places.push(start);
-      start = end;
-    }
-    return places;
+  /** The meanings within `reach` of a span in its sentence, its own included. */
+  around(span: Span, reach: number): number {
+    const { start, end } = this.sentence(span, reach);
+    return this.between(start, end);
+  }
+
+  /** The words of one meaning that have another within `reach` in their sentence. */
+  pairs(one: number, other: number, reach: number): Word[] {
+    return this.says(other) ? this.words(one).filter((word) => this.around(word, reach) & other) : [];
+  }
+
+  /** The text just before a position. */
+  before(at: number, length: number): string {
+    return this.text.slice(Math.max(0, at - length), at);
   }
 }

@@ -2,7 +2,6 @@ import type { Vocabulary } from "./meaning.ts";
 
 const arabic: Vocabulary = {
   code: "رمز*, كود*",
-  otherCode: "رقم الطلب, حجز*, خصم, فاتورة, تتبع, شحنة, الرمز البريدي, اجتماع, هاتف",
   signIn: "دخول*, ولوج",
   verify: "تحقق, مصادقة, توثيق, أمان, هويت*",
   confirm: "تأكيد, تفعيل, وصول",
@@ -12,13 +11,16 @@ const arabic: Vocabulary = {
   choose: "جديدة, تغيير, تعيين",
   done: "تم تغيير, تم تحديث, بنجاح",
   link: "رابط*",
-  caution: "صلاحي*, صالح*, تجاهل*, لا تشارك*, لم تطلب",
   account: "حساب*",
+  expiry: "صلاحي*, صالح*",
+  minutes: "دقيقة, دقائق",
+  caution: "تجاهل*, لا تشارك*, لم تطلب",
+  otherTopic: "رقم الطلب, حجز*, خصم, تتبع, شحنة, اجتماع",
+  otherNumber: "فاتورة, الرمز البريدي, هاتف",
 };
 
 const persian: Vocabulary = {
   code: "کد, کدی",
-  otherCode: "سفارش*, تخفیف, کد پستی, پیگیری, رهگیری, رزرو, فاکتور",
   signIn: "ورود, وارد شوید, وارد شدن",
   verify: "تایید, احراز, امنیتی, اعتبارسنجی, راستی آزمایی, دو مرحله*",
   confirm: "فعال سازی, فعالسازی, دسترسی",
@@ -28,12 +30,15 @@ const persian: Vocabulary = {
   choose: "جدید, تغییر",
   done: "تغییر کرد*, تغییر یافت*, موفقیت",
   link: "لینک*, پیوند*, دکمه",
-  caution: "منقضی, معتبر, اعتبار, نادیده",
+  expiry: "منقضی, معتبر, اعتبار",
+  minutes: "دقیقه",
+  caution: "نادیده",
+  otherTopic: "سفارش*, تخفیف, پیگیری, رهگیری, رزرو",
+  otherNumber: "کد پستی, فاکتور",
 };
 
 const hebrew: Vocabulary = {
   code: "קוד",
-  otherCode: "הזמנה, הנחה, קופון, מיקוד, מעקב, חשבונית, פגישה, שגיאה",
   signIn: "כניסה, התחבר*, היכנס",
   verify: "אימות, לאמת, אבטחה, זהות*",
   confirm: "אישור, לאשר, גישה, הפעלה",
@@ -43,13 +48,16 @@ const hebrew: Vocabulary = {
   choose: "חדשה, שינוי, לשנות, החלפת, להחליף",
   done: "שונתה, עודכנה, הוחלפה, בהצלחה",
   link: "קישור, כפתור",
-  caution: "תוקף, תוקפו, תקף, יפוג, התעלם, התעלמו, אל תשתף, אל תשתפו",
   account: "חשבון, חשבונך",
+  expiry: "תוקף, תוקפו, תקף, יפוג",
+  minutes: "דקות",
+  caution: "התעלם, התעלמו, אל תשתף, אל תשתפו",
+  otherTopic: "הזמנה, הנחה, קופון, מעקב, פגישה",
+  otherNumber: "מיקוד, חשבונית, שגיאה",
 };
 
 const hindi: Vocabulary = {
   code: "कोड, ओटीपी",
-  otherCode: "ऑर्डर, बुकिंग, छूट, कूपन, प्रोमो, पिन कोड, ट्रैकिंग, मीटिंग",
   signIn: "साइन इन, साइन-इन, लॉग इन, लॉगिन, लॉग-इन",
   verify: "सत्याप*, प्रमाणी*, सुरक्षा, वेरिफ*, पहचान, ओटीपी, पुष्टि*",
   oneTime: "वन-टाइम, वन टाइम, एक बार, अस्थायी, अस्थाई",
@@ -58,32 +66,36 @@ const hindi: Vocabulary = {
   choose: "नया, बदलने, बदलें",
   done: "बदल दिया, बदला गया, सफलतापूर्वक",
   link: "लिंक, बटन",
-  caution: "समाप्त, मान्य, वैध, अनदेखा, नज़रअंदाज़, साझा न, शेयर न",
   account: "खाता, खाते",
+  expiry: "समाप्त, मान्य, वैध",
+  minutes: "मिनट*",
+  caution: "अनदेखा, नज़रअंदाज़, साझा न, शेयर न",
+  otherTopic: "ऑर्डर, बुकिंग, छूट, कूपन, प्रोमो, ट्रैकिंग, मीटिंग",
+  otherNumber: "पिन कोड",
 };
 
 /** Indonesian and Malay. */
 const indonesian: Vocabulary = {
-  otherCode: "pesanan, pemesanan, diskon, kode pos, resi, tagihan, rapat",
   signIn: "masuk",
   verify: "autentikasi, otentikasi, keamanan, keselamatan, pengesahan, identitas",
   confirm: "konfirmasi, mengonfirmasi, akses, memverifikasi",
   oneTime: "sekali pakai, satu kali, sementara",
   password: "sandi*, kata laluan",
-  reset:
-    "atur ulang, mengatur ulang, pengaturan ulang, setel ulang, menyetel ulang, mereset, pemulihan, memulihkan, lupa",
+  reset: `atur ulang, mengatur ulang, pengaturan ulang, setel ulang, menyetel ulang, mereset, pemulihan, memulihkan,
+    lupa`,
   choose: "baru, ubah, mengubah, ganti, mengganti",
   done: "telah diubah, berhasil, diperbarui",
   link: "tautan, pautan, tombol",
-  caution:
-    "kedaluwarsa, kadaluarsa, berlaku, abaikan, mengabaikan, jangan bagikan, jangan berikan, siapa pun, siapapun",
   account: "akun*",
+  expiry: "kedaluwarsa, kadaluarsa, berlaku",
+  minutes: "menit, minit",
+  caution: "abaikan, mengabaikan, jangan bagikan, jangan berikan, siapa pun, siapapun",
+  otherTopic: "pesanan, pemesanan, diskon, resi, rapat",
+  otherNumber: "kode pos, tagihan",
 };
 
 const vietnamese: Vocabulary = {
   code: "mã",
-  otherCode:
-    "đơn hàng, đặt chỗ, đặt phòng, giảm giá, khuyến mãi, vận đơn, bưu chính, hóa đơn, cuộc họp, mã lỗi, mã nguồn",
   signIn: "đăng nhập",
   verify: "xác minh, xác thực, bảo mật, mã xác nhận, danh tính",
   confirm: "xác nhận, kích hoạt, truy cập",
@@ -93,13 +105,16 @@ const vietnamese: Vocabulary = {
   choose: "mới, đổi",
   done: "đã được thay đổi, đã thay đổi, đã được đổi, thành công",
   link: "liên kết, đường dẫn, nút",
-  caution: "hết hạn, hiệu lực, bỏ qua, không chia sẻ",
   account: "tài khoản",
+  expiry: "hết hạn, hiệu lực",
+  minutes: "phút",
+  caution: "bỏ qua, không chia sẻ, không yêu cầu",
+  otherTopic: "đơn hàng, đặt chỗ, đặt phòng, giảm giá, khuyến mãi, vận đơn, cuộc họp",
+  otherNumber: "bưu chính, hóa đơn, mã lỗi, mã nguồn",
 };
 
 const thai: Vocabulary = {
   code: "รหัส",
-  otherCode: "คำสั่งซื้อ, การจอง, ส่วนลด, รหัสไปรษณีย์, พัสดุ, ประชุม, รหัสสินค้า, อ้างอิง",
   signIn: "เข้าสู่ระบบ, ลงชื่อเข้า, ล็อกอิน",
   verify: "ยืนยัน, ตรวจสอบ, ความปลอดภัย",
   oneTime: "ครั้งเดียว, ชั่วคราว",
@@ -108,16 +123,17 @@ const thai: Vocabulary = {
   choose: "ใหม่, เปลี่ยน, ตั้ง",
   done: "ถูกเปลี่ยน, เรียบร้อย, สำเร็จ",
   link: "ลิงก์, ลิงค์, ปุ่ม",
-  caution: "หมดอายุ, เพิกเฉย, ละเว้น, ไม่ต้องสนใจ, ห้ามเปิดเผย, อย่าเปิดเผย, ไม่ได้ร้องขอ, ไม่ได้ขอ",
   account: "บัญชี",
+  expiry: "หมดอายุ",
+  minutes: "นาที",
+  caution: "เพิกเฉย, ละเว้น, ไม่ต้องสนใจ, ห้ามเปิดเผย, อย่าเปิดเผย, ไม่ได้ร้องขอ, ไม่ได้ขอ",
+  otherTopic: "คำสั่งซื้อ, การจอง, ส่วนลด, พัสดุ, ประชุม",
+  otherNumber: "รหัสไปรษณีย์, รหัสสินค้า, อ้างอิง",
 };
 
 /** Simplified, then traditional where it differs. */
 const chinese: Vocabulary = {
   code: "码, 碼, 口令",
-  otherCode:
-    `订单, 訂單, 优惠, 優惠, 折扣, 邮编, 邮政编码, 郵遞區號, 单号, 單號, 预订, 預訂, 发票, 發票, 会议, 會議, 号码, 號碼,
-    错误, 錯誤, 源代码, 源码, 程式碼, 取件码, 二维码, 电话, 電話, 尾号`,
   signIn: "登录, 登陆, 登入, 登錄",
   verify: "验证, 驗證, 校验, 校驗, 认证, 認證, 安全, 授权, 授權, 身份",
   confirm: "确认, 確認, 激活, 啟用",
@@ -127,13 +143,17 @@ const chinese: Vocabulary = {
   choose: "新, 修改, 更改, 變更, 设置, 設定",
   done: "已更改, 已修改, 已變更, 已更新, 已重置, 已重設, 已被, 成功",
   link: "链接, 連結, 鏈接, 按钮, 按鈕",
-  caution: "有效, 过期, 過期, 失效, 到期, 忽略, 请勿, 請勿, 切勿, 泄露",
   account: "账户, 帐户, 账号, 帐号, 帳戶, 帳號",
+  expiry: "有效, 过期, 過期, 失效, 到期",
+  minutes: "分钟, 分鐘",
+  caution: "忽略, 泄露, 泄漏, 洩漏, 洩露, 他人, 非本人",
+  otherTopic: "订单, 訂單, 优惠, 優惠, 折扣, 单号, 單號, 预订, 預訂, 会议, 會議, 取件码",
+  otherNumber:
+    "邮编, 邮政编码, 郵遞區號, 发票, 發票, 号码, 號碼, 错误, 錯誤, 源代码, 源码, 程式碼, 二维码, 电话, 電話, 尾号",
 };
 
 const japanese: Vocabulary = {
   code: "コード, 認証番号, 確認番号, 暗証番号",
-  otherCode: "注文, 予約, クーポン, 割引, 郵便番号, 〒, 追跡, 伝票, 請求, エラー, ソースコード, ミーティング, 会員番号",
   signIn: "ログイン, サインイン",
   verify: "認証, 認証番号, 検証, 本人確認, 確認コード, セキュリティ, 段階",
   oneTime: "ワンタイム, 仮, 一時, 初期, 使い捨て, マジック",
@@ -142,13 +162,16 @@ const japanese: Vocabulary = {
   choose: "変更",
   done: "変更されました, 変更しました, 更新されました, リセットされました, 完了しました",
   link: "リンク, ボタン",
-  caution: "有効, 期限, 無視, 破棄, 心当たり, 共有しない, 教えない",
   account: "アカウント",
+  expiry: "有効, 期限",
+  minutes: "分間, 分以内, 分後",
+  caution: "無視, 破棄, 心当たり, 共有しない, 教えない",
+  otherTopic: "注文, 予約, クーポン, 割引, 追跡, 伝票, ミーティング",
+  otherNumber: "郵便番号, 〒, 請求, エラー, ソースコード, 会員番号",
 };
 
 const korean: Vocabulary = {
   code: "코드, 인증번호, 인증 번호",
-  otherCode: "주문, 예약, 할인, 쿠폰, 우편번호, 운송장, 송장, 오류, 회의, 전화",
   signIn: "로그인",
   verify: "인증, 인증번호, 인증 번호, 보안, 검증, 본인, 확인 코드",
   confirm: "확인, 승인",
@@ -158,8 +181,12 @@ const korean: Vocabulary = {
   choose: "새, 변경",
   done: "변경되었, 변경됨, 재설정되었, 완료되었",
   link: "링크, 버튼",
-  caution: "만료, 유효, 무시, 공유하지, 요청하지",
   account: "계정",
+  expiry: "만료, 유효",
+  minutes: "분 후, 분간, 분 동안, 분 이내, 분 내",
+  caution: "무시, 공유하지, 요청하지, 타인",
+  otherTopic: "주문, 예약, 할인, 쿠폰, 운송장, 회의",
+  otherNumber: "우편번호, 송장, 오류, 전화",
 };
 
 export const ASIAN: Vocabulary[] = [

@@ -2,7 +2,6 @@ import type { Vocabulary } from "./meaning.ts";
 
 const polish: Vocabulary = {
   code: "kodu, kodem, kody",
-  otherCode: "zamówieni*, rezerwacj*, przesyłk*, pocztowy, odbioru, błędu, spotkani*",
   signIn: "logowani*, zalog*",
   verify: "weryfik*, zweryfik*, uwierzyteln*, autoryz*, bezpieczeństwa, zabezpieczając*, tożsamoś*",
   confirm: "potwierd*, dostęp*, aktyw*",
@@ -12,14 +11,17 @@ const polish: Vocabulary = {
   choose: "nowe, nowego, zmień, zmienić, zmiany, zmiana, zmianę, ustaw, ustawić",
   done: "zmienion*, zresetowane, pomyślnie",
   link: "linku, odnośnik*, przycisk*, łącze",
-  caution: "wygaś*, wygas*, ważny, zignor*, nie udostępniaj, nikomu",
   account: "konta",
+  expiry: "wygaś*, wygas*, ważny",
+  minutes: "minut, minuty",
+  caution: "zignor*, nie udostępniaj, nikomu",
+  otherTopic: "zamówieni*, rezerwacj*, przesyłk*, odbioru, spotkani*",
+  otherNumber: "pocztowy, błędu",
 };
 
 /** Czech and Slovak. */
 const czech: Vocabulary = {
   code: "*kód*",
-  otherCode: "objednáv*, rezervac*, zásilk*, slev*, zľav*, psč, chyb*",
   signIn: "přihl*, prihl*",
   verify: "ověř*, overovací, overeni*, bezpečnostn*, autentiz*, dvoufáz*",
   confirm: "potvr*, přístup*, aktiva*",
@@ -29,14 +31,17 @@ const czech: Vocabulary = {
   choose: "nové, nového, změnit, změnu, změna, zmeniť, zmenu, nastav*",
   done: "změněno, zmenené, úspěšně",
   link: "odkaz*, tlačítk*",
-  caution: "vyprší, platí, platn*, nesdílejte, nesdělujte",
   account: "účet, účtu",
+  expiry: "vyprší, platí, platn*",
+  minutes: "minút",
+  caution: "nesdílejte, nesdělujte",
+  otherTopic: "objednáv*, rezervac*, zásilk*, slev*, zľav*",
+  otherNumber: "psč, chyb*",
 };
 
 /** Russian, with the Bulgarian and Serbian words that differ. */
 const russian: Vocabulary = {
   code: "код, кода, кодом, коды, коду, кодът, пин",
-  otherCode: "заказ*, брон*, промокод*, скидк*, индекс, трек*, отслежив*, ошибк*, конференци*, телефон, исходный код",
   signIn: "вход*, войти, войдите, авториз*",
   verify: "подтверждения, провероч*, проверк*, верифик*, аутентифик*, безопасност*, двухфактор*, личност*",
   confirm: "подтвер*, потвър*, доступ*, актив*",
@@ -46,12 +51,15 @@ const russian: Vocabulary = {
   choose: "новый, нового, изменить, изменение, сменить, смен*, задать, установить",
   done: "изменен, обновлен, сброшен, успешно",
   link: "ссылк*, кнопк*, линк*, връзка*",
-  caution: "действител*, действует, истека*, истечет, срок действия, игнорир*, проигнорир*, никому, не сообщайте",
   account: "аккаунт*, учетн*",
+  expiry: "действител*, действует, истека*, истечет, срок действия",
+  minutes: "минут*",
+  caution: "игнорир*, проигнорир*, никому, не сообщайте, не запрашивали",
+  otherTopic: "заказ*, брон*, промокод*, скидк*, трек*, отслежив*, конференци*",
+  otherNumber: "индекс, ошибк*, телефон, исходный код",
 };
 
 const ukrainian: Vocabulary = {
-  otherCode: "замовлен*, знижк*, індекс, помилк*, накладн*",
   signIn: "вхід, увійти, увійдіть",
   verify: "підтвердження, перевір*, верифік*, автентифік*, аутентифік*, безпек*, двофактор*",
   confirm: "підтверд*",
@@ -60,13 +68,16 @@ const ukrainian: Vocabulary = {
   choose: "новий, змінити, зміну, зміна, зміни, встановити",
   done: "змінено, змінений, оновлено, успішно",
   link: "посилання*",
-  caution: "дійсн*, діє, термін дії, ігнор*, проігнор*, нікому",
   account: "акаунт*, обліков*",
+  expiry: "дійсн*, діє, термін дії",
+  minutes: "хвилин*",
+  caution: "ігнор*, проігнор*, нікому",
+  otherTopic: "замовлен*, знижк*, накладн*",
+  otherNumber: "індекс, помилк*",
 };
 
 const turkish: Vocabulary = {
   code: "kodu*, kodla*",
-  otherCode: "sipariş*, rezervasyon*, takip, kargo, indirim*, kupon*, posta kodu, hata, toplantı*",
   signIn: "giriş*, oturum aç*",
   verify: "doğrula*, güvenlik, kimliğ*, iki faktör*, iki adım*, onay kodu*",
   confirm: "onay*, erişim*, etkinleştir*, aktivasyon*",
@@ -76,13 +87,16 @@ const turkish: Vocabulary = {
   choose: "yeni, değiştir*, belirle*, oluştur*",
   done: "değiştirildi, değişti, güncellendi, sıfırlandı, başarıyla",
   link: "bağlantı*, linke, düğme*, buton*",
-  caution: "geçerli*, süresi dol*, sona er*, dikkate alma*, görmezden, yok say*, göz ardı, paylaşma*, kimseyle",
   account: "hesab*, hesap*",
+  expiry: "geçerli*, süresi dol*, sona er*",
+  minutes: "dakika*",
+  caution: "dikkate alma*, görmezden, yok say*, göz ardı, paylaşma*, kimseyle",
+  otherTopic: "sipariş*, rezervasyon*, takip, kargo, indirim*, kupon*, toplantı*",
+  otherNumber: "posta kodu, hata",
 };
 
 const finnish: Vocabulary = {
   code: "*koodi*",
-  otherCode: "tilaus*, alennus*, varaus*, postinumero",
   signIn: "kirjau*",
   verify: "vahvistus*, varmenn*, todenn*, turva*",
   confirm: "vahvist*",
@@ -92,11 +106,14 @@ const finnish: Vocabulary = {
   choose: "uusi, uuden, vaihda, vaihta*, vaihto*",
   done: "vaihdettu",
   link: "*linkki*, linkin",
-  caution: "voimassa, vanhenee, huomiotta, ohittaa",
+  expiry: "voimassa, vanhenee",
+  minutes: "minuut*",
+  caution: "huomiotta, ohittaa",
+  otherTopic: "tilaus*, alennus*, varaus*",
+  otherNumber: "postinumero",
 };
 
 const hungarian: Vocabulary = {
-  otherCode: "rendelés*, kedvezmény*, foglalás*",
   signIn: "bejelentkez*, belép*",
   verify: "ellenőrz*, hitelesít*, biztonsági",
   confirm: "megerősít*",
@@ -106,12 +123,14 @@ const hungarian: Vocabulary = {
   choose: "új, megváltoztat*, módosít*",
   done: "megváltozott",
   link: "linkre, hivatkozás*",
-  caution: "érvényes, lejár, figyelmen kívül",
+  expiry: "érvényes, lejár",
+  minutes: "perc, percig",
+  caution: "figyelmen kívül",
+  otherTopic: "rendelés*, kedvezmény*, foglalás*",
 };
 
 const greek: Vocabulary = {
   code: "κωδικ*",
-  otherCode: "παραγγελ*, έκπτωσ*, κράτησ*",
   signIn: "σύνδεσης, σύνδεση, συνδεθ*",
   verify: "επαλήθευσ*, ασφαλείας, ταυτότητ*",
   confirm: "επιβεβα*",
@@ -119,7 +138,10 @@ const greek: Vocabulary = {
   password: "κωδικ*, συνθηματικ*",
   reset: "επαναφ*, ανάκτησ*",
   link: "σύνδεσμ*",
-  caution: "λήγει, λήξει, ισχύει, αγνοήσ*",
+  expiry: "λήγει, λήξει, ισχύει",
+  minutes: "λεπτά",
+  caution: "αγνοήσ*",
+  otherTopic: "παραγγελ*, έκπτωσ*, κράτησ*",
 };
 
 export const EASTERN_EUROPEAN: Vocabulary[] = [polish, czech, russian, ukrainian, turkish, finnish, hungarian, greek];

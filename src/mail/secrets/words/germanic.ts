@@ -2,34 +2,37 @@ import type { Vocabulary } from "./meaning.ts";
 
 const english: Vocabulary = {
   code: "code, codes, passcode, pass code, pin, token, otp, verification number, security key, login key",
-  otherCode: `order, booking, reservation, invoice, receipt, tracking, ticket, reference, ref, case, customer number,
-    account number, confirmation number, member number, ending in, ending with, ending, discount, promo*, coupon*, voucher*,
-    gift card, referral, checkout, zip, postal, postcode, area code, source code, error, status, exit code, code review,
-    meeting, webinar, conference, dial, door, gate, wifi, wi-fi, flight, pickup, suite, box, phone, tel, fax, call, id,
-    version, build, commit, port, issue, bug, line, qr code, sort code, swift, product, tax, in order to`,
   signIn: `sign in, sign-in, signin, signing in, sign into, sign you in, log in, log-in, login, logging in, log into,
-    log you in, log on, logon, sign on, sign-on, sign up, sign-up, signup`,
+    log you in, log on, logon, sign on, sign-on`,
   verify: `verif*, authenticat*, reauthenticat*, authoriz*, authoris*, validat*, security, two-factor, two factor,
-    2-factor, two-step, 2-step, multi-factor, 2fa, mfa, otp, identity, 3d secure, 3-d secure, it's you, it's really you`,
-  confirm: "confirm*, access, activat*, approve, registration, secret",
+    2-factor, two-step, 2-step, multi-factor, 2fa, mfa, otp, identity, 3d secure, 3-d secure, it's you,
+    it's really you`,
+  confirm: "confirm*, access, activat*, approve, registration, sign up, sign-up, signup",
   oneTime: "one-time, one time, onetime, single-use, single use, temporary, temp, initial, magic, passwordless, otp",
   password: "password*, passphrase",
   reset: "reset*, recover*, forgot*, lost, unlock*, regain",
   choose: "new, change, set, choose, create, update, setup",
   done: "changed, updated, been reset, was reset, successful*",
   link: "link, links, button, url",
-  caution: `expire*, expiry, valid for, valid until, only valid, ignore, disregard, not share, don't share, never share,
-    with anyone, only be used once, used only once, didn't request, not request, didn't ask, not ask for`,
-  account: "account",
+  account: "account, username, user name",
+  expiry: `expire*, expiry, valid for, valid until, only valid, is valid, good for, only be used once,
+    used only once, only once`,
+  minutes: "minutes, mins, min",
+  caution: `ignore, disregard, not share, don't share, never share, with anyone, to anyone, didn't request,
+    not request, didn't ask, not ask for, didn't make this, not make this, didn't try, wasn't you`,
+  otherTopic: `order, booking, reservation, tracking, discount, % off, promo*, coupon*, voucher*, gift card, referral,
+    checkout, meeting, webinar, conference, dial, door, gate, wifi, wi-fi, flight, pickup`,
+  otherNumber: `invoice, receipt, ticket, reference, ref, case, customer number, account number, confirmation number,
+    member number, ending in, ending with, ending, zip, postal, postcode, area code, source code, error, status,
+    exit code, code review, suite, box, phone, tel, fax, call, id, version, build, commit, port, issue, bug, line,
+    qr code, sort code, swift, product, tax`,
 };
 
 const german: Vocabulary = {
   code: "*code, *codes, tan, mtan, *schlüssel",
-  otherCode: `bestell*, buchung*, rechnung*, auftrag*, sendung*, kundennummer, gutschein*, rabatt*, aktionscode, plz,
-    postleitzahl, fehler*, quellcode, kenncode, telefon*`,
   signIn: "anmeld*, anzumelden, einlogg*, einzuloggen, login*, melden sie sich, melde dich",
-  verify:
-    "verifi*, authentifi*, sicherheit*, zwei-faktor*, identität, bestätigungscode, überprüf*, prüfcode, freigabe*",
+  verify: `verifi*, authentifi*, sicherheit*, zwei-faktor*, identität, bestätigungscode, überprüf*, prüfcode,
+    freigabe*`,
   confirm: "bestätig*, zugang*, aktivier*",
   oneTime: "einmal*, temporär*, vorläufig*, vorübergehend*, magisch*, initial*, mtan",
   password: "*passwort*, *kennwort*",
@@ -37,12 +40,15 @@ const german: Vocabulary = {
   choose: "neu, neues, neuen, ändern, änderung, festlegen, festzulegen, setzen, vergeben",
   done: "geändert, erfolgreich, aktualisiert",
   link: "*link, schaltfläche",
-  caution: "gültig, läuft, verfällt, ignorier*, niemand*, nicht weiter, nicht angefordert",
-  account: "*konto, *kontos",
+  account: "*konto, *kontos, benutzername",
+  expiry: "gültig, läuft, verfällt",
+  minutes: "minuten",
+  caution: "ignorier*, niemand*, nicht weiter, nicht angefordert",
+  otherTopic: "bestell*, buchung*, auftrag*, sendung*, gutschein*, rabatt*, aktionscode, kenncode",
+  otherNumber: "rechnung*, kundennummer, plz, postleitzahl, fehler*, quellcode, telefon*",
 };
 
 const dutch: Vocabulary = {
-  otherCode: "korting*, boeking*, factuur*, reservering*, klantnummer, foutcode, broncode, vergadering",
   signIn: "inlog*, in te loggen, aanmeld*, aan te melden",
   verify: "beveiliging*, tweestaps*, identiteit, bevestigingscode",
   confirm: "bevestig*, toegang*, activer*",
@@ -52,16 +58,17 @@ const dutch: Vocabulary = {
   choose: "nieuw, nieuwe, wijzig, wijzigen, instellen, in te stellen, veranderen",
   done: "gewijzigd, veranderd, bijgewerkt",
   link: "knop, koppeling",
-  caution: "geldig, verloopt, vervalt, negeer, negeren",
+  expiry: "geldig, verloopt, vervalt",
+  caution: "negeer, negeren, niet aangevraagd",
+  otherTopic: "korting*, boeking*, reservering*, vergadering",
+  otherNumber: "factuur*, klantnummer, foutcode, broncode",
 };
 
 /** Swedish, Danish and Norwegian. */
 const scandinavian: Vocabulary = {
   code: "*kod, *koden, *kode",
-  otherCode:
-    `rabat*, kampanj*, kampagne*, ordre*, ordernummer, beställning*, bestilling*, bokning*, faktur*, postnummer,
-    kundnummer, kundenummer, sporing*, spårning*, felkod, fejlkode, feilkode`,
-  signIn: "logga in, inloggning*, log ind, logge ind, logg inn, logge inn, innlogging*, pålogging*, logge på, logg på",
+  signIn: `logga in, inloggning*, log ind, logge ind, logg inn, logge inn, innlogging*, pålogging*, logge på,
+    logg på`,
   verify: `säkerhet*, sikkerhed*, sikkerhet*, autentiser*, godkendelse*, tvåfaktor*, tofaktor*, totrin*, tvåstegs*,
     bekräftelsekod, bekræftelseskode, bekreftelseskode`,
   confirm: "bekräft*, bekræft*, bekreft*, aktiver*",
@@ -71,7 +78,12 @@ const scandinavian: Vocabulary = {
   choose: "nytt, ny, nyt, ändra, ændre, endre, byta, skifte",
   done: "ändrats, ändrat, ændret, endret",
   link: "*länk, *länken, *linket, *lenke, *lenken, knappen",
-  caution: "giltig*, gyldig*, går ut, upphör, udløber, utløper, ignorer*, bortse, se bort",
+  expiry: "giltig*, gyldig*, går ut, upphör, udløber, utløper",
+  minutes: "minuter, minutter",
+  caution: "ignorer*, bortse, se bort, dela inte, dela aldrig, del ikke, ikke del",
+  otherTopic: `rabat*, kampanj*, kampagne*, ordre*, ordernummer, beställning*, bestilling*, bokning*, sporing*,
+    spårning*`,
+  otherNumber: "faktur*, postnummer, kundnummer, kundenummer, felkod, fejlkode, feilkode",
 };
 
 export const GERMANIC: Vocabulary[] = [english, german, dutch, scandinavian];

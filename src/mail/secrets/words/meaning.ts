@@ -2,8 +2,8 @@
 export const Meaning = {
   /** A code of any kind. */
   code: 1 << 0,
-  /** Names a number or code that opens no account: an order, a discount, an address, a meeting. */
-  otherCode: 1 << 1,
+  /** A matter with codes of its own, which open no account: an order, a discount, a meeting. */
+  otherTopic: 1 << 1,
   signIn: 1 << 2,
   /** Proving who one is. */
   verify: 1 << 3,
@@ -19,9 +19,13 @@ export const Meaning = {
   /** The change has been made already. */
   done: 1 << 9,
   link: 1 << 10,
-  /** What services add to a secret: that it expires, must not be shared, or can be ignored if not asked for. */
+  /** What services add to a secret: do not share it, and ignore it if you did not ask. */
   caution: 1 << 11,
   account: 1 << 12,
+  expiry: 1 << 13,
+  minutes: 1 << 14,
+  /** The label of a number that any mail may hold, such as a postal code. It says nothing of the rest of the mail. */
+  otherNumber: 1 << 15,
 } as const;
 
 /**

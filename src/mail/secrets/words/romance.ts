@@ -3,10 +3,9 @@ import type { Vocabulary } from "./meaning.ts";
 /** Spanish, with the Catalan words that differ. */
 const spanish: Vocabulary = {
   code: "código, códigos, codigo, clave, codi",
-  otherCode: `pedido*, reserva, factura*, seguimiento, descuento, cupón, referencia, cliente, reunión, teléfono,
-    código fuente, localizador, terminada en`,
   signIn: "iniciar sesión, inicio de sesión, inicia sesión, inicie sesión, ingresar, acceder, iniciar sessió",
-  verify: "verific*, verifiqu*, autentic*, autentific*, autoriz*, valida*, seguridad, seguretat, dos pasos, identidad",
+  verify: `verific*, verifiqu*, autentic*, autentific*, autoriz*, valida*, seguridad, seguretat, dos pasos,
+    identidad`,
   confirm: "acceso, activa*",
   oneTime: "un solo uso, uso único, temporal, provisional, mágico, dinámica",
   password: "contraseña*, clave, contrasenya",
@@ -14,12 +13,15 @@ const spanish: Vocabulary = {
   choose: "nueva, cambiar, cambio, establecer, crear, canviar",
   done: "cambiad*, cambió, actualizad*, modificad*, restablecid*, éxito",
   link: "enlace, vínculo, botón, enllaç",
-  caution: "caduc*, expira*, vence*, válido, válida, ignor*, no compart*, no lo compart*, con nadie",
   account: "cuenta",
+  expiry: "caduc*, expira*, vence*, válido, válida",
+  minutes: "minutos, minuts",
+  caution: "ignor*, no compart*, no lo compart*, con nadie, no solicit*, no has solicitado, no ha solicitado",
+  otherTopic: "pedido*, reserva, seguimiento, descuento, cupón, reunión, localizador",
+  otherNumber: "factura*, referencia, cliente, teléfono, código fuente, terminada en",
 };
 
 const portuguese: Vocabulary = {
-  otherCode: "encomenda, fatura, rastreio, rastreamento, desconto, cupom, cupão, cep, reunião, erro",
   signIn: "iniciar sessão, início de sessão, entrar, acessar",
   verify: "segurança, duas etapas, dois fatores, identidade",
   confirm: "acesso, ativa*",
@@ -29,13 +31,13 @@ const portuguese: Vocabulary = {
   choose: "nova, alterar, alteração, mudar, definir, criar, trocar",
   done: "alterad*, atualizad*, redefinida, sucesso",
   link: "ligação, hiperligação, botão",
-  caution: "desconsider*, não compartilh*, não partilh*, com ninguém",
   account: "conta",
+  caution: "desconsider*, não compartilh*, não partilh*, com ninguém, não solicit*",
+  otherTopic: "encomenda, rastreio, rastreamento, desconto, cupom, cupão, reunião",
+  otherNumber: "fatura, cep, erro",
 };
 
 const french: Vocabulary = {
-  otherCode: `commande, réservation, facture, suivi, colis, réduction, référence, dossier, erreur, code source, réunion,
-    téléphone, tél, digicode, parrainage, cedex`,
   signIn: "connexion, connecter, connectez*",
   verify: "vérifi*, authentifi*, sécurité, deux facteurs, deux étapes, identité, valider",
   confirm: "accès, accéder",
@@ -45,13 +47,15 @@ const french: Vocabulary = {
   choose: "nouveau, changer, changement, modifier, modification, définir, choisir, créer",
   done: "modifié, changé, mis à jour, réinitialisé, succès",
   link: "lien, bouton",
-  caution: "valable, valide, ne partagez, ne le partagez, ne communiquez, ne le communiquez, pas à l'origine",
   account: "compte",
+  expiry: "valable, valide",
+  caution: "ne partagez, ne le partagez, ne communiquez, ne le communiquez, pas à l'origine, pas demandé",
+  otherTopic: "commande, réservation, suivi, colis, réduction, réunion, digicode, parrainage",
+  otherNumber: "facture, référence, dossier, erreur, code source, téléphone, tél, cedex",
 };
 
 const italian: Vocabulary = {
   code: "codice, codici",
-  otherCode: "ordine, prenotazione, fattura, spedizione, sconto, cap, codice fiscale, errore, riunione",
   signIn: "accedere, accedi, l'accesso",
   verify: "sicurezza, due fattori, due passaggi, identità, autorizz*",
   confirm: "conferm*, accesso, attiva*",
@@ -60,12 +64,15 @@ const italian: Vocabulary = {
   choose: "nuova, cambiare, cambia, cambio, modificare, modifica, imposta, impostare",
   done: "modificata, cambiata, aggiornata, reimpostata, successo",
   link: "collegamento, pulsante",
-  caution: "scade*, scadrà, valido, non condivid*, con nessuno",
+  expiry: "scade*, scadrà, valido",
+  minutes: "minuti",
+  caution: "non condivid*, con nessuno, non hai richiesto",
+  otherTopic: "ordine, prenotazione, spedizione, sconto, riunione",
+  otherNumber: "fattura, cap, codice fiscale, errore",
 };
 
 const romanian: Vocabulary = {
   code: "cod, codul",
-  otherCode: "comand*, reducere, poștal",
   signIn: "conecta*",
   verify: "securitate",
   oneTime: "unică folosință, temporar*",
@@ -73,7 +80,10 @@ const romanian: Vocabulary = {
   choose: "nouă, schimba, schimbare*",
   done: "schimbată, modificată",
   link: "linkul",
-  caution: "expiră, valabil*",
+  expiry: "expiră, valabil*",
+  minutes: "minute",
+  otherTopic: "comand*, reducere",
+  otherNumber: "poștal",
 };
 
 export const ROMANCE: Vocabulary[] = [spanish, portuguese, french, italian, romanian];
