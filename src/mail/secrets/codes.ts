@@ -45,7 +45,7 @@ function hasOtherLabel(passage: Passage, { start }: Candidate): boolean {
 }
 
 function isSecret(passage: Passage, candidate: Candidate, setting: Setting, secretNames: Uint8Array): boolean {
-  const { isAlone, isGiven, isTypical } = candidate;
+  const { isAlone, isGiven, isSixDigits, isTypical } = candidate;
   const { says, warns } = setting;
   if (hasOtherLabel(passage, candidate)) return false;
   const isNamedWithin = (reach: number): boolean => {
@@ -55,13 +55,15 @@ function isSecret(passage: Passage, candidate: Candidate, setting: Setting, secr
   if (isNamedWithin(isTypical ? 100 : isGiven ? 60 : 12)) return true;
 
   const near = passage.around(candidate, 40);
-  if (near & OTHER && !(warns && isTypical && near & confirm)) return false;
+  if (near & OTHER && !(warns && isTypical && near & code && says(PURPOSE | confirm))) return false;
   const isShort = passage.text.length < SHORT_MAIL;
   const isPointedAt = isAlone || (near & code) !== 0 && (isGiven || isTypical);
   if (setting.namesSecret && isPointedAt && (isTypical || isShort || warns)) return true;
-  if (setting.namesSecret && isTypical && isGiven && (warns || isShort)) return true;
+  if (setting.namesSecret && isSixDigits && (isGiven && isShort || warns)) return true;
+  if (isSixDigits && isShort && near & (signIn | verify)) return true;
   if (warns && isPointedAt && says(PURPOSE | confirm) && (isTypical || says(code) && !says(otherTopic))) return true;
   if (says(otherTopic)) return false;
+  if (isTypical && !says(code | PURPOSE | confirm)) return isAlone && isShort && isSixDigits;
   if (isTypical) return isPointedAt && (isShort || says(code) && says(PURPOSE | confirm) && says(expiry));
   return isPointedAt && isShort && (passage.around(candidate, 60) & code) !== 0 && says(verify | confirm | signIn);
 }

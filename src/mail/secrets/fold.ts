@@ -7,6 +7,9 @@ const SPELLINGS: Record<string, string> = {
 };
 const VARIANT = new RegExp(`[${Object.keys(SPELLINGS).join("")}\u064b-\u0652\u200e\u200f\u202a-\u202e]`, "g");
 
+/** Normalising sorts each run of marks, in time that grows with its square. No word has so many. */
+const PILE_OF_MARKS = /[\p{M}\uff9e\uff9f]{8,1000}/gu;
+
 function asciiDigit(digit: string): string {
   const point = digit.charCodeAt(0);
   const isIndian = point >= 0x900 && point < 0xe00;
@@ -15,5 +18,8 @@ function asciiDigit(digit: string): string {
 
 /** One spelling for each letter and digit. Case stays, and lowering it afterwards moves no position. */
 export function fold(text: string): string {
-  return text.normalize("NFKC").replace(OTHER_DIGIT, asciiDigit).replace(VARIANT, (mark) => SPELLINGS[mark] ?? "");
+  return text.replace(PILE_OF_MARKS, "").normalize("NFKC").replace(OTHER_DIGIT, asciiDigit).replace(
+    VARIANT,
+    (mark) => SPELLINGS[mark] ?? "",
+  );
 }

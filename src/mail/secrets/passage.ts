@@ -6,12 +6,8 @@ const LINK_MARK = "\ufffc";
 const URL_IN_TEXT = /https?:\/\/[^\s<>"()[\]|`]+|\ufffc/gi;
 /** Emphasis, escapes, indentation and the rule of a table, which stand between a code and its label. */
 const MARKUP = /\*\*|[`\\]|^[-:|\t ]+$|^[>#\t ]+/gm;
-
-function endsSentence(text: string, at: number): boolean {
-  const mark = text[at]!;
-  if (mark === "\n") return text[at + 1] === "\n" && text[at - 1] !== ":";
-  return mark === "。" || ".!?؟।".includes(mark) && (text[at + 1] === " " || text[at + 1] === "\n");
-}
+/** A paragraph that ends in a colon goes on in the next. */
+const SENTENCE_END = /[.!?؟।](?=\s)|。|(?<!:)\n(?=\n)/g;
 
 /** A subject or a body, with the meanings of its words. Each question about a place looks a bounded distance. */
 export class Passage {
@@ -19,6 +15,7 @@ export class Passage {
   readonly links: { url: string; at: number }[] = [];
   readonly #words: Word[];
   readonly #meanings: Uint16Array;
+  readonly #endsSentence: Uint8Array;
   #all = 0;
 
   constructor(source: string) {
@@ -27,6 +24,8 @@ export class Passage {
     this.text = fold(marked).replace(MARKUP, "").replace(/[\t ]{2,}|\t/g, " ").replace(/\n{3,}/g, "\n\n");
     let at = -1;
     for (const url of urls) this.links.push({ url, at: at = this.text.indexOf(LINK_MARK, at + 1) });
+    this.#endsSentence = new Uint8Array(this.text.length);
+    for (const { index } of this.text.matchAll(SENTENCE_END)) this.#endsSentence[index] = 1;
     this.#words = wordsIn(this.text);
     this.#meanings = new Uint16Array(this.text.length);
     for (const { meaning, start, end } of this.#words) {
@@ -54,8 +53,8 @@ export class Passage {
   /** The part of its sentence that lies within `reach` of a span. */
   sentence(span: Span, reach: number): Span {
     let { start, end } = span;
-    while (start > Math.max(0, span.start - reach) && !endsSentence(this.text, start - 1)) start--;
-    while (end < Math.min(this.text.length, span.end + reach) && !endsSentence(this.text, end)) end++;
+    while (start > span.start - reach && this.#endsSentence[start - 1] === 0) start--;
+    while (end < span.end + reach && this.#endsSentence[end] === 0) end++;
     return { start, end };
   }
 

@@ -5,7 +5,7 @@ import { Meaning } from "./words/meaning.ts";
 const { account, choose, oneTime, otherTopic, password, reset, signIn } = Meaning;
 const REACH = 70;
 /** A run of characters in quotes, or one that ends its line or sentence. */
-const VALUE = /(?<![!#-&(-9;-~])[!#-&*-;=?-Z^-z~]{6,40}(?=["'”“»」]| ?\n|(?<=[.,]) |。| \(| です|입니다)/g;
+const VALUE = /(?<![!#-&(-9;-~])[!#-&*-;=?-Z^-z~]{6,40}(?=["'”“»」]| ?[\n|]|(?<=[.,]) |。| \(| です|입니다)/g;
 const ADDRESS_OR_DATE = /\w@[\w-]+\.\w|^[\d.:/-]+$(?<!^\d+)|\w\.[a-z]{2,4}(?:\/|$)|\/.*\//;
 
 /** Generated passwords mix letters with digits or signs, or change case more than a name does. */
@@ -22,6 +22,8 @@ function isFollowedByValue(body: Passage, word: Word): boolean {
     const gap = rest.slice(0, index);
     const isGiven = /^[^\n:]{0,25}[:|"'“„«「][\s|]*$/.test(gap) || gap.length < 8 ||
       isFresh && /^[^\n:]*(?::\s*| is )$/.test(gap);
+    // Right behind its label and a colon, all but a plain word will do.
+    if (/^ ?: ?$/.test(gap) && /^[a-z]+$/i.test(value)) return /.[A-Z]/.test(value);
     return isGiven && looksGenerated(value.replace(/[.,]$/, ""));
   });
 }

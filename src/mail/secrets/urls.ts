@@ -25,8 +25,9 @@ const SECRET_PART = new RegExp(
 /** A sign-in page takes all sorts of parameters, so only these count. */
 const SIGN_IN_WITH_TOKEN =
   /(?:log-?_?in|sign-?_?in|auth\/callback\/\w{1,20})(?:\/[\w.%-]{20}|[^?#]{0,30}[?#](?:.*&)?(?:token|code|key|otp)=[^&]{6})/i;
+const SIGN_IN_ACTION = /^(?=.*[?&]token=).*[?&](?:action|mode|type)=(?:sign|log)_?in(?:&|$)/i;
 const NO_SECRET =
-  /unsub|opt-?out|preferences|\/(?:commits?|blob|pull|issues|compare|documents?|spreadsheets|articles?|blog|docs|wiki)\//i;
+  /unsub|opt-?out|preferences|\/(?:commits?|blob|pull|issues|browse|merge_requests|compare|documents?|spreadsheets|articles?|blog|docs|wiki)\//i;
 /** These say where a click came from, or where it goes next. */
 const PASSED_ALONG =
   /[?&](?:utm_\w{1,20}|mc_[ce]id|mkt_tok|_hsenc|[gf]b?clid|trk\w{0,10}|next|continue|redirect\w{0,4})=[^&]*/gi;
@@ -45,7 +46,7 @@ export function kindOfUrl(url: string): UrlKind {
   const purpose = parts.findIndex((part) => SECRET_PART.test(part.replace(/[-_]/g, "").toLowerCase()));
   if (lastToken >= 0) {
     const isSaid = purpose >= 0 && (purpose < lastToken || /[?&](?:type|mode|action)=/.test(path));
-    return isSaid || SIGN_IN_WITH_TOKEN.test(path) ? "secret" : "opaque";
+    return isSaid || SIGN_IN_ACTION.test(path) || SIGN_IN_WITH_TOKEN.test(path) ? "secret" : "opaque";
   }
   const isCut = path.endsWith("…");
   if (purpose >= 0 && /[?&](?:token|code|key|otp)=[^&]{6}/i.test(path)) return "secret";

@@ -6,12 +6,12 @@ const arabic: Vocabulary = {
   verify: "تحقق, مصادقة, توثيق, أمان, هويت*",
   confirm: "تأكيد, تفعيل, وصول",
   oneTime: "مرة واحدة, مؤقت*, سحري",
-  password: "كلمة المرور, كلمة مرور*, كلمة السر*, كلمة سر*",
+  password: "كلمة المرور, كلمة مرور*, كلمة السر*, كلمة سر*, كلمه المرور, كلمه السر, الرقم السري",
   reset: "إعادة تعيين, إعادة ضبط, استعاد*, استرداد, استرجاع, نسيت",
-  choose: "جديدة, تغيير, تعيين",
+  choose: "جديدة, تغيير, تعيين, تغير",
   done: "تم تغيير, تم تحديث, بنجاح",
-  link: "رابط*",
-  account: "حساب*",
+  link: "رابط*, روابط",
+  account: "حساب*, مستخدم",
   expiry: "صلاحي*, صالح*",
   minutes: "دقيقة, دقائق",
   caution: "تجاهل*, لا تشارك*, لم تطلب",
@@ -25,8 +25,8 @@ const persian: Vocabulary = {
   verify: "تایید, احراز, امنیتی, اعتبارسنجی, راستی آزمایی, دو مرحله*",
   confirm: "فعال سازی, فعالسازی, دسترسی",
   oneTime: "یکبار مصرف, یک بار مصرف, موقت*, پویا",
-  password: "رمز عبور*, رمزعبور*, گذرواژه*, کلمه عبور",
-  reset: "بازنشانی, بازیابی, فراموش*, تنظیم مجدد",
+  password: "رمز عبور*, رمزعبور*, گذرواژه*, کلمه عبور, رمز",
+  reset: "بازنشانی, بازیابی, فراموش*, تنظیم مجدد, نوسازی",
   choose: "جدید, تغییر",
   done: "تغییر کرد*, تغییر یافت*, موفقیت",
   link: "لینک*, پیوند*, دکمه",
@@ -35,6 +35,7 @@ const persian: Vocabulary = {
   caution: "نادیده",
   otherTopic: "سفارش*, تخفیف, پیگیری, رهگیری, رزرو",
   otherNumber: "کد پستی, فاکتور",
+  account: "کاربری",
 };
 
 const hebrew: Vocabulary = {
@@ -47,8 +48,8 @@ const hebrew: Vocabulary = {
   reset: "איפוס, לאפס, שחזור, לשחזר, שכחת*",
   choose: "חדשה, שינוי, לשנות, החלפת, להחליף",
   done: "שונתה, עודכנה, הוחלפה, בהצלחה",
-  link: "קישור, כפתור",
-  account: "חשבון, חשבונך",
+  link: "קישור, כפתור, לינק",
+  account: "חשבון, חשבונך, משתמש",
   expiry: "תוקף, תוקפו, תקף, יפוג",
   minutes: "דקות",
   caution: "התעלם, התעלמו, אל תשתף, אל תשתפו",
@@ -95,17 +96,17 @@ const indonesian: Vocabulary = {
 };
 
 const vietnamese: Vocabulary = {
-  code: "mã",
+  code: "mã, mật mã, mã xác nhận",
   signIn: "đăng nhập",
   verify: "xác minh, xác thực, bảo mật, mã xác nhận, danh tính",
   confirm: "xác nhận, kích hoạt, truy cập",
   oneTime: "một lần, tạm thời",
-  password: "mật khẩu",
+  password: "mật khẩu, mật mã",
   reset: "đặt lại, khôi phục, thiết lập lại, lấy lại, quên",
   choose: "mới, đổi",
   done: "đã được thay đổi, đã thay đổi, đã được đổi, thành công",
   link: "liên kết, đường dẫn, nút",
-  account: "tài khoản",
+  account: "tài khoản, người dùng",
   expiry: "hết hạn, hiệu lực",
   minutes: "phút",
   caution: "bỏ qua, không chia sẻ, không yêu cầu",
@@ -133,7 +134,7 @@ const thai: Vocabulary = {
 
 /** Simplified, then traditional where it differs. */
 const chinese: Vocabulary = {
-  code: "码, 碼, 口令",
+  code: "码, 碼, 口令, 代码, 代碼",
   signIn: "登录, 登陆, 登入, 登錄",
   verify: "验证, 驗證, 校验, 校驗, 认证, 認證, 安全, 授权, 授權, 身份",
   confirm: "确认, 確認, 激活, 啟用",
@@ -143,7 +144,7 @@ const chinese: Vocabulary = {
   choose: "新, 修改, 更改, 變更, 设置, 設定",
   done: "已更改, 已修改, 已變更, 已更新, 已重置, 已重設, 已被, 成功",
   link: "链接, 連結, 鏈接, 按钮, 按鈕",
-  account: "账户, 帐户, 账号, 帐号, 帳戶, 帳號",
+  account: "账户, 帐户, 账号, 帐号, 帳戶, 帳號, 用户名, 使用者",
   expiry: "有效, 过期, 過期, 失效, 到期",
   minutes: "分钟, 分鐘",
   caution: "忽略, 泄露, 泄漏, 洩漏, 洩露, 他人, 非本人",
@@ -153,7 +154,7 @@ const chinese: Vocabulary = {
 };
 
 const japanese: Vocabulary = {
-  code: "コード, 認証番号, 確認番号, 暗証番号",
+  code: "コード, 認証番号, 確認番号, 暗証番号, 確認コード",
   signIn: "ログイン, サインイン",
   verify: "認証, 認証番号, 検証, 本人確認, 確認コード, セキュリティ, 段階",
   oneTime: "ワンタイム, 仮, 一時, 初期, 使い捨て, マジック",
@@ -162,7 +163,7 @@ const japanese: Vocabulary = {
   choose: "変更",
   done: "変更されました, 変更しました, 更新されました, リセットされました, 完了しました",
   link: "リンク, ボタン",
-  account: "アカウント",
+  account: "アカウント, ユーザー",
   expiry: "有効, 期限",
   minutes: "分間, 分以内, 分後",
   caution: "無視, 破棄, 心当たり, 共有しない, 教えない",
@@ -171,7 +172,7 @@ const japanese: Vocabulary = {
 };
 
 const korean: Vocabulary = {
-  code: "코드, 인증번호, 인증 번호",
+  code: "코드, 인증번호, 인증 번호, 확인 코드",
   signIn: "로그인",
   verify: "인증, 인증번호, 인증 번호, 보안, 검증, 본인, 확인 코드",
   confirm: "확인, 승인",
@@ -181,7 +182,7 @@ const korean: Vocabulary = {
   choose: "새, 변경",
   done: "변경되었, 변경됨, 재설정되었, 완료되었",
   link: "링크, 버튼",
-  account: "계정",
+  account: "계정, 아이디, 사용자",
   expiry: "만료, 유효",
   minutes: "분 후, 분간, 분 동안, 분 이내, 분 내",
   caution: "무시, 공유하지, 요청하지, 타인",

@@ -11,7 +11,7 @@ const polish: Vocabulary = {
   choose: "nowe, nowego, zmień, zmienić, zmiany, zmiana, zmianę, ustaw, ustawić",
   done: "zmienion*, zresetowane, pomyślnie",
   link: "linku, odnośnik*, przycisk*, łącze",
-  account: "konta",
+  account: "konta, użytkownik*",
   expiry: "wygaś*, wygas*, ważny",
   minutes: "minut, minuty",
   caution: "zignor*, nie udostępniaj, nikomu",
@@ -31,7 +31,7 @@ const czech: Vocabulary = {
   choose: "nové, nového, změnit, změnu, změna, zmeniť, zmenu, nastav*",
   done: "změněno, zmenené, úspěšně",
   link: "odkaz*, tlačítk*",
-  account: "účet, účtu",
+  account: "účet, účtu, uživatel*, používateľ*",
   expiry: "vyprší, platí, platn*",
   minutes: "minút",
   caution: "nesdílejte, nesdělujte",
@@ -42,17 +42,17 @@ const czech: Vocabulary = {
 /** Russian, with the Bulgarian and Serbian words that differ. */
 const russian: Vocabulary = {
   code: "код, кода, кодом, коды, коду, кодът, пин",
-  signIn: "вход*, войти, войдите, авториз*",
+  signIn: "вход*, войти, войдите, авториз*, влизане, влезете",
   verify: "подтверждения, провероч*, проверк*, верифик*, аутентифик*, безопасност*, двухфактор*, личност*",
   confirm: "подтвер*, потвър*, доступ*, актив*",
   oneTime: "одноразов*, разов*, временн*, еднократ*",
   password: "парол*, лозинк*",
   reset: "сброс*, восстанов*, забыл*, разблокир*, нулиран*, възстанов*, ресет*",
-  choose: "новый, нового, изменить, изменение, сменить, смен*, задать, установить",
-  done: "изменен, обновлен, сброшен, успешно",
+  choose: "новый, нового, изменить, сменить, смен*, задать, установить, изменени*, промен*, промян*, нова",
+  done: "изменен, обновлен, сброшен, успешно, променена",
   link: "ссылк*, кнопк*, линк*, връзка*",
-  account: "аккаунт*, учетн*",
-  expiry: "действител*, действует, истека*, истечет, срок действия",
+  account: "аккаунт*, учетн*, логин*, пользовател*, потребител*",
+  expiry: "действител*, действует, истека*, истечет, срок действия, валид*",
   minutes: "минут*",
   caution: "игнорир*, проигнорир*, никому, не сообщайте, не запрашивали",
   otherTopic: "заказ*, брон*, промокод*, скидк*, трек*, отслежив*, конференци*",
@@ -68,7 +68,7 @@ const ukrainian: Vocabulary = {
   choose: "новий, змінити, зміну, зміна, зміни, встановити",
   done: "змінено, змінений, оновлено, успішно",
   link: "посилання*",
-  account: "акаунт*, обліков*",
+  account: "акаунт*, обліков*, логін*, користувач*",
   expiry: "дійсн*, діє, термін дії",
   minutes: "хвилин*",
   caution: "ігнор*, проігнор*, нікому",
@@ -77,7 +77,7 @@ const ukrainian: Vocabulary = {
 };
 
 const turkish: Vocabulary = {
-  code: "kodu*, kodla*",
+  code: "kodu*, kodla*, onay kodu*",
   signIn: "giriş*, oturum aç*",
   verify: "doğrula*, güvenlik, kimliğ*, iki faktör*, iki adım*, onay kodu*",
   confirm: "onay*, erişim*, etkinleştir*, aktivasyon*",
@@ -87,7 +87,7 @@ const turkish: Vocabulary = {
   choose: "yeni, değiştir*, belirle*, oluştur*",
   done: "değiştirildi, değişti, güncellendi, sıfırlandı, başarıyla",
   link: "bağlantı*, linke, düğme*, buton*",
-  account: "hesab*, hesap*",
+  account: "hesab*, hesap*, kullanıcı*",
   expiry: "geçerli*, süresi dol*, sona er*",
   minutes: "dakika*",
   caution: "dikkate alma*, görmezden, yok say*, göz ardı, paylaşma*, kimseyle",
@@ -102,7 +102,7 @@ const finnish: Vocabulary = {
   confirm: "vahvist*",
   oneTime: "kertakäyttö*, väliaikai*, tilapäi*",
   password: "*salasan*",
-  reset: "palaut*, nollaa*, nollau*, unoh*",
+  reset: "palaut*, nollaa*, nollau*, unoh*, uusimi*",
   choose: "uusi, uuden, vaihda, vaihta*, vaihto*",
   done: "vaihdettu",
   link: "*linkki*, linkin",
@@ -111,6 +111,7 @@ const finnish: Vocabulary = {
   caution: "huomiotta, ohittaa",
   otherTopic: "tilaus*, alennus*, varaus*",
   otherNumber: "postinumero",
+  account: "käyttäjä*",
 };
 
 const hungarian: Vocabulary = {
@@ -136,12 +137,44 @@ const greek: Vocabulary = {
   confirm: "επιβεβα*",
   oneTime: "μίας χρήσης, μιας χρήσης, προσωριν*",
   password: "κωδικ*, συνθηματικ*",
-  reset: "επαναφ*, ανάκτησ*",
-  link: "σύνδεσμ*",
+  reset: "επαναφ*, ανάκτησ*, επανορ*",
+  link: "σύνδεσμ*, συνδέσμ*",
   expiry: "λήγει, λήξει, ισχύει",
   minutes: "λεπτά",
   caution: "αγνοήσ*",
   otherTopic: "παραγγελ*, έκπτωσ*, κράτησ*",
+  choose: "αλλάξ*, αλλαγή*, νέο*",
+  account: "λογαριασμ*, χρήστη",
 };
 
-export const EASTERN_EUROPEAN: Vocabulary[] = [polish, czech, russian, ukrainian, turkish, finnish, hungarian, greek];
+/** Croatian, Bosnian, Serbian in Latin letters, and Slovene. */
+const southSlavic: Vocabulary = {
+  code: "koda, kodo",
+  signIn: "prijav*, logovanje",
+  verify: "provjer*, preverj*, sigurnosni, varnostna",
+  oneTime: "jednokratn*, enkratn*, privremen*, začasn*",
+  password: "lozink*, zapork*, gesl*",
+  reset: "ponastav*, poništ*, zaborav*, pozabl*",
+  choose: "promijen*, promjen*, promen*, spremem*, spremeni*, novu, novo",
+  done: "promijenjena, promenjena, spremenjeno",
+  link: "poveznic*, povezav*",
+  account: "korisni*, uporabni*",
+  caution: "zanemar*, prezr*",
+};
+
+/** Estonian, Latvian and Lithuanian. */
+const baltic: Vocabulary = {
+  code: "*kood, *koodi, kods, kodas, kodą",
+  signIn: "sisselogimi*, logi sisse, pierakst*, pieslēg*, prisijung*",
+  verify: "kinnitus*, patvirtinimo, apstiprinājuma",
+  password: "parool*, salasõna*, slaptažod*",
+  reset: "lähtest*, taasta*, atiestat*, atjauno*, atkūr*, atkurti, atstat*",
+  choose: "vahet*, muutmi*, mainīt*, nomain*, pakeisti, keitim*",
+  link: "lingi*, saite*, saiti, nuorod*",
+  account: "kasutaja*, lietotāj*, paskyr*, vartotoj*",
+};
+
+export const EASTERN_EUROPEAN: Vocabulary[] = [
+  ...[polish, czech, russian, ukrainian, southSlavic],
+  ...[baltic, finnish, hungarian, greek, turkish],
+];

@@ -3,17 +3,18 @@ import type { Vocabulary } from "./meaning.ts";
 /** Spanish, with the Catalan words that differ. */
 const spanish: Vocabulary = {
   code: "código, códigos, codigo, clave, codi",
-  signIn: "iniciar sesión, inicio de sesión, inicia sesión, inicie sesión, ingresar, acceder, iniciar sessió",
+  signIn: `iniciar sesión, inicio de sesión, inicia sesión, inicie sesión, ingresar, acceder, iniciar sessió,
+    ingreso, identificarse`,
   verify: `verific*, verifiqu*, autentic*, autentific*, autoriz*, valida*, seguridad, seguretat, dos pasos,
     identidad`,
   confirm: "acceso, activa*",
   oneTime: "un solo uso, uso único, temporal, provisional, mágico, dinámica",
   password: "contraseña*, clave, contrasenya",
   reset: "restable*, reestable*, restabli*, recuper*, reinici*, restaur*, olvid*, desbloque*",
-  choose: "nueva, cambiar, cambio, establecer, crear, canviar",
+  choose: "nueva, cambiar, cambio, establecer, crear, canviar, cambie, cambia, modificar",
   done: "cambiad*, cambió, actualizad*, modificad*, restablecid*, éxito",
   link: "enlace, vínculo, botón, enllaç",
-  account: "cuenta",
+  account: "cuenta, usuario",
   expiry: "caduc*, expira*, vence*, válido, válida",
   minutes: "minutos, minuts",
   caution: "ignor*, no compart*, no lo compart*, con nadie, no solicit*, no has solicitado, no ha solicitado",
@@ -22,16 +23,16 @@ const spanish: Vocabulary = {
 };
 
 const portuguese: Vocabulary = {
-  signIn: "iniciar sessão, início de sessão, entrar, acessar",
+  signIn: "iniciar sessão, início de sessão, entrar, acessar, acesso",
   verify: "segurança, duas etapas, dois fatores, identidade",
   confirm: "acesso, ativa*",
   oneTime: "utilização única, temporári*, provisóri*",
-  password: "senha*, palavra-passe, palavra passe",
-  reset: "redefin*, repor, reposição, esquec*",
-  choose: "nova, alterar, alteração, mudar, definir, criar, trocar",
+  password: "senha*, palavra-passe, palavra passe, palavra-chave",
+  reset: "redefin*, repor, reposição, esquec*, renov*",
+  choose: "nova, alterar, alteração, mudar, definir, criar, trocar, altere, troca",
   done: "alterad*, atualizad*, redefinida, sucesso",
   link: "ligação, hiperligação, botão",
-  account: "conta",
+  account: "conta, usuário, utilizador",
   caution: "desconsider*, não compartilh*, não partilh*, com ninguém, não solicit*",
   otherTopic: "encomenda, rastreio, rastreamento, desconto, cupom, cupão, reunião",
   otherNumber: "fatura, cep, erro",
@@ -40,14 +41,14 @@ const portuguese: Vocabulary = {
 const french: Vocabulary = {
   signIn: "connexion, connecter, connectez*",
   verify: "vérifi*, authentifi*, sécurité, deux facteurs, deux étapes, identité, valider",
-  confirm: "accès, accéder",
+  confirm: "accès, accéder, paiement",
   oneTime: "usage unique, temporaire, provisoire, magique",
   password: "mot de passe",
-  reset: "réinitialis*, récupér*, oubli*, déverrouill*, débloqu*",
+  reset: "réinitialis*, récupér*, oubli*, déverrouill*, débloqu*, renouvel*",
   choose: "nouveau, changer, changement, modifier, modification, définir, choisir, créer",
   done: "modifié, changé, mis à jour, réinitialisé, succès",
   link: "lien, bouton",
-  account: "compte",
+  account: "compte, identifiant, utilisateur",
   expiry: "valable, valide",
   caution: "ne partagez, ne le partagez, ne communiquez, ne le communiquez, pas à l'origine, pas demandé",
   otherTopic: "commande, réservation, suivi, colis, réduction, réunion, digicode, parrainage",
@@ -56,7 +57,7 @@ const french: Vocabulary = {
 
 const italian: Vocabulary = {
   code: "codice, codici",
-  signIn: "accedere, accedi, l'accesso",
+  signIn: "accedere, accedi, l'accesso, accesso",
   verify: "sicurezza, due fattori, due passaggi, identità, autorizz*",
   confirm: "conferm*, accesso, attiva*",
   oneTime: "monouso, temporane*, provvisori*, magico, usa e getta",
@@ -69,11 +70,12 @@ const italian: Vocabulary = {
   caution: "non condivid*, con nessuno, non hai richiesto",
   otherTopic: "ordine, prenotazione, spedizione, sconto, riunione",
   otherNumber: "fattura, cap, codice fiscale, errore",
+  account: "utente",
 };
 
 const romanian: Vocabulary = {
   code: "cod, codul",
-  signIn: "conecta*",
+  signIn: "conecta*, autentificare*",
   verify: "securitate",
   oneTime: "unică folosință, temporar*",
   password: "parol*",
@@ -84,6 +86,7 @@ const romanian: Vocabulary = {
   minutes: "minute",
   otherTopic: "comand*, reducere",
   otherNumber: "poștal",
+  account: "cont, contul*, utilizator*",
 };
 
 export const ROMANCE: Vocabulary[] = [spanish, portuguese, french, italian, romanian];
