@@ -63,6 +63,7 @@ Deno.test("a code is recognised however it is written", () => {
     "Your verification code is 2019.",
     "Verification code:482913.Valid for now",
     "Your security code - 482913",
+    "验证码482913，10分钟后作废。",
   ]);
 });
 
@@ -70,6 +71,9 @@ Deno.test("a code needs no name where the mail is plainly about it", () => {
   expect(true, [
     "Use 482913 to sign in to Larkspur.",
     "Your Larkspur code is 482913",
+    "To verify the address that you gave us a moment ago, type in the following code.\n\nK7QX2PWD",
+    "Je kunt verder door deze code in te vullen: 482913",
+    "In order to go on, enter the code 482913.",
     `Enter these digits to confirm that it's you.\n\n482913\n\nDo not share them.\n\n${FILLER}`,
     "Habari Ana,\n\nTumia nambari hii kuendelea:\n\n482913\n\nAsante",
     "To confirm the payment of 59.90 EUR for order 77120 with your card ending 4242, enter code 482913. Never share it.",
@@ -96,6 +100,7 @@ Deno.test("other numbers and codes are no secrets", () => {
     "Ihr Gutscheincode: 482913",
     "您的优惠码是482913，登录后可用。",
     "Our new address is 12 rue Haute, code postal 75011.",
+    "The barcode is 48291375.",
     "The tracking code is 48291375.",
     "Join the meeting\n\nMeeting ID: 812 3456 7890\n\nPasscode: 482913\n\nSign in first.",
     "Join Zoom\n\nPassword: x7Kp2Qw9\n\nSign in first.",
@@ -117,6 +122,10 @@ Deno.test("a password that is given is a secret, and talk of one is not", () => 
     "Ihr vorläufiges Passwort lautet:\n\n**x7Kp2Qw9**",
     'An account was made for you with the password "x7kp2qw9". Sign in to change it.',
     "仮パスワード：x7Kp2Qw9",
+    "Mật khẩu mới dành cho bạn là x7Kp2Qw9",
+    "Kontoen din har «x7kp2qw9» som passord.",
+    "Username:ana\nPassword:x7Kp2Qw9",
+    "Temporary password: qhzmtrwk",
     "| Username | ana |\n| --- | --- |\n| Password | x7Kp2Qw9 |",
   ]);
   expect(false, [
@@ -125,6 +134,7 @@ Deno.test("a password that is given is a secret, and talk of one is not", () => 
     "The password for your account ana84@mail.example was changed.",
     "New password set on: 2026-03-14",
     "Your password was changed for account ana1984.",
+    "For the login, set the password: APP_PASSWORD, which the form sends as `password: newPassword`.",
     "I will send you a temporary password tomorrow.",
   ]);
 });

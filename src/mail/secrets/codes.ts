@@ -7,7 +7,7 @@ const { caution, code, confirm, expiry, minutes, oneTime, otherNumber, otherTopi
   Meaning;
 const OTHER = otherNumber | otherTopic;
 const PURPOSE = verify | signIn | oneTime | reset;
-/** A mail this short that sets six digits on a line of their own is about them, in whatever language. */
+/** A mail this short is about the number that it singles out, in whatever language. */
 const SHORT_MAIL = 600;
 
 /** What a mail says as a whole. */
@@ -20,7 +20,7 @@ interface Setting {
 }
 
 /** Whether a word for a code or a password names a secret. The nearest word that tells decides. */
-function namesSecret(passage: Passage, word: Word): boolean {
+function isSecretName(passage: Passage, word: Word): boolean {
   if (!(word.meaning & code)) return (passage.around(word, 12) & oneTime) !== 0;
   for (const reach of [3, 10, 20, 45]) {
     const around = passage.around(word, reach);
@@ -44,35 +44,49 @@ function hasOtherLabel(passage: Passage, { start }: Candidate): boolean {
   return false;
 }
 
-function isSecret(passage: Passage, candidate: Candidate, setting: Setting, secretNames: Uint8Array): boolean {
-  const { isAlone, isGiven, isSixDigits, isTypical } = candidate;
-  const { says, warns } = setting;
-  if (hasOtherLabel(passage, candidate)) return false;
-  const isNamedWithin = (reach: number): boolean => {
-    const { start, end } = passage.sentence(candidate, reach);
-    return secretNames.subarray(start, end).includes(1);
-  };
-  if (isNamedWithin(isTypical ? 100 : isGiven ? 60 : 12)) return true;
+/** Whether a name such as "verification code" is in its sentence. The less it looks like a code, the nearer. */
+function isNamed(passage: Passage, candidate: Candidate, secretNames: Uint8Array): boolean {
+  const { start, end } = passage.sentence(candidate, candidate.isTypical ? 100 : candidate.isGiven ? 60 : 12);
+  return secretNames.subarray(start, end).includes(1);
+}
 
+/** Whether the layout or the bare word "code" singles it out. */
+function isPointedAt(passage: Passage, candidate: Candidate): boolean {
+  const { isAlone, isGiven, isTypical } = candidate;
+  if (isAlone) return true;
+  return (isGiven || isTypical) && (passage.around(candidate, isGiven && isTypical ? 80 : 40) & code) !== 0;
+}
+
+/** Whether the rest of the mail makes a secret of a number that its own sentence does not name as one. */
+function isImplied(passage: Passage, candidate: Candidate, { namesSecret, says, warns }: Setting): boolean {
+  const { start, end, isAlone, isGiven, isSixDigits, isTypical } = candidate;
   const near = passage.around(candidate, 40);
-  if (near & OTHER && !(warns && isTypical && near & code && says(PURPOSE | confirm))) return false;
+  const hasPurpose = says(PURPOSE | confirm);
   const isShort = passage.text.length < SHORT_MAIL;
-  const isPointedAt = isAlone || (near & code) !== 0 && (isGiven || isTypical);
-  if (setting.namesSecret && isPointedAt && (isTypical || isShort || warns)) return true;
-  if (setting.namesSecret && isSixDigits && (isGiven && isShort || warns)) return true;
+  // A bank names the order or the card beside the code that confirms a payment, but then it warns too.
+  if (near & otherTopic || passage.around(candidate, 16) & otherNumber) {
+    return warns && hasPurpose && isTypical && (near & code) !== 0;
+  }
+  if (isSixDigits && namesSecret && (warns || isShort && isGiven)) return true;
   if (isSixDigits && isShort && near & (signIn | verify)) return true;
-  if (warns && isPointedAt && says(PURPOSE | confirm) && (isTypical || says(code) && !says(otherTopic))) return true;
+
+  if (!isPointedAt(passage, candidate)) return false;
+  if (namesSecret && (isTypical || isShort || warns)) return true;
+  if (warns && hasPurpose && isTypical) return true;
+
+  // What is left fits a booking or a coupon as well.
   if (says(otherTopic)) return false;
-  if (isTypical && !says(code | PURPOSE | confirm)) return isAlone && isShort && isSixDigits;
-  if (isTypical) return isPointedAt && (isShort || says(code) && says(PURPOSE | confirm) && says(expiry));
-  return isPointedAt && isShort && (passage.around(candidate, 60) & code) !== 0 && says(verify | confirm | signIn);
+  if (hasPurpose && says(code) && (warns || isTypical && says(expiry))) return true;
+  if (!isShort) return false;
+  if (isTypical) return isSixDigits || hasPurpose || says(code);
+  return (hasPurpose || warns) && (passage.between(start - (isAlone ? 120 : 60), end + 20) & code) !== 0;
 }
 
 /** Whether the mail gives a code that signs in, proves who one is or confirms a payment. */
 export function holdsCode(subject: Passage, body: Passage): boolean {
   const parts = [subject, body].map((passage) => ({
     passage,
-    names: passage.words(code | password).filter((word) => namesSecret(passage, word)),
+    names: passage.words(code | password).filter((word) => isSecretName(passage, word)),
   }));
   const says = (meaning: number): boolean => subject.says(meaning) || body.says(meaning);
   const setting: Setting = {
@@ -83,9 +97,11 @@ export function holdsCode(subject: Passage, body: Passage): boolean {
   return parts.some(({ passage, names }) => {
     const secretNames = new Uint8Array(passage.text.length);
     for (const { start, end } of names) secretNames.fill(1, start, end);
-    // A subject is always one line, so standing alone says nothing there.
-    return candidatesIn(passage).some((candidate) =>
-      isSecret(passage, { ...candidate, isAlone: candidate.isAlone && passage === body }, setting, secretNames)
-    );
+    return candidatesIn(passage).some((found) => {
+      // A subject is always one line, so standing alone says nothing there.
+      const candidate = { ...found, isAlone: found.isAlone && passage === body };
+      if (hasOtherLabel(passage, candidate)) return false;
+      return isNamed(passage, candidate, secretNames) || isImplied(passage, candidate, setting);
+    });
   });
 }

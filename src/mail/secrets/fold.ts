@@ -18,8 +18,10 @@ function asciiDigit(digit: string): string {
 
 /** One spelling for each letter and digit. Case stays, and lowering it afterwards moves no position. */
 export function fold(text: string): string {
-  return text.replace(PILE_OF_MARKS, "").normalize("NFKC").replace(OTHER_DIGIT, asciiDigit).replace(
-    VARIANT,
-    (mark) => SPELLINGS[mark] ?? "",
-  );
+  // The wide comma holds a space, without which "482913，10分钟" would read as one number.
+  return text.replace(PILE_OF_MARKS, "").replaceAll("，", ", ").normalize("NFKC").replace(OTHER_DIGIT, asciiDigit)
+    .replace(
+      VARIANT,
+      (mark) => SPELLINGS[mark] ?? "",
+    );
 }

@@ -26,11 +26,11 @@ function tellsOfChange(passage: Passage): boolean {
 function offersReset(subject: Passage, body: Passage, expires: boolean): boolean {
   const offers = inLead(resetOffers(body));
   const offersAny = offers || inLead(body.pairs(password, choose, 45));
-  if (offersAny && expires) return true;
+  if (expires && (offersAny || subject.pairs(password, reset | choose, 45).length > 0)) return true;
   if (tellsOfChange(subject) && (!offers || body.says(done))) return false;
   if (tellsOfChange(body) && !body.says(caution)) return false;
   if (resetOffers(subject).length > 0) return body.says(password | reset | link | caution);
-  if (subject.says(password)) return offersAny;
+  if (subject.says(password | reset)) return offersAny;
   // A warning of a new sign-in says "ignore this if it was you" first, and advises a reset afterwards.
   return offers && resetOffers(body)[0]!.start < (body.words(caution).at(-1)?.start ?? 0) && !subject.says(signIn);
 }

@@ -42,8 +42,8 @@ export function candidatesIn(passage: Passage): Candidate[] {
     const before = start < 4 ? `\n${passage.before(start, 4)}` : passage.before(start, 4);
     const after = `${passage.text.slice(end, end + 4)}\n`.slice(0, 4);
     const isAlone = /\n[ |*_[]*$/.test(before) && /^(?:[ |*_]*\n|\]\()/.test(after);
-    const isLabelled = /[:"“„«「【][ |*_\n]*$| is $/.test(before);
-    const isLast = /^[ |*_"”»」】]*[\n.,;!。()]/.test(after);
+    const isLabelled = /[:"“„«「『【][ |*_\n]*$| is $/.test(before);
+    const isLast = /^[ |*_"”»」』】]*[\n.,;!。()]/.test(after);
     if (!couldBeCode(text, isAlone || isLabelled && isLast)) continue;
     const isTypical = /^(?:[A-Z]{1,3}-)?\d{5,8}$/.test(text.replace(/[ |\n]|(?<=[\d ])-/g, ""));
     const isSixDigits = isTypical && text.replace(/\D/g, "").length === 6;

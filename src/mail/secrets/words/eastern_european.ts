@@ -85,7 +85,7 @@ const turkish: Vocabulary = {
   password: "şifre*, parola*",
   reset: "sıfırla*, kurtar*, unut*, yenile*",
   choose: "yeni, değiştir*, belirle*, oluştur*",
-  done: "değiştirildi, değişti, güncellendi, sıfırlandı, başarıyla",
+  done: "değişti, başarıyla, değiştirild*, değiştirilmiş*, güncellend*, sıfırland*",
   link: "bağlantı*, linke, düğme*, buton*",
   account: "hesab*, hesap*, kullanıcı*",
   expiry: "geçerli*, süresi dol*, sona er*",

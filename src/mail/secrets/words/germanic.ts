@@ -20,17 +20,17 @@ const english: Vocabulary = {
   minutes: "minutes, mins, min",
   caution: `ignore, disregard, not share, don't share, never share, with anyone, to anyone, didn't request,
     not request, didn't ask, not ask for, didn't make this, not make this, didn't try, wasn't you`,
-  otherTopic: `order, booking, reservation, tracking, discount, % off, promo*, coupon*, voucher*, gift card,
-    referral, checkout, meeting, webinar, conference, dial, door, gate, wifi, wi-fi, flight, pickup, zoom, teams,
-    lockbox, guest network, ssid`,
+  otherTopic: `booking, reservation, tracking, discount, % off, promo*, coupon*, voucher*, gift card, referral,
+    checkout, meeting, webinar, conference, dial, wifi, wi-fi, flight, pickup, zoom, teams, lockbox, guest network,
+    ssid, door code, gate code, front door, your order, order number, order confirmation`,
   otherNumber: `invoice, receipt, ticket, reference, ref, case, customer number, account number, confirmation number,
     member number, ending in, ending with, ending, zip, postal, postcode, area code, source code, error, status,
     exit code, code review, suite, box, phone, tel, fax, call, id, version, build, commit, port, issue, bug, line,
-    qr code, sort code, swift, product, tax`,
+    qr code, sort code, swift, product, tax, order, barcode, unicode, encode, decode, bytecode`,
 };
 
 const german: Vocabulary = {
-  code: "*code, *codes, tan, mtan, *schlüssel, bestätigungscode, prüfcode",
+  code: "*code, *codes, mtan, *schlüssel, bestätigungscode, prüfcode, ihre tan, deine tan, die tan, tan:",
   signIn: "anmeld*, anzumelden, einlogg*, einzuloggen, login*, melden sie sich, melde dich",
   verify: `verifi*, authentifi*, sicherheit*, zwei-faktor*, identität, bestätigungscode, überprüf*, prüfcode,
     freigabe*`,
@@ -61,7 +61,7 @@ const dutch: Vocabulary = {
   choose: "nieuw, nieuwe, wijzig, wijzigen, instellen, in te stellen, veranderen, aanpassen, aan te passen, kiezen",
   done: "gewijzigd, veranderd, bijgewerkt",
   link: "knop, koppeling",
-  expiry: "geldig, verloopt, vervalt",
+  expiry: "geldig, verloopt, vervalt, vervallen, verlopen",
   caution: "negeer, negeren, niet aangevraagd",
   otherTopic: "korting*, boeking*, reservering*, vergadering",
   otherNumber: "factuur*, klantnummer, foutcode, broncode",
@@ -89,7 +89,7 @@ const scandinavian: Vocabulary = {
   otherTopic: `rabat*, kampanj*, kampagne*, ordre*, ordernummer, beställning*, bestilling*, bokning*, sporing*,
     spårning*`,
   otherNumber: "faktur*, postnummer, kundnummer, kundenummer, felkod, fejlkode, feilkode",
-  account: "användarnamn, brugernavn, brukernavn",
+  account: "användarnamn, brugernavn, brukernavn, *kontoen, *kontot",
 };
 
 export const GERMANIC: Vocabulary[] = [english, german, dutch, scandinavian];

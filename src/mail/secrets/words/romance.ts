@@ -4,26 +4,26 @@ import type { Vocabulary } from "./meaning.ts";
 const spanish: Vocabulary = {
   code: "código, códigos, codigo, clave, codi",
   signIn: `iniciar sesión, inicio de sesión, inicia sesión, inicie sesión, ingresar, acceder, iniciar sessió,
-    ingreso, identificarse`,
+    ingreso, identificarse, acceso, inici de la sessió, inici de sessió`,
   verify: `verific*, verifiqu*, autentic*, autentific*, autoriz*, valida*, seguridad, seguretat, dos pasos,
     identidad`,
-  confirm: "acceso, activa*",
+  confirm: "activa*",
   oneTime: "un solo uso, uso único, temporal, provisional, mágico, dinámica",
   password: "contraseña*, clave, contrasenya",
   reset: "restable*, reestable*, restabli*, recuper*, reinici*, restaur*, olvid*, desbloque*",
   choose: "nueva, cambiar, cambio, establecer, crear, canviar, cambie, cambia, modificar",
-  done: "cambiad*, cambió, actualizad*, modificad*, restablecid*, éxito",
+  done: "cambiad*, cambió, actualizad*, modificad*, restablecid*, éxito, canviat",
   link: "enlace, vínculo, botón, enllaç",
   account: "cuenta, usuario",
   expiry: "caduc*, expira*, vence*, válido, válida",
   minutes: "minutos, minuts",
   caution: "ignor*, no compart*, no lo compart*, con nadie, no solicit*, no has solicitado, no ha solicitado",
-  otherTopic: "pedido*, reserva, seguimiento, descuento, cupón, reunión, localizador",
-  otherNumber: "factura*, referencia, cliente, teléfono, código fuente, terminada en",
+  otherTopic: "reserva, seguimiento, descuento, cupón, reunión, localizador, tu pedido, su pedido",
+  otherNumber: "factura*, referencia, cliente, teléfono, código fuente, terminada en, pedido",
 };
 
 const portuguese: Vocabulary = {
-  signIn: "iniciar sessão, início de sessão, entrar, acessar, acesso",
+  signIn: "iniciar sessão, início de sessão, entrar, acessar, acesso, logar",
   verify: "segurança, duas etapas, dois fatores, identidade",
   confirm: "acesso, ativa*",
   oneTime: "utilização única, temporári*, provisóri*",
@@ -34,7 +34,7 @@ const portuguese: Vocabulary = {
   link: "ligação, hiperligação, botão",
   account: "conta, usuário, utilizador",
   caution: "desconsider*, não compartilh*, não partilh*, com ninguém, não solicit*",
-  otherTopic: "encomenda, rastreio, rastreamento, desconto, cupom, cupão, reunião",
+  otherTopic: "encomenda, rastreio, rastreamento, desconto, cupom, cupão, reunião, seu pedido",
   otherNumber: "fatura, cep, erro",
 };
 
@@ -50,7 +50,7 @@ const french: Vocabulary = {
   link: "lien, bouton",
   account: "compte, identifiant, utilisateur",
   expiry: "valable, valide",
-  caution: "ne partagez, ne le partagez, ne communiquez, ne le communiquez, pas à l'origine, pas demandé",
+  caution: "ne partagez, ne le partagez, ne communiquez, ne le communiquez, pas à l'origine, pas demandé, ne donnez",
   otherTopic: "commande, réservation, suivi, colis, réduction, réunion, digicode, parrainage",
   otherNumber: "facture, référence, dossier, erreur, code source, téléphone, tél, cedex",
 };
