@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { KEY } from "../support/calls.ts";
-import { authority, CALLBACK, clockAt, PUBLIC_URL } from "./flow.ts";
+import { authority, CALLBACK, PUBLIC_URL } from "./flow.ts";
 
 const offered = (page: string) => [...page.matchAll(/name="access" value="(\w+)"/g)].map(([, access]) => access);
 
@@ -119,34 +119,13 @@ Deno.test("a wrong key is explained and never echoed, and a pasted one may have 
   assert.equal((await client.consent({ key: ` ${KEY}\n` })).status, 303);
 });
 
-Deno.test("an outage is not blamed on the key or counted as guessing, and the log says what failed", async () => {
+Deno.test("an outage is not blamed on the key, and the log says what failed", async () => {
   const t = authority();
   const client = await t.client();
   t.upstream.isDown = true;
-  for (let n = 0; n < 7; n++) {
-    const { status, text } = await client.consent();
-    assert.deepEqual([status, /could not be checked/.test(text), /aria-invalid="/.test(text)], [503, true, false]);
-  }
+  const { status, text } = await client.consent();
+  assert.deepEqual([status, /could not be checked/.test(text), /aria-invalid="/.test(text)], [503, true, false]);
   assert.match(t.logs.join("\n"), /"warn".*key could not be checked.*upstream_error/);
   t.upstream.isDown = false;
-  assert.equal((await client.consent()).status, 303);
-});
-
-Deno.test("guessing is throttled for each client and over all of them, even when done at once", async () => {
-  const t = authority();
-  const guess = async () => {
-    const client = await t.client();
-    const answers = await Promise.all(Array.from({ length: 7 }, () => client.consent({ key: "rl_prod_guess_0000" })));
-    return { client, statuses: answers.map(({ status }) => status).sort() };
-  };
-  const { client, statuses } = await guess();
-  assert.deepEqual(statuses, [400, 400, 400, 400, 400, 429, 429]);
-  assert.ok(Number((await client.consent()).headers.get("retry-after")) > 0);
-  const other = await t.client();
-  for (let n = 0; n < 7; n++) assert.equal((await other.consent()).status, 303);
-
-  for (let n = 0; n < 22; n++) await guess();
-  assert.equal(t.upstream.seen.length, 100 + 7);
-  using _later = clockAt(Date.now() + 61_000);
   assert.equal((await client.consent()).status, 303);
 });

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mod.ts";
+import { createLogger, readConfig, type Tool } from "../../mod.ts";
+import { LIMITS } from "../../src/server/http/admission/limits.ts";
+import { createHandler } from "../../src/server/http/handler.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { KEY } from "../support/calls.ts";
-import { toolRequest } from "../support/processes.ts";
+import { listen, toolRequest } from "../support/processes.ts";
 
 type Fields = Record<string, string | undefined>;
+type Upstream = ReturnType<typeof keyedUpstream>;
 
 export const PUBLIC_URL = "https://postern.test";
 export const SECRET = "a sealing secret that is only for tests";
@@ -27,27 +30,31 @@ export async function consentAt(url: URL | string, access = "send", key = KEY) {
   return new URL(response.headers.get("location")!);
 }
 
-/** A sandbox that takes only the keys in `valid`, and can be down. */
+/** A sandbox that takes only the keys in `valid`, and can be slow or down. */
 export function keyedUpstream() {
   const sandbox = createSandbox();
   const upstream = {
     valid: new Set([KEY]),
     isDown: false,
     seen: [] as Headers[],
-    fetch(request: Request) {
+    /** Awaited before each answer. */
+    delay(_key: string): unknown {
+      return undefined;
+    },
+    async fetch(request: Request) {
       upstream.seen.push(request.headers);
-      if (upstream.isDown) return Promise.resolve(new Response("Down", { status: 502 }));
+      await upstream.delay(request.headers.get("x-api-key")!);
+      if (upstream.isDown) return new Response("Down", { status: 502 });
       if (upstream.valid.has(request.headers.get("x-api-key")!)) return sandbox.fetch(request);
-      return Promise.resolve(Response.json({ message: "Invalid API key" }, { status: 401 }));
+      return Response.json({ message: "Invalid API key" }, { status: 401 });
     },
   };
   return upstream;
 }
 
-/** A handler with OAuth on, and each step of a sign-in by hand. Any field can be replaced, or left out as undefined. */
-export function authority(env: Fields = {}, upstream = keyedUpstream(), tools?: Tool[]) {
+function handlerFor(env: Fields, upstream: Upstream, tools?: Tool[], limits = LIMITS) {
   const logs: string[] = [];
-  const handler = createHttpHandler({
+  const handler = createHandler({
     config: readConfig({
       RELOOP_BASE_URL: "http://127.0.0.1:9",
       POSTERN_PUBLIC_URL: PUBLIC_URL,
@@ -57,10 +64,27 @@ export function authority(env: Fields = {}, upstream = keyedUpstream(), tools?: 
     tools,
     logger: createLogger({ level: "debug", write: (line) => logs.push(line) }),
     fetch: (url, init) => upstream.fetch(new Request(url, init)),
-  });
+  }, { limits });
+  return { handler, upstream, logs };
+}
 
+/** A handler with OAuth on, and the steps of a sign-in at it. */
+export function authority(env: Fields = {}, upstream = keyedUpstream(), tools?: Tool[]) {
+  const server = handlerFor(env, upstream, tools);
+  return { ...server, ...stepsAt(env.POSTERN_PUBLIC_URL ?? PUBLIC_URL, server.handler.fetch) };
+}
+
+/** The same, reached over a socket. */
+export function servedAuthority(env: Fields = {}, upstream = keyedUpstream(), limits = LIMITS) {
+  const server = handlerFor(env, upstream, undefined, limits);
+  const socket = listen(server.handler.fetch);
+  return { ...server, ...socket, ...stepsAt(socket.url, fetch) };
+}
+
+/** Each step of a sign-in by hand. Any field can be replaced, or left out as undefined. */
+export function stepsAt(url: string, fetch: (request: Request) => Promise<Response>) {
   async function send(path: string, init?: RequestInit) {
-    const response = await handler.fetch(new Request((env.POSTERN_PUBLIC_URL ?? PUBLIC_URL) + path, init));
+    const response = await fetch(new Request(url + path, { redirect: "manual", ...init }));
     const { status, headers } = response;
     const text = await response.text();
     const json = headers.get("content-type")?.includes("json") ? JSON.parse(text) : undefined;
@@ -99,7 +123,7 @@ export function authority(env: Fields = {}, upstream = keyedUpstream(), tools?: 
     return send("/mcp", { ...request, headers: { ...request.headers, ...headers } });
   }
 
-  return { handler, upstream, logs, send, register, client, call };
+  return { send, register, client, call };
 }
 
 /** Sets the clock to another time until it is disposed of. */

@@ -71,20 +71,6 @@ Deno.test("a code lasts a minute, a token an hour or as set, and a grant 30 days
   assert.equal((await (await authority({ POSTERN_OAUTH_ACCESS_SECONDS: "600" }).client()).signIn()).expires_in, 600);
 });
 
-Deno.test("a refresh token is spent after a brief retry or its successor's use, in this process only", async () => {
-  const t = authority();
-  const client = await t.client();
-  const first = (await client.signIn()).refresh_token;
-  assert.equal((await (await t.client()).refresh(first)).json.error, "invalid_grant");
-  const second = (await client.refresh(first)).json.refresh_token;
-  assert.equal((await client.refresh(first)).status, 200);
-  assert.equal((await client.refresh(second)).status, 200);
-  assert.equal((await client.refresh(first)).json.error, "invalid_grant");
-  using _later = clockAt(Date.now() + 31_000);
-  assert.equal((await client.refresh(second)).json.error, "invalid_grant");
-  assert.equal((await (await authority().client(client.id)).refresh(second)).status, 200);
-});
-
 Deno.test("a narrowed grant cannot widen, by a header, a second credential or a refresh", async () => {
   const t = authority();
   const client = await t.client();

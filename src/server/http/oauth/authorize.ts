@@ -5,7 +5,6 @@ import { type Consent, consentPage } from "./page.ts";
 import { type Authority, OAuthError, optional, required, requireOwnResource } from "./protocol.ts";
 import { isAllowed, isRegistered } from "./redirects.ts";
 import { type Client, nowInSeconds } from "./seal.ts";
-import { Throttle } from "./throttle.ts";
 
 /** A client and where to answer it. Until both are known to be sound, an error is shown and never redirected. */
 interface Destination {
@@ -26,8 +25,6 @@ const S256_CHALLENGE = /^[\w-]{43}$/;
 
 /** The authorization endpoint. The form posts back to its own URL, so both steps read the same query. */
 export class Authorizer {
-  readonly #throttle = new Throttle();
-
   constructor(private readonly authority: Authority) {}
 
   /** Shows the consent page or, given its `form`, acts on it. Throws an `OAuthError` that the person should see. */
@@ -79,22 +76,19 @@ export class Authorizer {
       this.#page(signIn, { status, problem, isKeyWrong, chosen: access });
     if (!access) return again(400, "Choose what the app may do, then enter the key again.");
 
-    const seconds = this.#throttle.secondsToWait(client.id);
-    if (seconds > 0) {
-      const response = again(429, `Too many wrong keys have been tried. Wait ${seconds} seconds, then try again.`);
-      response.headers.set("retry-after", String(seconds));
-      return response;
-    }
-    const made = this.#throttle.count(client.id);
+    // Wrong keys are not counted. Nothing tells a guesser from a person before the key is checked, so any limit would
+    // let one lock the other out. It would guard nothing either: keys are too long to guess, and /mcp checks them too.
     const credential = unwrapped(form.get("key")) ?? "";
     const verdict = await check(credential);
     logger.info("sign-in", { verdict, access });
     if (verdict === "rejected") {
       return again(400, `That key was not accepted. It must be ${wording.credential}, whole and still valid.`, true);
     }
-    this.#throttle.forgive(made);
     if (verdict === "unknown") {
-      return again(503, `The key could not be checked, as ${wording.name} gave no clear answer. Try again soon.`);
+      return again(
+        503,
+        `The key could not be checked: this server or ${wording.name} is busy or down. Try again soon.`,
+      );
     }
 
     const now = nowInSeconds();

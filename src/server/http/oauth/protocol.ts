@@ -3,8 +3,9 @@ import type { Config } from "../../../config/config.ts";
 import type { OAuthSettings } from "../../../config/oauth.ts";
 import type { Logger } from "../../../support/logger.ts";
 import type { Sealer } from "./seal.ts";
+import type { SignIns } from "./sign_ins.ts";
 
-/** What the mail service says of a key. It is `unknown` when the service gave no clear answer. */
+/** What the mail service says of a key. It is `unknown` when it gave no clear answer, or there was no room to ask. */
 export type Verdict = "accepted" | "rejected" | "unknown";
 
 /** What the endpoints share. */
@@ -14,6 +15,7 @@ export interface Authority {
   provider: Provider;
   logger: Logger;
   sealer: Sealer;
+  signIns: SignIns;
   /** Asks the mail service about a key. */
   check(credential: string): Promise<Verdict>;
 }

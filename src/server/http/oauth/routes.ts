@@ -44,6 +44,9 @@ export function createRoutes(authority: Authority, capacity: Capacity): Routes {
   const issuer = new TokenIssuer(authority);
 
   async function bodyOf(request: Request): Promise<string> {
+    // Among the new keys, a flood of guesses would leave these no room. Outside them they keep nobody out, since the
+    // ticket lasts only for the upload, and an upload gives way to any call.
+    capacity.note(ANONYMOUS, true);
     const ticket = capacity.admit(ANONYMOUS);
     try {
       return await readText(request, ticket, { maxBytes: MAX_BODY_BYTES, ms: capacity.limits.bodyMs });

@@ -29,7 +29,8 @@ export interface Grant {
 interface Contents {
   client: Client;
   code: { grant: Grant; redirect: string; challenge: string };
-  access: Pick<Grant, "credential" | "access">;
+  /** `id` ties it to its sign-in. A token without one cannot be ended before it expires. */
+  access: Pick<Grant, "credential" | "access"> & { id?: Grant["id"] };
   /** `turn` counts the refreshes, so that one number for each grant tells which tokens are spent. */
   refresh: { grant: Grant; turn: number };
 }

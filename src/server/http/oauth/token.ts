@@ -1,14 +1,9 @@
 import { createHash } from "node:crypto";
-import { GRANT_SECONDS } from "../../../config/settings.ts";
-import { RecentMap } from "../../../support/recent_map.ts";
 import { type Access, upTo, widestIn } from "./access.ts";
 import { type Authority, OAuthError, optional, required, requireOwnResource } from "./protocol.ts";
 import { type Client, type Grant, nowInSeconds } from "./seal.ts";
 
 const ACCESS_SECONDS = 3600;
-/** A client whose answer was lost, or that refreshes from two calls at once, sends the same token again. */
-const RETRY_MS = 30_000;
-const REMEMBERED_GRANTS = 50_000;
 const VERIFIER = /^[\w.~-]{43,128}$/;
 
 function invalidGrant(description: string): OAuthError {
@@ -25,9 +20,6 @@ function accessAtRefresh({ access, asked }: Grant, scope: string | undefined): A
 
 /** The token endpoint. */
 export class TokenIssuer {
-  /** The newest refresh token of each grant that this process has served. Other replicas know nothing of it. */
-  readonly #newest = new RecentMap<{ turn: number; at: number }>(REMEMBERED_GRANTS, GRANT_SECONDS * 1000);
-
   constructor(private readonly authority: Authority) {}
 
   /** Trades a code or a refresh token for new tokens. Throws an `OAuthError`. */
@@ -54,7 +46,8 @@ export class TokenIssuer {
     if (!VERIFIER.test(verifier) || createHash("sha256").update(verifier).digest("base64url") !== challenge) {
       throw invalidGrant("code_verifier does not match the challenge.");
     }
-    if (this.#newest.get(grant.id)) throw invalidGrant("The code has been used.");
+    // Only after the verifier: a code passes through the browser, and seeing it must not be enough to end a sign-in.
+    if (this.authority.signIns.isCodeSpent(grant.id)) throw this.#endForReplay(grant, "code");
     return await this.#issue(grant, 0, grant.access);
   }
 
@@ -64,22 +57,30 @@ export class TokenIssuer {
       throw invalidGrant("The refresh token has expired, or is not this client's.");
     }
     const { grant, turn } = token;
+    // Judged on arrival, so that a slow check of the key cannot turn a retry into a replay.
+    if (this.authority.signIns.isRefreshSpent(grant.id, turn)) throw this.#endForReplay(grant, "refresh token");
     const access = accessAtRefresh(grant, optional(form, "scope"));
     // A service that is down signs nobody out: it checks the key again on every call.
     if (await this.authority.check(grant.credential) === "rejected") throw invalidGrant("The key is no longer valid.");
-    const newest = this.#newest.get(grant.id);
-    const isRetry = newest?.turn === turn + 1 && Date.now() - newest.at < RETRY_MS;
-    if (newest && turn < newest.turn && !isRetry) throw invalidGrant("The refresh token has been used.");
     return await this.#issue(grant, turn + 1, access);
   }
 
+  /** Two parties hold the same secret, and nothing tells which is the thief, so both lose the sign-in. */
+  #endForReplay({ id }: Grant, replayed: "code" | "refresh token"): OAuthError {
+    const { signIns, logger } = this.authority;
+    if (!signIns.hasEnded(id)) logger.warn("sign-in ended", { replayed });
+    signIns.end(id);
+    return invalidGrant(`The ${replayed} has been used, so this sign-in has ended.`);
+  }
+
   async #issue(grant: Grant, turn: number, access: Access): Promise<Response> {
-    if (this.#newest.get(grant.id)?.turn !== turn) this.#newest.set(grant.id, { turn, at: Date.now() });
-    const { sealer, settings: { accessSeconds = ACCESS_SECONDS } } = this.authority;
+    const { sealer, signIns, settings: { accessSeconds = ACCESS_SECONDS } } = this.authority;
+    if (signIns.hasEnded(grant.id)) throw invalidGrant("This sign-in has ended, as a code or token was used twice.");
+    signIns.noteIssued(grant, turn);
     const now = nowInSeconds();
     const expiresAt = Math.min(now + accessSeconds, grant.endsAt);
     return Response.json({
-      access_token: await sealer.seal("access", { credential: grant.credential, access }, expiresAt),
+      access_token: await sealer.seal("access", { id: grant.id, credential: grant.credential, access }, expiresAt),
       token_type: "Bearer",
       expires_in: expiresAt - now,
       refresh_token: await sealer.seal("refresh", { grant, turn }, grant.endsAt),
