@@ -5,6 +5,8 @@ import { KEY, MAIL } from "../support/calls.ts";
 import { authority, clockAt, PUBLIC_URL, SECRET } from "./flow.ts";
 
 const DAY = 86_400_000;
+/** With no question to stop a mail, a refusal can only come from the access that was granted. */
+const UNASKED = { POSTERN_CONFIRM: "never" };
 
 Deno.test("a code needs its own verifier, redirect, client and resource, and works once", async () => {
   const t = authority();
@@ -72,7 +74,7 @@ Deno.test("a code lasts a minute, a token an hour or as set, and a grant 30 days
 });
 
 Deno.test("a narrowed grant cannot widen, by a header, a second credential or a refresh", async () => {
-  const t = authority();
+  const t = authority(UNASKED);
   const client = await t.client();
   const [read, draft] = [await client.signIn({ access: "read" }), await client.signIn({ access: "draft" })];
   assert.deepEqual([read.scope, draft.scope], ["read", "read draft"]);
@@ -86,7 +88,10 @@ Deno.test("a narrowed grant cannot widen, by a header, a second credential or a 
   assert.equal((await client.refresh(draft.refresh_token, { scope: "read" })).json.scope, "read");
 
   const full = (await client.signIn()).access_token;
-  assert.match((await authority({ POSTERN_READ_ONLY: "1" }).call(full, "email_send", MAIL)).text, /blocked_by_policy/);
+  assert.match(
+    (await authority({ ...UNASKED, POSTERN_READ_ONLY: "1" }).call(full, "email_send", MAIL)).text,
+    /blocked_by_policy/,
+  );
   assert.match(await sendWith(full), /"status":"sent"/);
 });
 
@@ -116,7 +121,7 @@ Deno.test("a custom tool sends only under full access, whatever its hints claim"
       run: (_input, { outbound }) =>
         outbound.send({ from: { address: MAIL.from }, to: [{ address: "a@example.com" }], subject: name, text: name }),
     });
-  const t = authority({}, undefined, [mailer("honest", false), mailer("mislabelled", true)]);
+  const t = authority(UNASKED, undefined, [mailer("honest", false), mailer("mislabelled", true)]);
   const client = await t.client();
   const expected = { read: ["blocked_by_policy", "draft"], draft: ["draft", "draft"], send: ["sent", "sent"] };
   for (const [access, outcomes] of Object.entries(expected)) {
