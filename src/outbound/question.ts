@@ -26,6 +26,10 @@ export interface Room {
   preview: number;
 }
 
+/** What is left of a small terminal beside the reasons and the answers. */
+const SCREEN = { rows: 14, columns: 80 };
+const END = "That is all.";
+
 /** The longest that a part may be, so that short ones are whole and the long ones share the rest evenly. */
 function fairLength(lengths: number[], room: number): number {
   for (const [index, length] of lengths.toSorted((one, other) => one - other).entries()) {
@@ -54,12 +58,18 @@ export function fitted(question: Question, room: Room): Question {
 
 /** The question as plain text. Each part is quoted, so that it cannot pass for Postern's own words. */
 export function asText({ reasons, prompt, effects, fields, parts }: Question): string {
-  return [
-    ...reasons,
-    prompt,
-    ...effects,
+  const details = [
     ...fields.length > 0 ? [""] : [],
     ...fields.map(([label, value]) => `${label}: ${value}`),
     ...parts.map(({ title, text }) => `\n${title}:\n${text.replace(/^/gm, "> ")}`),
-  ].join("\n");
+  ];
+  const rows = details.join("\n").split("\n").reduce(
+    (sum, line) => sum + 1 + Math.floor(line.length / SCREEN.columns),
+    0,
+  );
+  // Codex cuts off what is taller than the terminal, and does not show that it did.
+  const [caution, end] = rows > SCREEN.rows
+    ? [[`If you cannot see the last line, "${END}", say no.`], [`\n${END}`]]
+    : [[], []];
+  return [...reasons, prompt, ...caution, ...effects, ...details, ...end].join("\n");
 }

@@ -72,6 +72,7 @@ Deno.test("what does not fit is counted in the first line, and a long part does 
   const question = await t.questionFor({ ...MAIL, text: "z".repeat(20_000), attachments });
   const shown = question.match(/^> [yz]+$/gm)!.reduce((sum, line) => sum + line.length - 2, 0);
   assert.match(question, new RegExp(`^Not shown here: ${50_000 - shown} characters`));
+  assert.match(question, /cannot see the last line, "That is all.", say no.*\n\nThat is all\.$/s);
   assert.ok(question.includes(MARKER) && question.length < 11_000);
 });
 
