@@ -21,9 +21,14 @@ const INVITATION_ANSWERS = [
   "odrzucon[aeo]|kabul edildi|reddedildi|принято|отклонено|под вопросом|承諾|辞退|仮承諾|已接受|已拒绝|暂定|수락됨?|거절됨?",
 ];
 const INVITATION_ANSWER_SUBJECT = new RegExp(`^\\s*(?:${INVITATION_ANSWERS.join("|")}) ?[:：]`, "iu");
-const UNSUBSCRIBING =
-  /unsub|opt[ _-]?out|signoff|abmeld|abbestell|austragen|désinscri|désabonn|darse de baja|descadastr|disiscri|afmelden|uitschrijven|отпис|配信停止|退订|구독 ?취소/iu;
-const ONE_WORD_ORDER = /^\s*(?:stop|remove(?: me)?|leave|baja)\W*$/i;
+const UNSUBSCRIBE_WORDS = "opt[ _-]?out|signoff|stop|remove(?: me)?|leave|abmeld(?:en|ung)|abbestellen|austragen|" +
+  "désinscription|désabonnement|baja|descadastrar|disiscrivimi|afmelden|uitschrijven|отписаться|配信停止|退订|구독 ?취소";
+/** The other words have everyday meanings too, so they count only as the whole subject. */
+const UNSUBSCRIBE_SUBJECT = new RegExp(
+  `^(?!re:).*unsub|^(?:newsletter )?(?:${UNSUBSCRIBE_WORDS})(?: newsletter)?[.!]?$`,
+  "iu",
+);
+/** A person's address can have this form, but is sent a subject of several words. */
 const LIST_ROBOT = /(?:^|[+-])(?:leave|request|remove|off)(?:[+-][^@]*)?@/i;
 
 /**
@@ -31,8 +36,9 @@ const LIST_ROBOT = /(?:^|[+-])(?:leave|request|remove|off)(?:[+-][^@]*)?@/i;
  * order to unsubscribe. Any stranger can draw one, so it shows no wish to write to them.
  */
 export function isButtonPress(subject: string, recipient: string): boolean {
-  return INVITATION_ANSWER_SUBJECT.test(subject) || UNSUBSCRIBING.test(`${subject} ${recipient}`) ||
-    ONE_WORD_ORDER.test(subject) || LIST_ROBOT.test(recipient);
+  return INVITATION_ANSWER_SUBJECT.test(subject) || UNSUBSCRIBE_SUBJECT.test(subject.trim()) ||
+    /unsub/i.test(recipient) ||
+    (LIST_ROBOT.test(recipient) && !subject.trim().includes(" "));
 }
 
 function isBounce({ from, subject, headers = {}, attachments }: Message): boolean {

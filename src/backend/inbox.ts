@@ -25,7 +25,7 @@ export interface MessageChange extends MessageFlags {
 export interface Stakes {
   /** Where the mail goes. */
   folder: string;
-  /** Whether that is trash or spam. */
+  /** Whether the mail is then gone for its owner: that is trash or spam, or it leaves someone else's folder. */
   isRemoval: boolean;
   /** Whether it lies outside the personal namespace. */
   isShared: boolean;
@@ -33,14 +33,14 @@ export interface Stakes {
   moved: number;
   /** The sender of each of those, or of a sample where they are very many. */
   senders(): Promise<string[]>;
-  /** The ids of the drafts that it may discard. */
+  /** The ids of the drafts that it may discard, and of any scheduled mail that it may cancel, which cannot be read. */
   drafts: string[];
   /** Whether a discarded draft is gone for good. */
   losesDrafts: boolean;
 }
 
 /**
- * Is given the stakes of a removal or of a move to a shared folder before anything is changed, and throws to stop it.
+ * Is given the stakes of a removal, or of a move to or from a shared folder, before anything is changed, and throws to stop it.
  * @internal
  */
 export type Clear = (stakes: Stakes) => Promise<void>;

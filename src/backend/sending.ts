@@ -147,6 +147,8 @@ export interface Route {
 export interface Sender {
   /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
   own: readonly Address[];
+  /** Whether the caller could have sent from this address. When that cannot be told, it could. */
+  maySendFrom(address: string): Promise<boolean>;
   /** Chooses the route for a mail, without sending it. Refuses a field or an address that the route cannot honour. */
   route(mail: OutgoingMail): Promise<Route>;
   /** What stands for a received mail in a reply's identity. Only where a mail's id changes when it is moved. */

@@ -3,6 +3,7 @@ import type { Contacts } from "../backend/contacts.ts";
 import type { Inbox, Stakes } from "../backend/inbox.ts";
 import type { Message } from "../backend/message.ts";
 import { cleanLabel, quoteFolder } from "../context/label.ts";
+import { sameAddress } from "../support/address.ts";
 import { ToolError, unless } from "../support/errors.ts";
 import { type Ask, notApproved } from "./approval.ts";
 import { hashOf } from "./identity.ts";
@@ -80,32 +81,55 @@ export class ChangeGuard {
     });
   }
 
-  /** The same contacts, whose deletions are guarded. */
+  /** The same contacts, whose deletions are guarded. So is giving one another address, which loses it just as well. */
   contacts(contacts: Contacts): Contacts {
-    return withMethod(contacts, "delete", async (id) => {
-      const takeBack = await this.#clear({
-        what: "contact",
-        count: 1,
-        concerns: [],
-        identity: id,
-        prompt: "Delete this contact? That cannot be undone.",
-        fields: async () => [["Contact", cleanLabel((await contacts.get(id)).email, 254)]],
-      });
-      await contacts.delete(id).catch((error) => {
-        // Only a refusal shows that the contact is still there, or never was.
-        if (error instanceof ToolError && (error.details.status ?? 500) < 500) takeBack?.(1);
-        throw error;
-      });
+    const emailOf = async (id: string): Promise<string> => (await contacts.get(id)).email;
+    const remove: Contacts["delete"] = (id) =>
+      this.#removeContact(
+        [id],
+        "Delete this contact? That cannot be undone.",
+        () => emailOf(id),
+        () => contacts.delete(id),
+      );
+    const update: Contacts["update"] = async (id, changes) => {
+      const { email } = changes;
+      const old = email && await emailOf(id);
+      if (!old || sameAddress(old, email)) return await contacts.update(id, changes);
+      const prompt = `Change this contact's address to ${cleanLabel(email, 254)}?`;
+      return await this.#removeContact(
+        [id, changes],
+        prompt,
+        () => Promise.resolve(old),
+        () => contacts.update(id, changes),
+      );
+    };
+    return withMethod(withMethod(contacts, "delete", remove), "update", update);
+  }
+
+  async #removeContact<T>(
+    identity: unknown,
+    prompt: string,
+    email: () => Promise<string>,
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const fields = async (): Promise<Fields> => [["Contact", cleanLabel(await email(), 254)]];
+    const takeBack = await this.#clear({ what: "contact", count: 1, concerns: [], identity, prompt, fields });
+    return await work().catch((error) => {
+      // Only a refusal shows that the contact is still there, or never was.
+      if (error instanceof ToolError && (error.details.status ?? 500) < 500) takeBack?.(1);
+      throw error;
     });
   }
 
   async #ofMail(stakes: Stakes, identity: unknown, inbox: Inbox): Promise<Change> {
-    const { moved, isRemoval, folder, isShared } = stakes;
+    const { isRemoval, folder, isShared } = stakes;
+    let { moved } = stakes;
     const caller = await hashOf("caller", this.callerId);
     const drafts: Message[] = [];
     for (const id of stakes.drafts) {
       const draft = await unless(inbox.get(id), "not_found");
-      if (draft && !await this.ownDrafts.isOurs(caller, draft)) drafts.push(draft);
+      if (!draft) moved++;
+      else if (!await this.ownDrafts.isOurs(caller, draft)) drafts.push(draft);
     }
     const concerns = [
       ...isShared && moved > 0

@@ -1,11 +1,10 @@
-import type { Message } from "../backend/message.ts";
 import type { OutgoingMail, Sender } from "../backend/sending.ts";
-import { sameAddress } from "../support/address.ts";
 import { concernsAboutHeaders } from "./headers.ts";
 import type { PassingOn } from "./passing_on.ts";
 import { includes, type Policy } from "./policy.ts";
 import { concernsAboutRemoteContent } from "./remote_content.ts";
 import type { SeenSecrets } from "./seen_secrets.ts";
+import { sourcesOf } from "./sources.ts";
 import { concernsAboutStrangers, unnamedIn } from "./strangers.ts";
 import type { Concern, PassedOn, SendOptions } from "./types.ts";
 
@@ -16,11 +15,6 @@ export const NOTHING_PASSED_ON: PassedOn = { files: new Map() };
 export interface Memory {
   passingOn: PassingOn;
   seenSecrets: SeenSecrets;
-}
-
-/** Tells the stored mail that the sender of `mail` wrote, or may have written. */
-export function ownMailTest({ from }: OutgoingMail, { own }: Sender): (source: Message) => boolean {
-  return (source) => source.sent || [from, ...own].some(({ address }) => sameAddress(address, source.from));
 }
 
 /** The ways in which a mail could reach a server or a person that it does not name. */
@@ -44,13 +38,13 @@ export async function reasonsToAsk(
   const unnamed = unnamedIn(mail, mayAlsoReach, sender.own, policy.allowedRecipients);
   // An allowlist already keeps a risky mail among those whom the operator named.
   const minds = !policy.allowedRecipients || policy.confirm === "always";
-  // This comes first, since it reads the mail that is passed on, which may turn out to hold a fresh secret.
+  // This comes first, since it reads the mail that is answered, which may turn out to hold a fresh secret.
   const risks = minds ? await options.assess?.() ?? [] : [];
   if (!includes(policy, "strangers")) return risks;
   const concerns = [
     ...await concernsAboutStrangers(mail, unnamed, sender),
     ...seenSecrets.concerns(caller, unnamed),
-    ...await passingOn.concerns(caller, passedOn, unnamed, ownMailTest(mail, sender)),
+    ...await passingOn.concerns(caller, passedOn, unnamed.length > 0 ? await sourcesOf(passedOn, sender) : [], unnamed),
     ...await concernsAboutSideChannels(mail, options),
     ...risks,
   ];

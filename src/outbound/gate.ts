@@ -14,7 +14,7 @@ import { invalid, ToolError } from "../support/errors.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, notApproved } from "./approval.ts";
 import { ChangeGuard } from "./change_guard.ts";
-import { concernsAboutSideChannels, type Memory, NOTHING_PASSED_ON, ownMailTest, reasonsToAsk } from "./concerns.ts";
+import { concernsAboutSideChannels, type Memory, NOTHING_PASSED_ON, reasonsToAsk } from "./concerns.ts";
 import { addressesInHeaders, requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
 import { hashOf, identify } from "./identity.ts";
@@ -26,6 +26,7 @@ import { includes, type Policy } from "./policy.ts";
 import { Removals } from "./removals.ts";
 import { reportDraft, reportSend } from "./report.ts";
 import { isFresh, SeenSecrets } from "./seen_secrets.ts";
+import { sourcesOf } from "./sources.ts";
 import type { Outbound, SendOptions, Sent } from "./types.ts";
 
 /** One tool call, as the gate sees it. */
@@ -168,7 +169,10 @@ export class Gate {
     // The identity covers the files' bytes. The mail adds what an identity overlooks, such as display names.
     const binding = await hashOf(identity.mail, { ...mail, attachments: undefined });
     const { passedOn = NOTHING_PASSED_ON } = options;
-    const answer = await ask(binding, () => questionAbout(mail, concerns, passedOn, ownMailTest(mail, sender)));
+    const answer = await ask(
+      binding,
+      async () => questionAbout(mail, concerns, passedOn, await sourcesOf(passedOn, sender)),
+    );
     if (answer !== "yes") throw notApproved("mail", answer, concerns);
     for (const { onYes } of concerns) onYes?.();
   }

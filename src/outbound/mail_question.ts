@@ -7,6 +7,7 @@ import type { MailInput } from "../mail/mod.ts";
 import type { Address } from "../support/address.ts";
 import { revealInvisible } from "../support/unicode.ts";
 import type { Part, Question } from "./question.ts";
+import type { Source } from "./sources.ts";
 import type { Concern, PassedOn } from "./types.ts";
 
 /** A longer name would push the other recipients out of sight, so it gets a part of its own. */
@@ -76,8 +77,9 @@ export async function questionAbout(
   mail: OutgoingMail,
   concerns: Concern[],
   passedOn: PassedOn,
-  isOwn: IsOwn,
+  sources: Source[],
 ): Promise<Question> {
+  const isOwn: IsOwn = (stored) => sources.some(({ message, isOwn }) => message === stored && isOwn);
   const { from, to, cc = [], bcc = [], replyTo = [], headers = {}, tags = [], template, attachments = [] } = mail;
   const people = Object.entries({ From: [from], To: to, Cc: cc, Bcc: bcc, "Reply-To": replyTo });
   const fields: Question["fields"] = [

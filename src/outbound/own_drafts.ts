@@ -1,3 +1,4 @@
+import { addressIn } from "../backend/matching.ts";
 import type { Message } from "../backend/message.ts";
 import type { OutgoingMail } from "../backend/sending.ts";
 import type { Store, Table } from "../store/mod.ts";
@@ -8,8 +9,10 @@ import { hashOf } from "./identity.ts";
 const WRITTEN = { name: "draft", lifetimeMs: 30 * 24 * 3600_000, inMemory: { perOwner: 500, inAll: 50_000 } };
 
 /** Without white space, which a service may change. */
-function hashOfContent({ subject, text, html, attachments = [] }: OutgoingMail | Message): Promise<string> {
-  return hashOf([subject, text, html].map((part = "") => part.replace(/\s+/g, "")), attachments.length);
+function hashOfContent(mail: OutgoingMail | Message): Promise<string> {
+  const { subject, text, html, to, cc = [], bcc = [], attachments = [] } = mail;
+  const people = [...to, ...cc, ...bcc].map((one) => addressIn(typeof one === "string" ? one : one.address));
+  return hashOf([subject, text, html].map((part = "") => part.replace(/\s+/g, "")), people.sort(), attachments.length);
 }
 
 /** Tells the drafts that Postern wrote from the person's. One that the person has edited since is the person's. */

@@ -1,8 +1,8 @@
-import type { Message } from "../backend/message.ts";
 import type { Store, Table } from "../store/mod.ts";
 import { addressesIn } from "../support/address.ts";
 import { unlessFailing } from "../support/errors.ts";
 import { hashOf } from "./identity.ts";
+import type { Source } from "./sources.ts";
 import { hasOneSpelling } from "./strangers.ts";
 import type { Concern, PassedOn } from "./types.ts";
 
@@ -10,10 +10,10 @@ import type { Concern, PassedOn } from "./types.ts";
 const APPROVED = { name: "pass_on", lifetimeMs: 365 * 24 * 3600_000, inMemory: { perOwner: 1000, inAll: 100_000 } };
 
 /** Who has a mail already, or was chosen by its writer to. */
-async function peopleOn(source: Message, isOwn: boolean): Promise<Set<string>> {
-  const { from, to, cc, bcc, replyTo = "", sent, status } = source;
-  // The model can address a draft to anyone, so our own mail counts only where it is known to have been sent.
-  const entries = !isOwn ? [from, replyTo, ...to, ...cc] : sent && status !== "draft" ? [...to, ...cc, ...bcc] : [];
+async function peopleOn({ message, mayBeDraft }: Source): Promise<Set<string>> {
+  const { from, to, cc, bcc, replyTo = "", sent } = message;
+  // The model can address a draft to anyone.
+  const entries = mayBeDraft ? [] : sent ? [...to, ...cc, ...bcc] : [from, replyTo, ...to, ...cc];
   const people = await Promise.all(entries.filter(Boolean).map(addressesIn));
   return new Set(people.flat().map(({ address }) => address.toLowerCase()));
 }
@@ -22,9 +22,9 @@ async function peopleOn(source: Message, isOwn: boolean): Promise<Set<string>> {
  * The sender for whom a yes may be remembered. Our own address is none, since the model may forward any mail to it
  * unasked. Nor is one that is known to be forged.
  */
-async function lastingSenderOf(source: Message, isOwn: boolean): Promise<string | undefined> {
-  if (isOwn || source.senderCheck === "fail") return undefined;
-  const [sender, another] = await addressesIn(source.from);
+async function lastingSenderOf({ message, isOwn }: Source): Promise<string | undefined> {
+  if (isOwn || message.senderCheck === "fail") return undefined;
+  const [sender, another] = await addressesIn(message.from);
   return another ? undefined : sender?.address.toLowerCase();
 }
 
@@ -39,15 +39,14 @@ export class PassingOn {
   /** Names those of `recipients` who would get a mail, or a file of one, that they were not on. */
   async concerns(
     caller: string,
-    { forward, files }: PassedOn,
+    { forward }: PassedOn,
+    sources: Source[],
     recipients: string[],
-    isOwn: (source: Message) => boolean,
   ): Promise<Concern[]> {
-    const sources = new Set([forward?.original, ...files.values()].filter((source) => typeof source === "object"));
     const concerns = new Map<string, Concern>();
     for (const source of sources) {
-      const people = await peopleOn(source, isOwn(source));
-      const sender = await lastingSenderOf(source, isOwn(source));
+      const people = await peopleOn(source);
+      const sender = await lastingSenderOf(source);
       const keys = new Map<string, string>();
       for (const address of recipients) {
         const key = await hashOf("pass on", sender, address.toLowerCase());
@@ -56,8 +55,8 @@ export class PassingOn {
       }
       if (keys.size === 0) continue;
       const outsiders = [...keys.keys()].join(", ");
-      const what = source === forward?.original ? "a mail" : "a file of a mail";
-      const whose = isOwn(source) ? " of your own" : sender ? ` from ${sender}` : "";
+      const what = source.message === forward?.original ? "a mail" : "a file of a mail";
+      const whose = source.isOwn ? " of your own" : sender ? ` from ${sender}` : "";
       const text = `Passes on ${what}${whose} to someone who was not on it: ${outsiders}.`;
       const remembered = sender && {
         effect:

@@ -8,6 +8,8 @@ const PLAIN_FILE = /\.(?:txt|csv|tsv|log|json|ya?ml|ics|vcf)$/i;
 const ENCLOSING_FILE = /\.(?:eml|mht|mhtml)$/i;
 /** Clients fetch pictures that some headers name, and answer to addresses that others name. */
 const LEADS_ELSEWHERE = /\/\/|\b(?:https?|mailto):|=\?/i;
+/** Message-IDs can have slashes in them, and no client fetches one. */
+const HOLDS_IDS = /^(?:in-reply-to|references)$/i;
 /** A template may put a variable where a picture's URL goes, and Postern does not see the template. */
 const IS_URL = /^[\s\p{Cc}]*(?:[/\\]{2}|https?:)/iu;
 
@@ -16,7 +18,9 @@ const IS_URL = /^[\s\p{Cc}]*(?:[/\\]{2}|https?:)/iu;
  * carry data to a stranger even when every recipient is known.
  */
 export async function concernsAboutRemoteContent(mail: OutgoingMail, { forward, files }: PassedOn): Promise<Concern[]> {
-  const found = Object.entries(mail.headers ?? {}).filter(([, value]) => LEADS_ELSEWHERE.test(value))
+  const found = Object.entries(mail.headers ?? {}).filter(([name, value]) =>
+    !HOLDS_IDS.test(name) && LEADS_ELSEWHERE.test(value)
+  )
     .map(([name]) => `The header ${name}`);
   const markup: [place: string, text: string][] = [];
   // A note in HTML could switch on the original's style rules, so then the two are checked as one.

@@ -1,3 +1,4 @@
+import { isButtonPress } from "../backend/automatic_mail.ts";
 import { type OutgoingMail, recipientsOf, type Sender } from "../backend/sending.ts";
 import { type Address, sameAddress } from "../support/address.ts";
 import { attempt, ToolError } from "../support/errors.ts";
@@ -35,7 +36,10 @@ export async function concernsAboutStrangers(
   if (unnamed.length === 0) return [];
   const wanted = new Set(unnamed.map((address) => address.toLowerCase()));
   const mailed = await attempt(sender.mailedBefore(mail.from.address, [...wanted]));
-  const effect = "Whoever gets this mail counts as known, and can then be written to without a question.";
+  const makesKnown = recipientsOf(mail).some((address) => !isButtonPress(mail.subject, address));
+  const effect = makesKnown
+    ? "Whoever gets this mail counts as known, and can then be written to without a question."
+    : undefined;
   if (mailed instanceof ToolError) {
     const text = `Perhaps new, as sent mail could not be checked (${mailed.details.code}): ${unnamed.join(", ")}.`;
     return [{ text, effect }];

@@ -85,6 +85,9 @@ const CODE = { from: "no-reply@bank.example", subject: "Signing in", text: "Your
 const WAYS_TO_SEE: Record<string, [mail: object, query: object]> = {
   "a digest": [CODE, {}],
   "a subject in a list": [{ ...CODE, subject: "482913 is your verification code", text: "Hello" }, { view: "brief" }],
+  "a search of its quoted part": [{ subject: "Re: Code", text: `Thanks.\n\nOn Monday, Bank wrote:\n> ${CODE.text}` }, {
+    search: "4829",
+  }],
   "a search that spells it out": [CODE, { search: "4829", view: "senders" }],
 };
 
@@ -127,3 +130,23 @@ eachService(
     assert.ok(await u.isAsked({ forwardId }));
   },
 );
+
+eachService(
+  "a code that is forwarded into a draft counts as seen, since the draft can disguise it",
+  async (service) => {
+    await using t = await start(service);
+    await t.deliver(CODE);
+    const [{ id: forwardId }] = (await t.call("read_mailbox", { view: "brief" })).messages;
+    await t.send({ forwardId, draft: true });
+    assert.ok(await t.isAsked({}));
+    assert.match(t.questions[0]!, /in a mail from no-reply@bank.example that came 0 min ago/);
+  },
+);
+
+Deno.test("on Reloop, mail from another address of the organization is our own too", async () => {
+  await using t = await start("Reloop, newer");
+  t.person.says = APPROVE;
+  const forwardId = await t.receive({ from: "team@sandbox.test", html: '<p title="written earlier">Hi</p>' });
+  assert.ok(await t.isAsked({ forwardId }));
+  assert.deepEqual([/remembered/, /written earlier/].map((words) => words.test(t.questions[0]!)), [false, true]);
+});

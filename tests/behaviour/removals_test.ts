@@ -88,7 +88,8 @@ Deno.test("contacts count with mail, and a yes about mail lets no contact go", a
   t.person.says = DECLINE;
   await t.fail("contacts_delete", { id: ids[1] }, "blocked_by_policy");
   assert.match(t.questions[1]!, /Delete this contact\?.*Contact: b@x.example$/s);
-  await t.call("contacts_get", { id: ids[1] });
+  await t.fail("contacts_update", { id: ids[1], email: "gone@x.example" }, "blocked_by_policy");
+  await t.call("contacts_update", { id: ids[1], email: "B@x.example", firstName: "B" });
 });
 
 for (const service of ["Reloop, newer", "Reloop, older"] as const) {
@@ -121,3 +122,24 @@ Deno.test(
     assert.equal((await t.server!.mailIn(SHARED.archive)).length, 1);
   },
 );
+
+Deno.test("a cancelled scheduled mail is a removal", async () => {
+  await using t = await start("Reloop, newer", 25, { env: { POSTERN_CONFIRM: "risky" } });
+  await t.call("mark_messages", { ids: t.ids, moveTo: "trash" });
+  const scheduledAt = new Date(Date.now() + 3600_000).toISOString();
+  const { id } = await t.call("email_send", {
+    from: t.me,
+    to: "a@example.com",
+    subject: "Later",
+    text: "Hi",
+    scheduledAt,
+  });
+  await t.fail("mark_messages", { ids: [id], moveTo: "trash" }, "blocked_by_policy");
+});
+
+Deno.test("taking mail out of someone else's folder is a removal", { ignore: SERVER_KIND === "cyrus" }, async () => {
+  await using t = await start("own mailbox", 0, { shared: true });
+  for (let n = 0; n < 26; n++) await t.server!.deliver(`Subject: Hers ${n}\n\nHi`, { folder: SHARED.inbox });
+  const { selection } = await t.call("read_mailbox", { folder: SHARED.inbox, view: "brief" });
+  await t.fail("mark_messages", { selection, moveTo: "archive" }, "blocked_by_policy");
+});

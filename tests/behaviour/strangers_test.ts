@@ -43,8 +43,14 @@ eachService("an answer to an invitation and an order to unsubscribe make nobody 
     await t.sentEarlier(to!, subject);
     await t.fail("email_send", { from: t.me, to, subject: "Hi", text: "Hello" }, "blocked_by_policy");
   }
-  await t.sentEarlier(FRIEND, "Re: Accepted: Lunch");
-  await t.call("email_send", { from: t.me, to: FRIEND, subject: "Hi", text: "Hello" });
+  const written = [[FRIEND, "Re: Accepted: Lunch"], ["annual-leave@x.example", "Two days off"], [
+    "d@x.example",
+    "Abmeldung Wohnsitz",
+  ]];
+  for (const [to, subject] of written) {
+    await t.sentEarlier(to!, subject);
+    await t.call("email_send", { from: t.me, to, subject: "Hi", text: "Hello" });
+  }
 });
 
 eachService(

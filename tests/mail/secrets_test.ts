@@ -194,3 +194,8 @@ Deno.test("behind a click tracker, the wording decides", () => {
     ["Reset your password", "Open the app and choose Settings to reset your password."],
   ]);
 });
+
+Deno.test("a meeting's link with its passcode opens no account", () => {
+  const body = "Join the meeting: https://meet.example/j/8123456789?pwd=Zk3xQ9vTb7LmW2aYc8RdE4\nPasscode: 482913";
+  assert.equal(holdsSignInSecret({ subject: "Planning", body }), false);
+});

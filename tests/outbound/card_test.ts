@@ -38,6 +38,7 @@ for (const sdk of SDKS) {
       const linked = tools.filter(({ _meta }: any) => _meta?.ui.resourceUri);
       assert.deepEqual(linked.map(({ name }: any) => name).sort(), [
         "contacts_delete",
+        "contacts_update",
         "email_send",
         "mark_messages",
         "reply_to_message",
@@ -82,7 +83,7 @@ Deno.test("a token is good for its caller, unaltered, for ten minutes, and not a
   await refused([version, altered.toBase64({ alphabet: "base64url", omitPadding: true }), signature].join("."));
   await refused(token, true, await t.connect(KEY + "2"));
   await refused(undefined);
-  await refused(token, "true");
+  assert.equal((await t.call("answer_approval", { token, approve: "true" })).status, "declined");
   await refused(token);
   const late = await cardFor(t.client, "email_send", MAIL);
   clock.advance(11);

@@ -32,6 +32,9 @@ const NO_SECRET =
 const PASSED_ALONG =
   /[?&](?:utm_\w{1,20}|mc_[ce]id|mkt_tok|_hsenc|[gf]b?clid|trk\w{0,10}|next|continue|redirect\w{0,4})=[^&]*/gi;
 
+/** A meeting's link carries the meeting's passcode, which opens no account. */
+const MEETING_PASSCODE = /[?&](?:pwd|passcode)=[^&]*/i;
+
 function isToken(part: string): boolean {
   if (part.length < 16 || /^\d+$/.test(part)) return false;
   const isSlug = part.split(/[-_+]/).every((piece) => /^(?:[A-Z]?[a-z]*|\d*)$/.test(piece) && piece.length < 16);
@@ -39,7 +42,10 @@ function isToken(part: string): boolean {
 }
 
 export function kindOfUrl(url: string): UrlKind {
-  const path = url.slice(0, MAX_READ).replace(/^https?:\/\/[^/?#]*/i, "").replace(PASSED_ALONG, "");
+  const path = url.slice(0, MAX_READ).replace(/^https?:\/\/[^/?#]*/i, "").replace(PASSED_ALONG, "").replace(
+    MEETING_PASSCODE,
+    "",
+  );
   if (NO_SECRET.test(path)) return "plain";
   const parts = path.split(/[/?#&=.:…]/);
   const lastToken = parts.findLastIndex(isToken);

@@ -28,7 +28,7 @@ interface Generated extends Outline {
  */
 export const BUILT_IN = generated as unknown as Generated[];
 
-const REMOVING_TOOLS = ["mark_messages", "contacts_delete"];
+const REMOVING_TOOLS = ["mark_messages", "contacts_delete", "contacts_update"];
 const DRAFTS_ONLY = "On this server any mail that it would send is saved as a draft instead.";
 
 /** The tools that are left after a narrowing. It can only take away. */

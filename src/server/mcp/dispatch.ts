@@ -45,19 +45,15 @@ export type Outcome = CallToolResult | InputRequiredResult;
 /** All of a server's calls run through it, and share its gate. */
 export interface Dispatcher {
   run(tool: Tool, invocation: Invocation): Promise<Outcome>;
-  /** The call that a card has approved, or else why there is none to make. */
+  /** The call that a card has approved, or else the result for a card that has approved none. */
   takeAnswer(
     sent: Record<string, unknown> | undefined,
     caller: Caller,
     context: ServerContext,
-  ): Promise<Pressed | ErrorDetails>;
+  ): Promise<Pressed | { result: CallToolResult }>;
 }
 
-const CARD_REFUSED: ErrorDetails = {
-  code: "blocked_by_policy",
-  message: "The person did not approve. Nothing was sent or changed.",
-  fix: "Do not do it another way. Ask the user what they want.",
-};
+const DECLINED = "The user said no, so nothing was sent or changed. Do not do it another way: ask them what they want.";
 
 const INTERNAL_ERROR: ErrorDetails = {
   code: "internal_error",
@@ -170,13 +166,13 @@ export function createDispatcher(options: ServerOptions, provider: Provider): Di
   const runtime = { options, provider, gate, handlesOf: createHandles(store), time: new LocalTime(config.timeZone) };
   return {
     run: (tool, invocation) => dispatch(runtime, tool, invocation),
-    async takeAnswer(sent, { signingKey }, { mcpReq }): Promise<Pressed | ErrorDetails> {
+    async takeAnswer(sent, { signingKey }, { mcpReq }): Promise<Pressed | { result: CallToolResult }> {
       const pressed = await attempt(cards.take(sent, signingKey, mcpReq));
       logger.info("card answered", {
         outcome: pressed instanceof ToolError ? "invalid" : pressed.isYes ? "yes" : "no",
       });
-      if (pressed instanceof ToolError) return pressed.details;
-      return pressed.isYes ? pressed : CARD_REFUSED;
+      if (pressed instanceof ToolError) return { result: failure(pressed.details, []) };
+      return pressed.isYes ? pressed : { result: success({ status: "declined" }, new Set([DECLINED]), [], []) };
     },
   };
 }

@@ -82,9 +82,7 @@ export function createService(options: ServerOptions): Service {
 
       async function answer(sent: Record<string, unknown> | undefined, context: ServerContext): Promise<Outcome> {
         const pressed = await (await dispatcher()).takeAnswer(sent, caller, context);
-        return "code" in pressed
-          ? failure(pressed, caller.secrets)
-          : call(pressed.name, pressed.given, context, pressed.binding);
+        return "result" in pressed ? pressed.result : call(pressed.name, pressed.given, context, pressed.binding);
       }
 
       server.setRequestHandler("tools/list", async (_request, context) => {

@@ -31,9 +31,11 @@ export async function noteListed(
   shown: { id: string; body?: string }[],
   context: ToolContext,
 ): Promise<void> {
-  const hasBody = new Map(shown.map(({ id, body }) => [id, body !== undefined]));
-  for (const row of found.rows) if (hasBody.get(row.id) === false) await context.noteShown(row);
+  const bare = new Set(shown.filter(({ body }) => body === undefined).map(({ id }) => id));
+  for (const row of found.rows) if (bare.has(row.id)) await context.noteShown(row);
   if (!query.search) return;
-  const unread = (await freshHits(query, found, context)).filter(({ id }) => !hasBody.get(id));
-  if (unread.length > 0) { for (const message of await context.inbox.load(unread)) await readText(message, context); }
+  // Also those whose body was shown, since a search looks through the quotes that a digest leaves out.
+  const hits = await freshHits(query, found, context);
+  if (hits.length === 0) return;
+  for (const message of await context.inbox.load(hits)) await readText(message, context);
 }

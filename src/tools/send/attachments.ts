@@ -2,13 +2,14 @@ import { z } from "zod";
 import type { Attachment, Message } from "../../backend/message.ts";
 import type { OutgoingFile } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
+import { isFresh } from "../../outbound/seen_secrets.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { breaksHeader } from "../../support/address.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { mediaTypeOf } from "../inbox/message_view.ts";
-import { attachmentOf, fetchFile } from "../inbox/reading.ts";
+import { attachmentOf, fetchFile, readFile, readText } from "../inbox/reading.ts";
 import { concernsAboutSource, type Source } from "../inbox/risks.ts";
 
 /** What any service would take at most. Each has its own, lower limit. */
@@ -66,6 +67,8 @@ export class FileCollector {
   async addForwarded(message: Message): Promise<OutgoingFile[]> {
     const source: Source = { message, role: "forwarded", files: [] };
     this.#sources.set(message.id, source);
+    // The model can read a draft or a mail to the user again, and restyle it so that the code no longer looks like one.
+    if (isFresh(message)) await readText(message, this.context);
     const files: OutgoingFile[] = [];
     for (const attachment of message.attachments) files.push(await this.#addStored(source, attachment));
     return files;
@@ -94,6 +97,7 @@ export class FileCollector {
     this.#requireRoom(attachment.size ?? 0);
     const fetched = await fetchFile(source.message, attachment, this.context);
     source.files.push([attachment, fetched]);
+    if (isFresh(source.message)) await readFile(source.message, fetched, { includeQuoted: true }, this.context);
     const { bytes, charset } = fetched;
     const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
     const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";

@@ -50,27 +50,31 @@ function sendersOf(ids: string[], { account, session, call }: ImapCall): Promise
   }, call.signal);
 }
 
-/** What a plan is about to do to these mails, if it removes them or moves them to a shared folder. */
+/** What a plan is about to do to these mails, if it removes them or moves them to or from a shared folder. */
 export async function stakesOf(
   ids: string[],
   { target, staying = [] }: Plan,
   context: ImapCall,
 ): Promise<Stakes | undefined> {
-  if (!target || !(isBin(target) || target.isShared)) return undefined;
+  if (!target) return undefined;
+  const mindsAll = isBin(target) || target.isShared;
   const [moved, drafts]: [string[], string[]] = [[], []];
   await context.session.read(async (connection) => {
     moved.length = drafts.length = 0;
     for (const some of byFolder(ids)) {
       const [folder] = await foldersOfId(connection, context.account, some[0]!);
       if (!folder || folder.path === target.path || (isBin(folder) && isBin(target))) continue;
+      if (!mindsAll && !folder.isShared) continue;
       for (const [index, status] of (await ownStatuses(connection, folder, some, context)).entries()) {
         if (!status || !staying.includes(status)) (status === "draft" ? drafts : moved).push(some[index]!);
       }
     }
   }, context.call.signal);
+  if (moved.length + drafts.length === 0) return undefined;
   return {
     folder: target.path,
-    isRemoval: isBin(target),
+    // Mail that is taken out of someone else's folder is gone for them.
+    isRemoval: isBin(target) || !target.isShared,
     isShared: Boolean(target.isShared),
     moved: moved.length,
     senders: () => sendersOf(moved, context),

@@ -2,7 +2,7 @@ import type { OutgoingMail, Sender } from "../../../backend/sending.ts";
 import { ToolError } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { findCorrespondents } from "../finding.ts";
-import { requireSendable } from "./checks.ts";
+import { isOwnAddress, requireSendable } from "./checks.ts";
 import { lastingIdOf, threadHeaders } from "./thread.ts";
 
 function cannotSend(): ToolError {
@@ -26,6 +26,7 @@ export function createSender(context: ImapCall): Sender {
 
   return {
     own: [name ? { address, name } : { address }, ...aliases.map((alias) => ({ address: alias }))],
+    maySendFrom: (from) => Promise.resolve(isOwnAddress(from, account)),
     async route(asked) {
       if (!smtp) throw cannotSend();
       const mail = prepared(asked);

@@ -42,7 +42,7 @@ export function unreadLeftBehind(survey: Survey, ids: string[]): Failures {
   return failures;
 }
 
-/** The stakes of removing the received mails `ids`, and of discarding `ours`. */
+/** The stakes of removing the received mails `ids`, and of discarding or cancelling `ours`. */
 export function stakesOf(
   request: Requester,
   folder: "trash" | "spam",

@@ -1,4 +1,6 @@
 import type { OutgoingMail, Route, Sender } from "../../../backend/sending.ts";
+import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import { domainOf } from "../../../support/hostname.ts";
 import { saveDraft } from "./drafts.ts";
 import type { Ledger } from "./ledger.ts";
 import { requireSendable } from "./limits.ts";
@@ -17,6 +19,14 @@ export function createSender(context: ReloopCall, ledger: Ledger, nativeScheduli
 
   return {
     own: [],
+    async maySendFrom(address): Promise<boolean> {
+      const domain = domainOf(address).toLowerCase();
+      const found = await attempt(context.domains.find(domain));
+      if (!hasCode(found, "forbidden")) return found !== undefined;
+      // A key that may not list domains is limited to its mailboxes.
+      const mailboxes = await attempt(context.mailboxes.list());
+      return mailboxes instanceof ToolError || mailboxes.some((own) => domainOf(own.address).toLowerCase() === domain);
+    },
     async route(mail): Promise<Route> {
       const plan = await planFor(mail);
       requireSendable(plan.mail);

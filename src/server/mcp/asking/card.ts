@@ -26,8 +26,8 @@ const WAITING: Record<Question["about"], string> = {
 
 const NO_SUCH_CARD = new ToolError({
   code: "blocked_by_policy",
-  message: "This card has expired or has been answered. Nothing more was done.",
-  fix: "Ask again for a new card.",
+  message: "This card has been answered already, or has expired. An earlier answer stands.",
+  fix: "Repeat the first call unchanged. That tells whether it was done, or brings a new card.",
 });
 
 /** A call of a tool, as the client made it. */

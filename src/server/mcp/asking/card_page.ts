@@ -98,9 +98,9 @@ function showResult(result) {
   } else conclude(error ? "Postern could not do this." : "Postern needed no approval for this.");
 }
 
-function outcomeOf(words, approve, { status, error, warnings = [], results = [] }) {
-  if (!approve) return words.refused;
+function outcomeOf(words, { status, error, warnings = [], results = [] }) {
   if (error) return error.message;
+  if (status === "declined") return words.refused;
   const failed = results.filter(({ outcome }) => outcome === "failed").length;
   const summary = failed > 0 ? "Done, but for " + failed + " that failed." : status === "scheduled" ? "Scheduled." : words.done;
   return [summary, ...warnings].join("\n");
@@ -121,7 +121,7 @@ async function answer(approve) {
       byId("status").textContent = "Something has changed since you were asked. Please look again.";
       return;
     }
-    conclude(outcomeOf(words, approve, dataOf(result)));
+    conclude(outcomeOf(words, dataOf(result)));
     byId("status").focus();
     const text = "The user answered the approval card. The result: " + JSON.stringify(dataOf(result));
     request("ui/update-model-context", { content: [{ type: "text", text }] }).catch(() => {});

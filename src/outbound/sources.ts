@@ -1,0 +1,25 @@
+import type { Message } from "../backend/message.ts";
+import type { Sender } from "../backend/sending.ts";
+import { addressesIn, sameAddress } from "../support/address.ts";
+import type { PassedOn } from "./types.ts";
+
+/** A stored mail whose text or files an outgoing mail holds. */
+export interface Source {
+  message: Message;
+  /** Whether it is from an address of the caller's, so that the model may have written it in an earlier call. */
+  isOwn: boolean;
+  /** Whether it is a draft or may have been one, so that its recipients may never have got it. */
+  mayBeDraft: boolean;
+}
+
+/** Each mail that is passed on, once. */
+export async function sourcesOf({ forward, files }: PassedOn, sender: Sender): Promise<Source[]> {
+  const messages = new Set([forward?.original, ...files.values()].filter((source) => typeof source === "object"));
+  return await Promise.all([...messages].map(async (message) => {
+    const [from] = await addressesIn(message.from);
+    const isOwn = message.sent || (from !== undefined && await sender.maySendFrom(from.address));
+    // On an own mailbox a draft can be moved to any folder, where nothing tells it from received mail.
+    const mayBeMoved = !message.sent && sender.own.some(({ address }) => sameAddress(address, from?.address ?? ""));
+    return { message, isOwn, mayBeDraft: message.status === "draft" || mayBeMoved };
+  }));
+}
