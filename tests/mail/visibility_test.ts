@@ -45,7 +45,7 @@ cases(
     ...["color:#fefefe", "color:hsl(0 0% 100%)", "color:oklch(1 0 0)", "color:lab(100 0 0)", "color:rgb(0 0 0 / 2%)"],
     ...["color:color-mix(in srgb,white 99%,black)", "color:rgb(from white r g b)", "background:currentcolor"],
     ...["-webkit-text-fill-color:transparent", "color:#fff;background:linear-gradient(#fff,#fff)"],
-    "color:#fff;background:#fff url(https://example.com/a.png)",
+    ...["color:#fff;background:#fff url(https://example.com/a.png)", "color:#fff;background:url(cid:a)"],
   ],
   [
     ...[
@@ -54,7 +54,7 @@ cases(
       "color:green;background:red",
       "color:#fff;text-shadow:1px 1px #000",
     ],
-    ...["color:#fff;background:linear-gradient(#036,#06a)", "color:#fff;background:url(https://example.com/a.png)"],
+    ...["color:#fff;background:linear-gradient(#036,#06a)", "color:#fff;background:#036 url(cid:a)"],
     "color:transparent;background:linear-gradient(red,blue);background-clip:text",
   ],
 );
@@ -163,7 +163,7 @@ cases(
       `<div style="visibility:hidden"><b style="visibility:visible">@@`,
       `<style>i::after{content:"@@"}</style><i></i>`,
     ],
-    `<div style="position:relative"><img src="cid:a" height="200"><b style="position:absolute;top:9px;left:9px;color:#fff">@@`,
+    `<div style="position:relative"><img src="cid:a" height="200"><b style="position:absolute;top:9px;left:9px">@@`,
   ],
 );
 

@@ -57,7 +57,7 @@ const QUIRKS_TABLE = `${BY_TAG.get("table")}font-size:medium;line-height:normal;
 const PAINTED = nameSet("body table thead tbody tfoot tr td th marquee");
 const SIZED = nameSet("table td th img video canvas iframe object embed svg marquee");
 const SVG_ATTRIBUTES = nameSet("display visibility opacity fill fill-opacity font-size color");
-const SVG_SHAPES = nameSet("rect circle ellipse path polygon image");
+const SVG_SHAPES = nameSet("rect circle ellipse path polygon");
 const TABLE_ALIGNMENTS = new Map(
   Object.entries({ left: "float:left;", center: "margin-inline:auto;", right: "float:right;" }),
 );
@@ -117,9 +117,6 @@ function hint(tag: string, name: string, value: string, linkColor: string | unde
       return value.toLowerCase() === "until-found" ? "content-visibility:hidden;" : "display:none;";
     case "bgcolor":
       return PAINTED.has(tag) ? colorHint("background-color", value) : "";
-    case "background":
-      if (!PAINTED.has(tag) || value.trim() === "") return "";
-      return `background-image:url(${/^\s*(?:data|cid):/i.test(value) ? "data:" : "remote"});`;
     case "width":
     case "height":
       return SIZED.has(tag) ? sizeHint(name, value) : "";

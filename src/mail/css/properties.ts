@@ -21,9 +21,14 @@ function functions(names: string, argument: (value: Value) => boolean = () => tr
     values.every((value) => value.kind === "function" && allowed.has(value.name) && value.children.every(argument));
 }
 
-/** Whether `value` is an image: a URL or a gradient. */
+const IMAGE_FUNCTIONS = nameSet(`url image-set paint linear-gradient radial-gradient conic-gradient
+  repeating-linear-gradient repeating-radial-gradient repeating-conic-gradient -webkit-image-set -webkit-cross-fade
+  -webkit-gradient -webkit-linear-gradient -webkit-radial-gradient -webkit-repeating-linear-gradient
+  -webkit-repeating-radial-gradient`);
+
+/** Whether `value` is an image: a picture or a gradient. */
 export function isImage(value: Value): boolean {
-  return value.kind === "url" || (value.kind === "function" && /^url$|gradient$|image-set$/.test(value.name));
+  return value.kind === "url" || (value.kind === "function" && IMAGE_FUNCTIONS.has(value.name));
 }
 
 /** The font size keywords, in pixels. */

@@ -58,17 +58,19 @@ function tintOf(name: string, amount: number): Tint | undefined {
 /** The colours of a gradient's stops. Undefined for any other image. */
 export function gradientColors(image: Value, current: Color): Color[] | undefined {
   if (image.kind !== "function" || !image.name.endsWith("gradient")) return undefined;
-  const stops = image.children.flatMap((value) => parseColor(value, current) ?? []);
+  // `-webkit-gradient()` wraps each colour in a function.
+  const stops = image.children
+    .map((value) => /^(?:from|to|color-stop)$/.test(value.name) ? value.children.at(-1) : value)
+    .flatMap((value) => parseColor(value, current) ?? []);
   return stops.length > 0 ? stops : undefined;
 }
 
 function maskOpacity(style: Style): number {
   const images = style.values("mask-image").filter((value) => value.kind === "function" || value.kind === "url");
   if (images.length === 0) return 1;
-  return images.flatMap((image) => gradientColors(image, style.color) ?? { a: 1 }).reduce(
-    (most, { a }) => Math.max(most, a),
-    0,
-  );
+  // A mask whose picture is absent lets nothing through.
+  const stops = images.flatMap((image) => gradientColors(image, style.color) ?? []);
+  return stops.reduce((most, { a }) => Math.max(most, a), 0);
 }
 
 /** The effects on the element with `style`, given those on its parent and the colour behind it. */

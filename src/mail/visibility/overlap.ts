@@ -31,7 +31,7 @@ export interface Span {
   end: number;
 }
 
-/** A picture, or a box with a background. */
+/** A box with a background. */
 export interface Surface {
   readonly area: Area;
   readonly colors: readonly Color[];

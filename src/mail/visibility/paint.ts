@@ -1,6 +1,7 @@
 // What is behind a text, what it is drawn with, and whether the two can be told apart.
+// Every picture counts as absent, as in a mail client that blocks them. An embedded one does too, since it can be a
+// transparent pixel.
 import { BLACK, type Color, difference, over, parseColor, WHITE } from "../css/color.ts";
-import { addressOf } from "../css/data_url.ts";
 import { isImage } from "../css/properties.ts";
 import { identOf, split } from "../css/values.ts";
 import { type Effects, effectsOf, gradientColors, NO_EFFECTS, tinted } from "./effects.ts";
@@ -8,11 +9,8 @@ import type { Style } from "./style.ts";
 
 /** The least colour difference that is read, out of 255. On white, `#eee` is below it and `#e5e5e5` above. */
 const MIN_DIFFERENCE = 20;
-/** A background of more colours than this counts as a picture. */
+/** Of a background with more colours than this, the darkest and the lightest stand for all. */
 const MAX_COLORS = 8;
-
-/** What a picture can be, for all that is known: any text stands out against one of these. */
-export const PICTURE: readonly Color[] = [BLACK, WHITE];
 
 /** What an element's text is painted onto. */
 export interface Paint {
@@ -35,16 +33,7 @@ function layersOf(style: Style): (readonly Color[])[] {
   const isSpeck = style.values("background-size").some((value) => style.pixels(value, 1000) <= 0);
   for (const image of isSpeck ? [] : style.values("background-image").filter(isImage).reverse()) {
     const stops = gradientColors(image, style.color);
-    const address = addressOf(image);
-    // A remote image may be blocked, so the text must stand out from a colour that is declared beside it, unless the
-    // image is stretched over that colour as a hero picture is.
     if (stops) layers.push(stops);
-    else if (
-      address !== "" &&
-      (/^\s*(?:data|cid):/i.test(address) || color?.a !== 1 || style.keyword("background-size") === "cover")
-    ) {
-      layers.push(PICTURE);
-    }
   }
   for (const shadow of split(style.values("box-shadow"), ",")) {
     const isWide = shadow.some((value) => Math.abs(style.pixels(value, 0)) >= style.fontSize);
@@ -54,13 +43,18 @@ function layersOf(style: Style): (readonly Color[])[] {
   return layers;
 }
 
+function extremes(colors: readonly Color[]): Color[] {
+  const darkestFirst = colors.toSorted((one, other) => difference(one, BLACK) - difference(other, BLACK));
+  return [darkestFirst[0]!, darkestFirst.at(-1)!];
+}
+
 function cover(backdrop: readonly Color[], layer: readonly Color[], effects: Effects): readonly Color[] {
-  const result: Color[] = [];
+  let result: Color[] = [];
   for (const top of layer) {
     for (const bottom of backdrop) {
       const color = over(tinted(top, effects), bottom);
       if (result.every((known) => difference(known, color) > 2)) result.push(color);
-      if (result.length > MAX_COLORS) return PICTURE;
+      if (result.length > MAX_COLORS) result = extremes(result);
     }
   }
   return result;
@@ -81,14 +75,13 @@ export function paintOf(style: Style, outer: Paint, hasArea: boolean): Paint {
     return { backdrop: outer.backdrop, effects, letterFill: layers.flat().slice(0, MAX_COLORS), background: "none" };
   }
   const backdrop = layers.reduce((below, layer) => cover(below, layer, effects), outer.backdrop);
-  const isOpaque = layers.some((layer) => layer !== PICTURE && layer.every(({ a }) => a === 1));
+  const isOpaque = layers.some((layer) => layer.every(({ a }) => a === 1));
   return { backdrop, effects, letterFill: outer.letterFill, background: isOpaque ? "opaque" : "translucent" };
 }
 
 function svgInks(style: Style): readonly Color[] {
   const [fill] = style.inherited("fill");
-  if (identOf(fill) === "none") return [];
-  if (fill && isImage(fill)) return PICTURE;
+  if (identOf(fill) === "none" || (fill && isImage(fill))) return [];
   const color = parseColor(fill, style.color) ?? BLACK;
   const opacity = style.pixels(style.inherited("fill-opacity")[0], 1);
   return [opacity < 1 ? { ...color, a: color.a * Math.max(0, opacity) } : color];

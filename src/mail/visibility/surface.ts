@@ -2,7 +2,6 @@ import { SLIVER } from "./clip_shape.ts";
 import { type Area, areaAt } from "./flow.ts";
 import { type Frame, isOnPage } from "./frame.ts";
 import type { Span, Surface } from "./overlap.ts";
-import { PICTURE } from "./paint.ts";
 import { or } from "./size.ts";
 
 const FAINT = 0.1;
@@ -22,14 +21,13 @@ function isCover({ style, box, paint }: Frame, parent: Frame): boolean {
   return isSolid && isWhole && box.displaced && box.anchor !== parent.box.anchor;
 }
 
-/** What a closed box or picture paints, given the `least` that it is high. Undefined when none of it is seen. */
+/** What a closed box paints, given the `least` that it is high. Undefined when none of it is seen. */
 export function surfaceOf(
   frame: Frame,
   parent: Frame,
   area: Area,
   least: number,
   own: Span,
-  isPicture: boolean,
 ): Surface | undefined {
   const { box, paint, level } = frame;
   const isSeen = isOnPage(area, frame) && Math.min(area.width, area.height) * box.scale > SLIVER &&
@@ -37,12 +35,5 @@ export function surfaceOf(
   if (!isSeen) return undefined;
   const height = area.height === Infinity ? Infinity : least;
   const cover = isCover(frame, parent) ? { runs: parent.anchored, height } : undefined;
-  return {
-    area,
-    colors: isPicture ? PICTURE : paint.backdrop,
-    displaced: box.displaced || parent.spills,
-    level,
-    own,
-    cover,
-  };
+  return { area, colors: paint.backdrop, displaced: box.displaced || parent.spills, level, own, cover };
 }

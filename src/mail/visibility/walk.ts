@@ -123,9 +123,9 @@ export class Walk {
     const [least, most] = closeBox(box, parent.box, spaced ? style.fontSize : 0);
     if (!isPicture && paint.background === "none") return;
     const area = areaOf(frame, most);
-    const surface = surfaceOf(frame, parent, area, least, own, isPicture);
-    if (surface) this.surfaces.push(surface);
-    else if (isPicture) this.absent.push(element);
+    const surface = surfaceOf(frame, parent, area, least, own);
+    if (isPicture && !surface) this.absent.push(element);
+    if (surface && paint.background !== "none") this.surfaces.push(surface);
     if (this.#lastAdrift < own.first || /^(?:html|body)$/.test(element.localName)) return;
     // Text that has left the box has left its background too.
     this.#allowance.spend((own.end - own.first) / 8);
