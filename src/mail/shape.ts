@@ -37,6 +37,7 @@ function readBody(html: string, text: string, subject: string, options: ShapeOpt
   }
   const judgedBy = options.includeQuoted ? undefined : subject;
   const body = html ? readHtmlBody(html, judgedBy, findings) : readTextBody(text, judgedBy, findings);
+  if (html && !body.trim() && !findings.pictures && text.trim()) findings.removed.add("hidden_text");
   return defuse(withoutSpareLines(options.shortenUrls ? shortenUrls(body) : body));
 }
 
@@ -46,7 +47,7 @@ function readBody(html: string, text: string, subject: string, options: ShapeOpt
  * is over a size, depth or complexity limit gives a short notice in place of its body.
  */
 export function shapeMessage(mail: MailInput, options: ShapeOptions = {}): ShapedMessage {
-  const html = mail.html?.trim() ? withoutInlineData(mail.html) : "";
+  const html = withoutInlineData(mail.html ?? "");
   const text = withoutInlineData(mail.text ?? "");
   const subject = bothEnds(mail.subject ?? "");
   const headers = [subject, mail.senderName ?? "", ...mail.attachmentNames ?? []].map(bothEnds);

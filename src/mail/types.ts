@@ -2,7 +2,7 @@
 export interface MailInput {
   /** The subject line. It also tells a forward from a reply. */
   subject?: string | null;
-  /** The HTML part. Where there is one, it is what the person saw. */
+  /** The HTML part. Where there is one, even of white space alone, it is what the person saw. */
   html?: string | null;
   /** The plain-text part. */
   text?: string | null;

@@ -44,7 +44,10 @@ function scoreFile(name: string, cases: readonly CorpusCase[]): boolean {
   );
   printFailures(results);
 
-  const textOnly = cases.filter(({ text, html }) => text && html).map((mail) => shapeAndJudge({ ...mail, html: null }));
+  // Beside blank HTML, the labels are about what that hides.
+  const textOnly = cases.filter(({ text, html }) => text && html?.trim()).map((mail) =>
+    shapeAndJudge({ ...mail, html: null })
+  );
   if (textOnly.length > 0) {
     const textRight = textOnly.filter((result) => !isWrong(result)).length;
     console.log(`  text part alone, where a case has both: ${textRight} of ${textOnly.length} right`);
