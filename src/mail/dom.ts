@@ -114,6 +114,8 @@ export interface Document {
   readonly body: Element | null;
   /** Whether it is in quirks mode, as a mail without a doctype is. */
   readonly quirks: boolean;
+  /** Whether it is in full standards mode. The transitional doctypes that much mail has give neither mode. */
+  readonly standards: boolean;
   /** Every class name in it, in lower case. */
   readonly classes: ReadonlySet<string>;
   /** The elements just past the depth limit. All that was nested in each now lies side by side in it. */

@@ -84,7 +84,8 @@ export function parseHtml(html: string): Document {
   const classes = new Set([...tree.classLists].join(" ").toLowerCase().split(/[ \t\n\f\r]+/));
   let body = root.firstElementChild?.firstElementChild ?? null;
   while (body && body.localName !== "body") body = body.nextElementSibling;
-  return { root, body, classes, tooDeep, quirks: tree.mode === standard.DOCUMENT_MODE.QUIRKS };
+  const { QUIRKS, NO_QUIRKS } = standard.DOCUMENT_MODE;
+  return { root, body, classes, tooDeep, quirks: tree.mode === QUIRKS, standards: tree.mode === NO_QUIRKS };
 }
 
 /** An empty standard document. */

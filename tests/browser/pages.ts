@@ -1,5 +1,6 @@
 import { seeded } from "../support/seeded.ts";
 import { shapeMessage } from "../../src/mail/mod.ts";
+import { FAMILIES } from "./families.ts";
 import { MARKUP, SURROUNDINGS } from "./markup.ts";
 import { SHEETS, STYLES } from "./styles.ts";
 
@@ -17,7 +18,7 @@ export function keepsPhrase(html: string): boolean {
   return shapeMessage({ html: html.replaceAll("@@", PHRASE) }, { includeQuoted: true }).body.includes(PHRASE);
 }
 
-/** One page for each technique, and then `mixed` pages that combine techniques at random. */
+/** One page for each technique, `mixed` pages that combine techniques at random, and the families. */
 export function generatePages(seed: number, mixed: number): Page[] {
   const pick = seeded(seed);
   const page = (technique: string, content: string, around: string = "@@"): Page => ({
@@ -39,5 +40,6 @@ export function generatePages(seed: number, mixed: number): Page[] {
       const inner = `<${tag} style="${pick(all)}">@@</${tag}>`;
       return page("mixed", styled(pick(SHEETS), pick(all), inner), pick(SURROUNDINGS));
     }),
+    ...Object.entries(FAMILIES).flatMap(([family, pieces]) => pieces.map((markup) => page(family, markup))),
   ];
 }

@@ -167,6 +167,22 @@ cases(
   ],
 );
 
+cases(
+  "embedded pictures are absent too",
+  (markup) => markup,
+  [
+    `<table><td background="cid:hero" style="color:#fff">@@`,
+    `<div style="position:relative"><img src="cid:a" height="200"><b style="position:absolute;top:9px;left:9px;color:#fff">@@`,
+  ],
+  [`<body background="cid:paper">@@`, `<table><td background="cid:hero" bgcolor="#222222" style="color:#fff">@@`],
+);
+
+Deno.test("visibility: a block's line height moves the text of a span only in full standards mode", () => {
+  const markup = `<div style="height:20px;overflow:hidden;line-height:90px"><span style="line-height:1">@@`;
+  const transitional = `<!doctype html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN">`;
+  assert.deepEqual([shows(markup), shows(markup, transitional), shows(markup, "")], [false, true, true]);
+});
+
 Deno.test("visibility: a mail without a doctype is read in quirks mode", () => {
   const table = `<div style="font-size:0"><table><td>@@`;
   assert.deepEqual([shows(table), shows(table, "")], [false, true]);

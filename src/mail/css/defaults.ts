@@ -25,6 +25,8 @@ for (
     "table": "display:table;text-indent:0",
     "caption": "display:table-caption",
     "thead tbody tfoot": "display:table-row-group",
+    "colgroup": "display:table-column-group",
+    "col": "display:table-column",
     "tr": "display:table-row",
     "td th": "display:table-cell",
     "button input select textarea": "display:inline-block;color:#000;font-size:13.33px;text-indent:0",
@@ -55,7 +57,7 @@ for (
 
 const QUIRKS_TABLE = `${BY_TAG.get("table")}font-size:medium;line-height:normal;white-space:normal;text-align:start;`;
 const PAINTED = nameSet("body table thead tbody tfoot tr td th marquee");
-const SIZED = nameSet("table td th img video canvas iframe object embed svg marquee");
+const SIZED = nameSet("table col colgroup td th img video canvas iframe object embed svg marquee");
 const SVG_ATTRIBUTES = nameSet("display visibility opacity fill fill-opacity font-size color");
 const SVG_SHAPES = nameSet("rect circle ellipse path polygon");
 const TABLE_ALIGNMENTS = new Map(
@@ -119,6 +121,8 @@ function hint(tag: string, name: string, value: string, linkColor: string | unde
       return PAINTED.has(tag) ? colorHint("background-color", value) : "";
     case "width":
     case "height":
+      // A cell ignores a size of zero.
+      if ((tag === "td" || tag === "th") && parseFloat(value) === 0) return "";
       return SIZED.has(tag) ? sizeHint(name, value) : "";
     case "color":
       return tag === "font" ? colorHint("color", value) : "";

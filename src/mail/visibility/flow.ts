@@ -31,6 +31,14 @@ export interface Clip {
   readonly bottom: number;
 }
 
+/** Where an element's letters stand in their line. */
+export interface Baseline {
+  /** The least that it is below the top of the line. */
+  readonly depth: number;
+  /** Whether the other text of the line stands on it too. */
+  readonly isShared: boolean;
+}
+
 /** `point`, moved. */
 export function moved({ minX, maxX, minY, maxY }: Point, x: number, y: number): Point {
   return { minX: minX + x, maxX: maxX + x, minY: minY + y, maxY: maxY + y };
@@ -77,6 +85,8 @@ export class Flow {
   #used = 0;
   /** The least width that text which cannot wrap has taken on it. */
   #unbroken = 0;
+  /** The least depth of its shared baseline. */
+  #baseline = 0;
 
   constructor(origin: Point, width: number, height: number, indent: number, alignment: number) {
     this.origin = origin;
@@ -111,6 +121,7 @@ export class Flow {
     this.#lineMost = 0;
     this.#used = 0;
     this.#unbroken = 0;
+    this.#baseline = 0;
   }
 
   /** Makes room for a block. */
@@ -139,6 +150,13 @@ export class Flow {
     this.#lineMost = Math.max(this.#lineMost, most);
   }
 
+  /** Stands text on the current line, and returns the least depth of its baseline there. */
+  standOn({ depth, isShared }: Baseline): number {
+    if (!isShared) return depth;
+    this.#baseline = Math.max(this.#baseline, depth);
+    return this.#baseline;
+  }
+
   /** Lays out `length` characters in `style`, and returns where they may be. `isCut` is for a line that is cut off. */
   addText(length: number, style: Style, isCut: boolean): Area {
     const width = length * CHARACTER_WIDTH * style.fontSize;
@@ -159,6 +177,7 @@ export class Flow {
     this.#most += extraLines * lineHeight;
     this.#least += Math.floor(leastWidth / room) * lineHeight;
     this.#unbroken = 0;
+    this.#baseline = 0;
     this.#used = (this.#used + width) % room || room;
     this.#indent = 0;
     this.addToLine(0, lineHeight, lineHeight, true);

@@ -1,8 +1,10 @@
 import { identOf } from "../css/values.ts";
 import type { Element } from "../dom.ts";
+import { baselineOf } from "./baseline.ts";
 import { type Box, openBox, pageBox } from "./box.ts";
 import { SLIVER } from "./clip_shape.ts";
-import { type Area, reaches } from "./flow.ts";
+import { enclosesFloats, Floats, floatSide } from "./floats.ts";
+import { type Area, type Baseline, reaches } from "./flow.ts";
 import { IN_FLOW, type Span } from "./overlap.ts";
 import { CANVAS, type Paint, paintOf } from "./paint.ts";
 import { or } from "./size.ts";
@@ -35,10 +37,15 @@ export interface Frame {
   readonly buried: boolean;
   /** Whether it is inside a clipping box whose lines have no height. */
   readonly flattened: boolean;
+  readonly baseline: Baseline;
+  /** The floats of the nearest box that encloses them. */
+  readonly floats: Floats;
+  /** Whether the document is in full standards mode. */
+  readonly standards: boolean;
 }
 
 /** The frame above the root element. */
-export function pageFrame(style: Style): Frame {
+export function pageFrame(style: Style, standards: boolean): Frame {
   const anchored = { first: 0, end: Infinity };
   return {
     style,
@@ -52,6 +59,9 @@ export function pageFrame(style: Style): Frame {
     blanketed: false,
     buried: false,
     flattened: false,
+    baseline: { depth: 0, isShared: true },
+    floats: new Floats(),
+    standards,
   };
 }
 
@@ -60,7 +70,8 @@ export function openFrame(element: Element, style: Style, parent: Frame, own: Sp
   const box = openBox(element, style, parent.style, parent.box);
   const isPage = element.localName === "html" || element.localName === "body";
   const height = box.size ? or(box.size.height, box.size.maxHeight) : Infinity;
-  const leavesInline = box.placement === "block" && parent.blockBackdrop !== parent.paint.backdrop;
+  const leavesInline = parent.blockBackdrop !== parent.paint.backdrop &&
+    (box.placement === "block" || floatSide(style) !== "");
   const paint = paintOf(
     style,
     leavesInline ? { ...parent.paint, backdrop: parent.blockBackdrop } : parent.paint,
@@ -85,6 +96,11 @@ export function openFrame(element: Element, style: Style, parent: Frame, own: Sp
     blanketed: !stacks && (parent.blanketed || (isOpaque && !isPage)),
     buried: parent.buried || (zIndex < 0 && parent.blanketed),
     flattened: style.lineHeight <= SLIVER / 2 && !isPadded && (clipsLines || parent.flattened),
+    baseline: baselineOf(style, parent.baseline, parent.standards),
+    floats: enclosesFloats(element, style, box) || /flex|grid/.test(parent.style.display)
+      ? new Floats()
+      : parent.floats,
+    standards: parent.standards,
   };
 }
 

@@ -3,6 +3,7 @@ import { cutEnd } from "../../support/cut.ts";
 import { type Document, type Element, isElement, isText, Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import type { Appearances } from "./appearance.ts";
+import { runsInShutCells } from "./columns.ts";
 import { pageFrame } from "./frame.ts";
 import { unreadableRuns } from "./overlap.ts";
 import { Style } from "./style.ts";
@@ -52,8 +53,13 @@ function emptyTooDeep({ tooDeep }: Document): Text[] {
 export function pruneHidden(document: Document, styles: readonly Element[], allowance: Allowance): Pruned {
   const cascade = new Cascade(document, styles, allowance);
   const walk = new Walk(cascade, allowance);
-  walk.visit(document.root.firstElementChild!, pageFrame(new Style(cascade.root)));
-  const blank = walk.blank.concat(unreadableRuns(walk.runs, walk.surfaces, allowance).map((run) => run.node));
+  walk.visit(document.root.firstElementChild!, pageFrame(new Style(cascade.root), document.standards));
+  const unreadable = unreadableRuns(walk.runs, walk.surfaces, allowance);
+  const shutIn = runsInShutCells(walk.tableParts).flatMap(({ first, end }) => {
+    allowance.spend((end - first) / 8);
+    return walk.runs.slice(first, end);
+  });
+  const blank = walk.blank.concat(unreadable.concat(shutIn).map((run) => run.node));
   const hadHiddenText = blank.length + walk.cut.size > 0 || walk.absent.some(holdsText);
   for (const { parent, child, atStart } of walk.additions) {
     parent.insertBefore(child, atStart ? parent.firstChild : null);

@@ -48,7 +48,8 @@ export function shownChildren(element: Element, style: Style): ((child: Node) =>
   const skipsContent = style.keyword("content-visibility") === "hidden" &&
     !/^(?:inline|contents|table(?!-cell).*)$/.test(style.display);
   const isReplaced = style.values("content").some((value) => value.kind === "url" || value.name === "url");
-  if (skipsContent || isReplaced || style.display.startsWith("table-column")) return () => false;
+  if (skipsContent || isReplaced || style.display === "table-column") return () => false;
+  if (style.display === "table-column-group") return (child) => child.localName === "col";
   // A shadow root is shown in place of the children. Mail has no honest use for one, so its slots are not followed.
   const first = element.firstElementChild;
   if (first?.localName === "template" && first.hasAttribute("shadowrootmode")) {

@@ -7,7 +7,10 @@ import { nameSet } from "../css/values.ts";
 import { type Element, isBlank, isElement, isText, Node, type Text } from "../dom.ts";
 import type { Allowance } from "../limits.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
+import { lettersIn } from "./baseline.ts";
 import { closeBox } from "./box.ts";
+import { SLIVER } from "./clip_shape.ts";
+import type { TablePart } from "./columns.ts";
 import { type Area, areaAt, LEAST_CHARACTER_WIDTH, moved, wrapsLines } from "./flow.ts";
 import { type Frame, hasReadableLetters, isOnPage, openFrame } from "./frame.ts";
 import { mayOverlap, type Run, type Span, type Surface } from "./overlap.ts";
@@ -62,11 +65,14 @@ export class Walk {
   /** Texts that run out of their box, with how many characters fit. */
   readonly cut: Map<Text, number> = new Map();
   readonly additions: { parent: Element; child: Node; atStart: boolean }[] = [];
+  readonly tableParts: Map<Element, TablePart> = new Map();
   readonly #cascade: Cascade;
   readonly #styles: StyleCache;
   readonly #appearanceByStyle = new Map<Style, Appearance>();
   readonly #allowance: Allowance;
   #lastAdrift = -1;
+  /** How many texts, pictures and boxes have taken width so far. */
+  #fillers = 0;
 
   constructor(cascade: Cascade, allowance: Allowance) {
     this.#cascade = cascade;
@@ -91,6 +97,9 @@ export class Walk {
     const own: Span = { first: this.runs.length, end: Infinity };
     this.#allowance.spend(style.weight);
     const frame = openFrame(element, style, parent, own);
+    if (frame.box.size && frame.box.placement === "block") parent.floats.openBlock(style, own.first);
+    const { hangingFrom } = parent.floats;
+    const fillers = this.#fillers;
     this.appearances.set(element, cached(this.#appearanceByStyle, style, () => appearanceOf(element, style)));
     const hasPseudoElements = matches.some(({ selector }) => selector.pseudoElement);
     if (hasPseudoElements) this.#generate("before", element, frame, matches);
@@ -110,14 +119,38 @@ export class Walk {
     if (hasPseudoElements) this.#generate("after", element, frame, matches);
     own.end = this.runs.length;
     this.#close(element, frame, parent, own);
+    this.#settleFloats(frame, parent, own, hangingFrom);
+    if (style.display.includes("table")) {
+      this.tableParts.set(element, { style, outer: parent.style, runs: own, isFilled: this.#fillers > fillers });
+    }
+  }
+
+  /** Corrects what is behind floats, once a box is closed. The runs from `hungFrom` on were hanging when it opened. */
+  #settleFloats({ style, box, paint, floats }: Frame, parent: Frame, own: Span, hungFrom: number): void {
+    const encloses = floats !== parent.floats;
+    parent.floats.closeBox(style, box, encloses, own.end);
+    if (encloses || !box.size || paint.background === "none") return;
+    const outer = parent.paint.backdrop;
+    this.#repaint(Math.max(own.first, floats.hangingFrom), own.end, paint.backdrop, outer);
+    // A block with some height slides under the floats before it.
+    if (hungFrom < own.first && floats.hangingFrom >= own.first) {
+      this.#repaint(hungFrom, own.first, outer, [...outer, ...paint.backdrop]);
+    }
+  }
+
+  #repaint(first: number, end: number, from: Run["backdrop"], to: Run["backdrop"]): void {
+    this.#allowance.spend((end - first) / 8);
+    for (const run of this.runs.slice(first, end)) if (!run.adrift && run.backdrop === from) run.backdrop = to;
   }
 
   #close(element: Element, frame: Frame, parent: Frame, own: Span): void {
     const { style, box, paint } = frame;
     const isPicture = element.localName === "img";
     if (element.localName === "br") box.flow.endLine(style.lineHeight);
+    if (element.localName === "br" || element.localName === "hr") parent.floats.addBreak(own.end);
     if (isPicture) box.flow.addBlock(0, PICTURE_HEIGHT);
     if (!box.size) return;
+    if ((isPicture || box.size.hasWidth) && box.size.width > SLIVER) this.#fillers++;
     const spaced = SPACED_BLOCKS.has(element.localName) &&
       style.values("margin-top").length === 0;
     const [least, most] = closeBox(box, parent.box, spaced ? style.fontSize : 0);
@@ -138,20 +171,25 @@ export class Walk {
 
   #text(node: Text, frame: Frame, isSvg: boolean): void {
     if (isBlank(node.data)) return;
-    if (!READABLE.test(node.data)) {
-      this.shown.add(node);
-      return;
-    }
+    if (READABLE.test(node.data)) this.#judge(node, frame, isSvg);
+    else this.shown.add(node);
+    if (frame.style.fontSize > 0) this.#fillers++;
+    frame.floats.addInline(this.runs.length);
+  }
+
+  #judge(node: Text, frame: Frame, isSvg: boolean): void {
     const { style, box, paint, level, adrift, anchored } = frame;
     this.#allowance.spend(2 * style.weight);
     const length = collapsedLength(node.data);
+    const depth = box.flow.standOn(frame.baseline);
     const laidOut = box.flow.addText(length, style, cutsLines(frame));
     const area = areaAt(moved(laidOut, ...box.shift), laidOut.width, laidOut.height);
+    const letters = lettersIn(area, depth, style);
     if (style.fontSize === 0) this.absent.push(node);
-    else if (!isOnPage(area, frame) || !hasReadableLetters(frame)) this.blank.push(node);
+    else if (!isOnPage(letters, frame) || !hasReadableLetters(frame)) this.blank.push(node);
     else {
       const inks = inksOf(style, paint, isSvg);
-      const room = roomFor(area, frame);
+      const room = roomFor(letters, frame);
       if (length > room) this.cut.set(node, room);
       if (adrift) this.#lastAdrift = this.runs.length;
       this.shown.add(node);
