@@ -20,8 +20,9 @@ function liftsTallContent(style: Style): boolean {
  * with no text of its own make a line taller.
  */
 export function baselineOf(style: Style, around: Baseline, standards: boolean): Baseline {
-  const startsAfresh = style.display !== "inline" && /hidden|clip/.test(style.keyword("overflow-y"));
-  if (liftsTallContent(style) || (around === UNKNOWN_BASELINE && !startsAfresh)) return UNKNOWN_BASELINE;
+  const isLifted = around === UNKNOWN_BASELINE &&
+    (style.display === "inline" || !/hidden|clip/.test(style.keyword("overflow-y")));
+  if (isLifted || liftsTallContent(style)) return UNKNOWN_BASELINE;
   const depth = style.lineHeight / 2 + (ASCENT - 0.5) * style.fontSize;
   if (style.display !== "inline") return { depth, isShared: true };
   const isShifted = style.values("vertical-align").length > 0 && style.keyword("vertical-align") !== "baseline";

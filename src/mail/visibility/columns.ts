@@ -9,6 +9,7 @@ import type { Style } from "./style.ts";
 
 /** A table, or a part of one. */
 export interface TablePart {
+  readonly element: Element;
   readonly style: Style;
   /** The style of its parent. */
   readonly outer: Style;
@@ -18,7 +19,6 @@ export interface TablePart {
 }
 
 interface Cell extends TablePart {
-  readonly element: Element;
   /** On the left and the right together. */
   readonly padding: number;
 }
@@ -99,10 +99,11 @@ function shutCells({ rows, isPropped }: Table, table: TablePart | undefined): Ce
   return shutWhenAutomatic(columns, isStretched).flat();
 }
 
-/** The runs in each cell that clips its content and gets no width. `parts` has the cells of a row in order. */
-export function runsInShutCells(parts: ReadonlyMap<Element, TablePart>): Span[] {
+/** The runs in each cell that clips its content and gets no width. `all` has the cells of a row in order. */
+export function runsInShutCells(all: readonly TablePart[]): Span[] {
   const mayShut = (part: TablePart): boolean => part.style.display === "table-cell" && clips(part);
-  if (!parts.values().some(mayShut)) return [];
+  if (!all.some(mayShut)) return [];
+  const parts = new Map(all.map((part) => [part.element, part]));
   const tables = new Map<Element, Table>();
   for (const [element, part] of parts) {
     const { display } = part.style;
@@ -115,7 +116,7 @@ export function runsInShutCells(parts: ReadonlyMap<Element, TablePart>): Span[] 
     const table = cached(tables, owner, (): Table => ({ rows: new Map(), isPropped: false }));
     if (display === "table-cell") {
       const padding = paddingOf(element, part.style, owner);
-      cached(table.rows, element.parentElement!, () => []).push({ ...part, element, padding });
+      cached(table.rows, element.parentElement!, () => []).push({ ...part, padding });
     } else table.isPropped ||= part.isFilled || hasWidth(part.style);
   }
   return [...tables].flatMap(([element, table]) => shutCells(table, parts.get(element)))

@@ -14,12 +14,16 @@ export function floatSide(style: Style): string {
   return side === "left" || side === "inline-start" ? "left" : side === "right" || side === "inline-end" ? "right" : "";
 }
 
+function isSealed(style: Style): boolean {
+  return /hidden|auto|scroll|overlay/.test(style.keyword("overflow-x") + style.keyword("overflow-y")) ||
+    style.values("contain").some(({ name }) => /^(?:layout|paint|strict|content)$/.test(name));
+}
+
 /** Whether a box grows around the floats in it. */
 export function enclosesFloats({ localName }: Element, style: Style, { size, placement }: Box): boolean {
   if (!size) return false;
   return placement !== "block" || style.display !== "block" || ENCLOSING_TAGS.has(localName) ||
-    /hidden|auto|scroll|overlay/.test(style.keyword("overflow-x") + style.keyword("overflow-y")) ||
-    style.values("contain").some(({ name }) => /^(?:layout|paint|strict|content)$/.test(name)) ||
+    (!style.isPlain && isSealed(style)) ||
     style.keyword("container-type").endsWith("size") || style.length("column-count", 1) > 0;
 }
 
@@ -27,7 +31,8 @@ export function enclosesFloats({ localName }: Element, style: Style, { size, pla
 export class Floats {
   /** The runs from this index on are out of the flow, with nothing beside or below them yet. */
   hangingFrom: number = 0;
-  readonly #sides = new Set<string>();
+  #hangsLeft = false;
+  #hangsRight = false;
   #isLineOpen = false;
 
   /** Notes text or a box on the current line. */
@@ -45,8 +50,11 @@ export class Floats {
   /** Notes the start of a block with `style`. */
   openBlock(style: Style, end: number): void {
     this.#isLineOpen = false;
-    const clear = style.keyword("clear").replace("inline-start", "left").replace("inline-end", "right");
-    if (clear === "both" || this.#sides.has(clear)) this.#hold(end);
+    if (!this.#hangsLeft && !this.#hangsRight) return;
+    const clear = style.keyword("clear");
+    if ((this.#hangsLeft && /both|left|start/.test(clear)) || (this.#hangsRight && /both|right|end/.test(clear))) {
+      this.#hold(end);
+    }
   }
 
   /** Notes the end of a box with `style`, which may enclose floats of its own. */
@@ -54,7 +62,8 @@ export class Floats {
     if (!size || placement === "absolute") return;
     const side = floatSide(style);
     if (side) {
-      this.#sides.add(side);
+      if (side === "left") this.#hangsLeft = true;
+      else this.#hangsRight = true;
       if (this.#isLineOpen) this.#hold(end);
     } else if (placement !== "block") this.addInline(end);
     else {
@@ -66,6 +75,7 @@ export class Floats {
 
   #hold(end: number): void {
     this.hangingFrom = end;
-    if (this.#sides.size > 0) this.#sides.clear();
+    this.#hangsLeft = false;
+    this.#hangsRight = false;
   }
 }

@@ -65,7 +65,7 @@ export class Walk {
   /** Texts that run out of their box, with how many characters fit. */
   readonly cut: Map<Text, number> = new Map();
   readonly additions: { parent: Element; child: Node; atStart: boolean }[] = [];
-  readonly tableParts: Map<Element, TablePart> = new Map();
+  readonly tableParts: TablePart[] = [];
   readonly #cascade: Cascade;
   readonly #styles: StyleCache;
   readonly #appearanceByStyle = new Map<Style, Appearance>();
@@ -121,7 +121,7 @@ export class Walk {
     this.#close(element, frame, parent, own);
     this.#settleFloats(frame, parent, own, hangingFrom);
     if (style.display.includes("table")) {
-      this.tableParts.set(element, { style, outer: parent.style, runs: own, isFilled: this.#fillers > fillers });
+      this.tableParts.push({ element, style, outer: parent.style, runs: own, isFilled: this.#fillers > fillers });
     }
   }
 
