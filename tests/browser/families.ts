@@ -123,6 +123,10 @@ export const FAMILIES: Readonly<Record<string, readonly string[]>> = {
     <table style="table-layout:fixed;width:600px"><tr><td width="0" style="padding:0"></td><td></td></tr><tr><td style="overflow:hidden;padding:0">@@</td><td>One</td></tr></table>
     <table style="table-layout:fixed"><tr><td style="width:0;overflow:hidden">@@</td><td>One</td></tr></table>
     <table style="table-layout:fixed;width:600px"><tr><td width="90"></td><td style="width:0;overflow:hidden">@@</td></tr></table>
+    <table style="table-layout:fixed;width:0"><colgroup><col width="100"><col width="200"></colgroup><tr><td>One</td><td style="overflow:hidden;padding:2px 3px">@@</td></tr></table>
+    <table style="table-layout:fixed;width:0"><tr><td style="overflow:hidden;width:200px">@@</td></tr></table>
+    <table style="table-layout:fixed;width:0"><tr><td style="overflow:hidden">@@</td><td width="200">One</td></tr></table>
+    <table style="table-layout:fixed;width:0;overflow:hidden" cellspacing="0"><tr><td>@@</td></tr></table>
     <div style="display:table-cell;${SHUT}">@@</div>
     <div style="display:table;width:100%"><div style="display:table-cell;${SHUT}">@@</div></div>
     <div style="display:grid"><table><tr><td style="${SHUT}">@@</td></tr></table></div>

@@ -66,7 +66,8 @@ function hasNothing({ style, padding, isFilled }: Cell): boolean {
 }
 
 /** In a fixed layout the first row sets the widths. Columns without one take the rest, or else all grow in proportion. */
-function shutWhenFixed(columns: readonly Cell[][]): Cell[][] {
+function shutWhenFixed(columns: readonly Cell[][], width: number): Cell[][] {
+  if (width <= SLIVER) return columns.filter(([first]) => !hasWidth(first!.style));
   const narrow = columns.filter(([first]) => isNarrow(first!, "width"));
   if (columns.some(([first]) => Number.isNaN(across(first!.style, "width")))) return narrow;
   return narrow.length < columns.length ? narrow.filter(([first]) => first!.padding === 0) : [];
@@ -93,7 +94,7 @@ function shutCells({ rows, isPropped }: Table, table: TablePart | undefined): Ce
   const isIrregular = rows.size > 1 && [...rows.values()].some((row) => row.some(spans));
   for (const row of rows.values()) row.forEach((cell, index) => (columns[isIrregular ? 0 : index] ??= []).push(cell));
   if (table?.style.keyword("table-layout") === "fixed" && across(table.style, "width") >= 0) {
-    return shutWhenFixed(columns).flat();
+    return shutWhenFixed(columns, across(table.style, "width")).flat();
   }
   const isStretched = table !== undefined && (hasWidth(table.style) || /flex|grid/.test(table.outer.display));
   return shutWhenAutomatic(columns, isStretched).flat();

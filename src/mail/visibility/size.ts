@@ -1,4 +1,5 @@
 import { type Element, isText, type Node } from "../dom.ts";
+import { SLIVER } from "./clip_shape.ts";
 import { CHARACTER_WIDTH, type Flow } from "./flow.ts";
 import type { Style } from "./style.ts";
 
@@ -62,9 +63,10 @@ function impliedHeight(style: Style, parent: Style, width: number): number {
 
 /** The width of a table or of a part of one. They grow to fit their content, unless the layout is fixed. */
 function tableWidth(style: Style, declared: number, available: number): number {
-  return declared >= MIN_TABLE_WIDTH || (declared >= 0 && style.keyword("table-layout") === "fixed")
-    ? declared
-    : available;
+  // Spreadsheets give a fixed table no width, and let it grow to the widths of its columns.
+  const leavesItToColumns = declared <= SLIVER && style.isPlain;
+  const isFixed = declared >= 0 && style.keyword("table-layout") === "fixed" && !leavesItToColumns;
+  return declared >= MIN_TABLE_WIDTH || isFixed ? declared : available;
 }
 
 /** The size of the box with `style`, in a containing block of the given size. */
