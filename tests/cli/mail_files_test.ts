@@ -37,7 +37,7 @@ Deno.test("--mail loads files as mail clients export them, and names the ones it
     Object.keys(EXPORTS).map(() => ["Büro <office@example.com>", "Grüße", BODY]),
   );
   assert.match(t.client.getInstructions(), /nothing real is sent/);
-  assert.match((await t.call("email_send", MAIL)).warnings[0], /nothing real is sent/);
+  assert.match((await t.call("email_send", { ...MAIL, draft: true })).warnings[0], /nothing real is sent/);
   const { stderr } = await runMain(args, {}, grants);
   assert.deepEqual(stderr.match(/(?<=Skipped )[\w.]+/g), ["empty.eml", "folder.eml", "photo.eml"]);
 

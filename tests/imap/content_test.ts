@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { readConfig } from "../../mod.ts";
 import { createProvider } from "../../src/providers/mod.ts";
 import { localCaller } from "../../src/server/mcp/callers.ts";
+import { startWorld } from "../behaviour/world.ts";
 import { unfenced } from "../support/calls.ts";
 import { ACCOUNT } from "../support/mail_server.ts";
 import { base64Part, mail, mimeMail, multipart, openMailbox, subjectsOf } from "./mailbox.ts";
@@ -199,4 +200,11 @@ Deno.test("a mail whose structure or text comes back garbled is listed, with a w
     assert.deepEqual(subjectsOf(digest), ["garbled"]);
     assert.match(digest.warnings.join(), /did not give all of the text/);
   }
+});
+
+Deno.test("an empty HTML alternative hides the text part, as it does in a mail program", async () => {
+  await using t = await startWorld("own mailbox");
+  const parts = "--b\nContent-Type: text/plain\n\nUnseen words\n--b\nContent-Type: text/html\n\n\n--b--\n";
+  const id = await t.receive(`From: a@example.com\nContent-Type: multipart/alternative; boundary=b\n\n${parts}`);
+  assert.doesNotMatch((await t.call("read_message", { id })).message.body, /Unseen/);
 });

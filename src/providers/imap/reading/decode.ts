@@ -50,13 +50,21 @@ function parse(pieces: Pieces): ReturnType<typeof PostalMime.parse> {
   return PostalMime.parse(Buffer.concat(pieces.map((piece) => typeof piece === "string" ? Buffer.from(piece) : piece)));
 }
 
+/** A mail program prefers an HTML alternative even when it is empty, and the parser then gives none. */
+function showsEmptyHtml({ type, childNodes = [] }: Node): boolean {
+  if (type !== "multipart/alternative") {
+    return type.startsWith("multipart/") && childNodes.slice(0, 1).some(showsEmptyHtml);
+  }
+  return childNodes.some((child) => child.type === "text/html" && child.size === 0);
+}
+
 /** A mail's text and HTML from its text parts, which come by section and still encoded. */
 export async function decodeBody(
   root: Node,
   contents: Map<string, Uint8Array>,
 ): Promise<{ text?: string; html?: string }> {
   const { text, html } = await parse(rebuilt(root, contents));
-  return { text, html };
+  return { text, html: html ?? (showsEmptyHtml(root) ? "\n" : undefined) };
 }
 
 /** The bytes of a file, without their transfer encoding. */
