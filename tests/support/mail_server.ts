@@ -6,6 +6,8 @@ import { startCyrus } from "./mail_server/cyrus.ts";
 import { startDovecot } from "./mail_server/dovecot.ts";
 import { startMock } from "./mail_server/mock.ts";
 import { connectOtherClient, fetchedMail, folderName, imapDate } from "./mail_server/other_client.ts";
+import { PERSONALITIES, type Personality } from "./mail_server/personalities/mod.ts";
+import { startProxy } from "./mail_server/proxy.ts";
 import {
   ACCOUNT,
   FOLDERS,
@@ -38,7 +40,13 @@ interface Placing {
   date?: Date | string;
 }
 
-export async function startMailServer(options: MailServerOptions = {}) {
+export async function startMailServer(given: MailServerOptions = {}) {
+  const { personality: name = Deno.env.get("POSTERN_TEST_PERSONALITY") } = given;
+  if (name && !PERSONALITIES[name]) throw new Error(`The personalities are ${Object.keys(PERSONALITIES).join(", ")}.`);
+  if (name && given.starttls) throw new Error("A personality takes TLS from the start.");
+  const personality: Personality | undefined = name ? PERSONALITIES[name]!(() => other) : undefined;
+  const options = { ...personality?.options, ...given };
+  const nameOf = (folder: string) => folderName((!given.folders && personality?.names?.[folder]) || folder);
   const { kind = SERVER_KIND, starttls, certificateFor = "localhost", without = [], folders = FOLDERS } = options;
   const startImap = STARTERS[kind];
   if (!startImap) throw new Error(`POSTERN_TEST_SERVER must be one of ${Object.keys(STARTERS).join(", ")}.`);
@@ -56,10 +64,13 @@ export async function startMailServer(options: MailServerOptions = {}) {
   cleanUp.defer(relay.stop);
   const imap = await startImap({ ...options, without, folders, tls, directory, relayPort: relay.port });
   cleanUp.defer(imap.stop);
-  const { imapPort, smtpPort = await startSubmission() } = imap;
-  const other = await connectOtherClient(imapPort, certificateFor, tls.ca, starttls);
+  const { smtpPort = await startSubmission() } = imap;
+  const other = await connectOtherClient(imap.imapPort, certificateFor, tls.ca, starttls);
   cleanUp.defer(other.close);
   cleanUp.defer(async () => void await Promise.all(filings));
+  const proxy = personality && await startProxy(imap.imapPort, tls, personality);
+  if (proxy) cleanUp.defer(proxy.stop);
+  const imapPort = proxy?.port ?? imap.imapPort;
 
   async function startSubmission() {
     const smtp = await startSmtp(hooks, { key: tls.key, cert: tls.cert, secure: !starttls, size: options.maxSize });
@@ -67,7 +78,8 @@ export async function startMailServer(options: MailServerOptions = {}) {
     return smtp.port;
   }
 
-  async function accept(mail: Accepted) {
+  async function accept(submitted: Accepted) {
+    const mail = { ...submitted, raw: personality?.submits?.(submitted.raw) ?? submitted.raw };
     accepted.push(mail);
     if (!options.filesSent) return;
     const folder = Object.keys(folders).find((name) => folders[name] === "\\Sent");
@@ -80,7 +92,7 @@ export async function startMailServer(options: MailServerOptions = {}) {
   /** Puts a mail in a folder. Text goes as UTF-8, and any line ending will do. */
   async function deliver(mail: string | Uint8Array, { folder = "INBOX", flags = [], date = new Date() }: Placing = {}) {
     const literal = Buffer.from(mail).toString("latin1").replace(/\r?\n/g, "\r\n");
-    const line = `APPEND ${folderName(folder)} (${flags.join(" ")}) ${imapDate(new Date(date))}`;
+    const line = `APPEND ${nameOf(folder)} (${flags.join(" ")}) ${imapDate(new Date(date))}`;
     await other.inTurn((command) => command(line, literal));
   }
 
@@ -110,7 +122,7 @@ export async function startMailServer(options: MailServerOptions = {}) {
     /** The uid, flags and text of each mail in a folder, oldest first. */
     mailIn: (folder = "INBOX") =>
       other.inTurn(async (command) => {
-        if (/^\* 0 EXISTS/m.test(await command(`EXAMINE ${folderName(folder)}`))) return [];
+        if (/^\* 0 EXISTS/m.test(await command(`EXAMINE ${nameOf(folder)}`))) return [];
         return fetchedMail(await command("FETCH 1:* (UID FLAGS BODY.PEEK[])"));
       }),
     /** Runs IMAP commands as another mail app would, and gives the last reply. */

@@ -43,6 +43,8 @@ export interface MailServerOptions {
   certificateFor?: string;
   /** For a test that only one server can run. The default is POSTERN_TEST_SERVER, or else the mock. */
   kind?: string;
+  /** The provider to answer as, from `personalities/mod.ts`. The default is POSTERN_TEST_PERSONALITY, or else none. */
+  personality?: string;
   /** Further plugins of the mock, by name or as functions. Real servers ignore them. */
   // deno-lint-ignore no-explicit-any
   plugins?: (string | ((server: any) => void))[];
