@@ -5,6 +5,7 @@ import type { Source } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
 import { CommandRefused } from "../session/failures.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
+import { relabel, staysInPlace } from "./labels.ts";
 
 /** What is fetched to know a mail again in another folder. */
 export const TRAITS = { internalDate: true, size: true, headers: ["message-id", "subject"] };
@@ -80,16 +81,6 @@ async function findAgain(
   return { place, uids };
 }
 
-/** Mail never leaves Gmail's All Mail but for trash or spam. Filing it changes its labels, and its UID stays. */
-async function relabel(connection: Connection, { place }: Source, uids: number[], target: ImapFolder): Promise<Moved> {
-  const { client } = connection;
-  if (target.role !== "all") await connection.done(client.messageCopy(uids, target.path, { uid: true }));
-  if (target.role !== "inbox") {
-    await connection.done(client.messageFlagsRemove(uids, ["\\Inbox"], { uid: true, useLabels: true }));
-  }
-  return unmoved(place, uids);
-}
-
 /** Without MOVE, a move is a copy and a removal. Mail that was copied before the connection dropped needs only that. */
 async function removeCopied(
   connection: Connection,
@@ -118,8 +109,9 @@ export async function move(
 ): Promise<Moved> {
   const { client } = connection;
   const uids = mails.map(({ uid }) => uid);
-  if (connection.hasLabels && source.folder.role === "all" && target.role !== "trash" && target.role !== "spam") {
-    return relabel(connection, source, uids, target);
+  if (connection.hasLabels && staysInPlace(source, target)) {
+    await relabel(connection, source, uids, target);
+    return unmoved(source.place, uids);
   }
   if (target.path === source.folder.path) return unmoved(source.place, uids);
   const stillHere = async (): Promise<number[]> => (await reopen(connection, source), connection.searchAmong(uids));
@@ -131,16 +123,28 @@ export async function move(
 
   const claimed = new Map<number, number>();
   // A server moves nothing when another app has just removed one of the mails, and imapflow reports that as done.
-  for (let tries = client.capabilities.has("MOVE") ? 2 : 1; tries > 0 && left.length > 0; tries--) {
+  for (let tries = 2; tries > 0 && left.length > 0; tries--) {
     const { mayHaveMoved } = notes;
     notes.mayHaveMoved = true;
+    const hasMove = client.capabilities.has("MOVE");
+    // In place of MOVE, imapflow would remove the mails even after a COPY that had copied none.
     const { uidValidity, uidMap = new Map() } = await connection.done(
-      client.messageMove(left, target.path, { uid: true }),
+      client[hasMove ? "messageMove" : "messageCopy"](left, target.path, { uid: true }),
     )
       .catch((error) => {
         if (error instanceof CommandRefused) notes.mayHaveMoved = mayHaveMoved;
         throw error;
       });
+    if (!hasMove && uidMap.size > 0) await connection.done(client.messageDelete([...uidMap.keys()], { uid: true }));
+    else if (!hasMove) {
+      await removeCopied(
+        connection,
+        source,
+        mails.filter(({ uid }) => left.includes(uid)),
+        target.path,
+        notes.firstNew,
+      );
+    }
     if (uids.length === 1 && uidValidity && uidMap.size === 1) {
       return { place: { path: target.path, uidValidity }, uids: uidMap, stuck: [] };
     }
@@ -153,20 +157,4 @@ export async function move(
     error instanceof CommandRefused ? { place: source.place, uids: new Map<number, number>() } : Promise.reject(error)
   );
   return { ...found, stuck: left };
-}
-
-/** Gives mails of Gmail's All Mail the labels that they had. It sets those of sent mail and drafts by itself. */
-export async function restoreLabels(connection: Connection, { place, uids }: Moved, labels: string[]): Promise<void> {
-  await connection.open(place.path, "write");
-  const rows = await connection.fetch([...uids.values()], { labels: true });
-  const maySet = (label: string): boolean => label !== "\\Sent" && label !== "\\Draft";
-  const extra = [...new Set(rows.flatMap((row) => [...row.labels ?? []]))].filter((label) => !labels.includes(label));
-  const [now, options] = [rows.map(({ uid }) => uid), { uid: true, useLabels: true }];
-  if (now.length === 0) return;
-  if (labels.some(maySet)) {
-    await connection.done(connection.client.messageFlagsAdd(now, labels.filter(maySet), options));
-  }
-  if (extra.some(maySet)) {
-    await connection.done(connection.client.messageFlagsRemove(now, extra.filter(maySet), options));
-  }
 }

@@ -7,7 +7,8 @@ import { idOf, noSuchMail, openId, parseId } from "../ids.ts";
 import { FLAG, ownStatus, type Source, stateOf } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder } from "../session/folders.ts";
-import { markOf, move, type Moved, type MoveNotes, requireSafeMove, restoreLabels, TRAITS } from "./move.ts";
+import { leaveInbox, mayBeInInbox, restoreLabels } from "./labels.ts";
+import { markOf, move, type Moved, type MoveNotes, requireSafeMove, TRAITS } from "./move.ts";
 
 const FLAGS = [["read", "\\Seen", FLAG.seen], ["starred", "\\Flagged", FLAG.starred]] as const;
 
@@ -23,7 +24,7 @@ export interface Plan extends MessageFlags {
   target?: ImapFolder;
   /** The kinds of the account's own mail that stay where they are. */
   staying?: ("sent" | "draft")[];
-  /** The labels to give them in Gmail's All Mail. */
+  /** The labels to give them on Gmail. */
   labels?: string[];
 }
 
@@ -79,6 +80,9 @@ export class Piece {
     this.#moved ??= await move(connection, source, moving, target, this.#notes);
     if (this.#notes.hasBegun) this.#log();
     if (plan.labels) await restoreLabels(connection, this.#moved, plan.labels);
+    else if (hasLabels && this.#notes.hasBegun && [source.folder, target].every(mayBeInInbox)) {
+      await leaveInbox(connection, moving, this.#moved);
+    }
   }
 
   /** What came of it for each id. `failure` is what stopped it, if anything did. */
@@ -130,11 +134,11 @@ export class Piece {
   }
 
   #beforeMove(row: Row): Before {
-    const { path, role } = this.#source!.folder;
+    const { folder } = this.#source!;
     return {
       ...this.#flagsBefore(row),
-      folder: path,
-      labels: role === "all" ? row.labels && [...row.labels].sort() : undefined,
+      folder: folder.path,
+      labels: mayBeInInbox(folder) ? row.labels && [...row.labels].sort() : undefined,
     };
   }
 
