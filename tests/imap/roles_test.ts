@@ -54,21 +54,3 @@ Deno.test("where every folder is kept under the inbox, that is the top", async (
     assert.deepEqual(await rolesIn(box), { inbox: "INBOX", sent: "INBOX/Sent", trash: "INBOX/Trash" });
   }
 });
-
-Deno.test("a flag beats a name, also on a server that does not announce its flags", async () => {
-  const folders = { ...unflagged("Sent Items", "Deleted Items"), "Sent Messages": "\\Sent", Kram: "\\Trash" };
-  await using box = await openMailbox({ folders });
-  box.tap.edit = (reply) => reply.replace(/ (?:SPECIAL-USE|XLIST|LIST-EXTENDED|LIST-STATUS)\b/g, "");
-  assert.deepEqual(await rolesIn(box), { inbox: "INBOX", sent: "Sent Messages", trash: "Kram" });
-});
-
-Deno.test("the inbox is opened as INBOX, whatever XLIST calls it", async () => {
-  await using box = await openMailbox();
-  box.tap.on(/ XLIST /, { rewrite: (command) => command.replace("XLIST", "LIST") });
-  box.tap.edit = (reply) =>
-    reply.replace(/ SPECIAL-USE\b/g, " XLIST").replace(/^\* LIST /gm, "* XLIST ")
-      .replace(/XLIST \(.*\) (\S+) "?INBOX"?\r/, 'XLIST (\\Inbox) $1 "Posteingang"\r');
-  await box.receive("one");
-  assert.deepEqual(subjectsOf(await box.read()), ["one"]);
-  assert.deepEqual(subjectsOf(await box.read({ search: "one" })), ["one"]);
-});

@@ -5,6 +5,7 @@ import { parseAddresses } from "../../support/address.ts";
 import { unless } from "../../support/errors.ts";
 import { senderCheckOf } from "./sender_check.ts";
 import type { Connection } from "./session/connection.ts";
+import { headersAsked } from "./session/limits.ts";
 
 /** The headers that tie a mail to others. */
 export const LINK_HEADERS = ["message-id", "in-reply-to", "references"];
@@ -24,6 +25,8 @@ export interface Links {
   root?: string;
   /** The mails before it in its thread, oldest first. */
   references: string[];
+  /** Proton Bridge's own id, where that is all its References has. Thread ids that were made from it must still open. */
+  alias?: string;
 }
 
 /** A mail of the open folder, with some of its headers. */
@@ -51,7 +54,7 @@ export function headedOf(rows: FetchMessageObject[]): Promise<Headed[]> {
 
 /** The named headers of those of `uids` that the open folder still holds. */
 export async function fetchHeaders(connection: Connection, uids: number[], names: string[]): Promise<Headed[]> {
-  return await headedOf(await connection.fetch(uids, { flags: true, headers: names }));
+  return await headedOf(await connection.fetch(uids, { flags: true, headers: headersAsked(connection, names) }));
 }
 
 /** The values of the headers with these lower-case names, each from the top down. */
@@ -81,8 +84,11 @@ function messageIdsIn(header: string = ""): string[] {
 /** The ties that a mail's headers state. */
 export function linksOf(mail: Email): Links {
   const [[own] = [], [repliedTo] = [], listed = []] = LINK_HEADERS.map((name) => messageIdsIn(headerOf(mail, name)));
-  const references = listed.length > 0 || repliedTo === undefined ? listed : [repliedTo];
-  return { own, parent: repliedTo ?? references.at(-1), root: references[0] ?? own, references };
+  // Proton Bridge ends each mail's References in an id of its own for that very mail, and replies copy it.
+  const earlier = listed.filter((id) => !id.endsWith("@protonmail.internalid"));
+  const references = earlier.length > 0 || repliedTo === undefined ? earlier : [repliedTo];
+  const alias = earlier.length === 0 ? listed[0] : undefined;
+  return { own, parent: repliedTo ?? references.at(-1), root: references[0] ?? own, references, alias };
 }
 
 function addressesOf(entries: Address[] = []): string[] {
@@ -123,6 +129,6 @@ export function describe(
     headers: Object.fromEntries(
       mail.headers.filter(({ key }) => TELLING_HEADERS.includes(key)).reverse().map(({ key, value }) => [key, value]),
     ),
-    senderCheck: senderCheckOf(headerOf(mail, "authentication-results"), authservId, from),
+    senderCheck: senderCheckOf(valuesOf(mail, "authentication-results"), authservId, from),
   };
 }

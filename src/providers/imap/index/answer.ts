@@ -1,7 +1,7 @@
 // Answers a query from the index.
 import type { DatabaseSync } from "node:sqlite";
 import type { Found, MessageQuery } from "../../../backend/finding.ts";
-import { countBy, wordsOf } from "../../../backend/matching.ts";
+import { countBy } from "../../../backend/matching.ts";
 import type { Message } from "../../../backend/message.ts";
 import type { Account } from "../../../config/account.ts";
 import { quote, ToolError } from "../../../support/errors.ts";
@@ -142,7 +142,7 @@ export async function findInIndex(
 
   const candidates = index.cache.read((database) => byHeaders(database, query, scope, coverage, account));
   const bodyDeadline = Math.max(deadline, performance.now() + LEAST_BODY_MS);
-  const { mails, gaps } = await withWords(candidates, wordsOf(query.search), bodyDeadline, index, context);
+  const { mails, gaps } = await withWords(candidates, query, bodyDeadline, index, context);
   const kept = new Set(threadId === undefined ? [] : mails);
   const ordered = threadId === undefined ? mails.sort(newestFirst) : candidates.filter((mail) => kept.has(mail));
   const isWanted = ({ unread }: Indexed): boolean => unread || !unreadOnly;

@@ -1,46 +1,29 @@
 // Bodies are never stored, so the server searches them. A mail's text cannot change, so its answers are kept a while.
-import { bodyHas } from "../../../backend/matching.ts";
 import { RecentMap } from "../../../support/recent_map.ts";
-import { decodeBody } from "../reading/decode.ts";
-import { fetchTexts, TEXT_BYTES } from "../reading/texts.ts";
-import { fetchOutlines, type Source } from "../reading/outline.ts";
+import type { Source } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
-import { CommandRefused } from "../session/failures.ts";
+import { unlessUnsupported } from "../session/unsupported.ts";
+import { searchBodies } from "./bodies.ts";
+import type { Indexed } from "./rows.ts";
+import { SearchControls } from "./search_controls.ts";
+import { entitySpellingsOf, halvesOf, plainPieceOf } from "./spellings.ts";
+import { TRAIT } from "./tables.ts";
 
 const KEPT_WORDS = 6;
 const KEPT_MS = 10 * 60_000;
-const NOT_ASCII = /[^ -~]+/;
-/** How many bodies are fetched at a time to be compared here, where the server cannot be asked for a word. */
-const MAX_COMPARED = 50;
 
-/** Whether each mail's body has one word, by UID, as far as that is known. */
-export type Verdicts = Map<number, boolean>;
-
-function searchFor(word: string, uids: number[], connection: Connection): Promise<number[]> {
-  // In quotes, a word cannot be one of Gmail's operators.
-  return connection.searchAmong(uids, connection.hasLabels ? { gmraw: `"${word}"` } : { body: word });
-}
-
-/** Exchange refuses any search that is not in ASCII. So it is asked for a piece, and its newest hits are read here. */
-async function compareHere(word: string, uids: number[], connection: Connection, source: Source): Promise<Verdicts> {
-  const piece = word.split(NOT_ASCII).reduce((longest, one) => one.length > longest.length ? one : longest);
-  const candidates = piece ? await searchFor(piece, uids, connection) : uids;
-  const verdicts = new Map([...new Set(uids).difference(new Set(candidates))].map((uid) => [uid, false]));
-  const outlines = await fetchOutlines(connection, candidates.slice(-MAX_COMPARED));
-  for (const { row, contents } of await fetchTexts(connection, source, outlines, TEXT_BYTES.listed)) {
-    verdicts.set(
-      row.uid,
-      row.bodyStructure !== undefined && bodyHas(await decodeBody(row.bodyStructure, contents), word),
-    );
-  }
-  return verdicts;
-}
+/**
+ * Whether each mail's body has one word, by UID. `hit` and `miss` are the server's word before it has been weighed, and
+ * of an `unsure` mail only its text can tell.
+ */
+export type Verdicts = Map<number, boolean | "hit" | "miss" | "unsure">;
 
 /** What the server has said of some words. */
 export class BodySearch {
   readonly #byWord = new RecentMap<Map<string, Verdicts>>(KEPT_WORDS, KEPT_MS);
+  readonly #controls = new SearchControls();
 
-  /** What is known of a word in a folder. {@linkcode ask} adds to it. */
+  /** What is known of a word in a folder. {@linkcode ask} and {@linkcode weigh} add to it. */
   verdictsOn(word: string, { place }: Source): Verdicts {
     const byPlace = this.#byWord.get(word) ?? new Map<string, Verdicts>();
     this.#byWord.set(word, byPlace);
@@ -48,15 +31,55 @@ export class BodySearch {
     return byPlace.get(name) ?? byPlace.set(name, new Map()).get(name)!;
   }
 
-  /** Asks about some mails of a folder, and adds what can be told to `verdicts`. */
+  /** Asks about those of some mails of a folder that `verdicts` has nothing on. */
   async ask(word: string, uids: number[], connection: Connection, source: Source, verdicts: Verdicts): Promise<void> {
     await connection.resume(source.place);
-    try {
-      const hits = new Set(await searchFor(word, uids, connection));
-      for (const uid of uids) verdicts.set(uid, hits.has(uid));
-    } catch (error) {
-      if (!(error instanceof CommandRefused) || !NOT_ASCII.test(word)) throw error;
-      for (const [uid, verdict] of await compareHere(word, uids, connection, source)) verdicts.set(uid, verdict);
-    }
+    const unasked = uids.filter((uid) => !verdicts.has(uid));
+    const hits = await unlessUnsupported(searchBodies(connection, unasked, [word]));
+    // Exchange and Yahoo refuse any search that is not in ASCII, so they are asked for a piece.
+    const piece = hits ? word : plainPieceOf(word);
+    const found = new Set(
+      hits ??
+        (piece && piece !== word && await unlessUnsupported(searchBodies(connection, unasked, [piece])) || unasked),
+    );
+    for (const uid of unasked) verdicts.set(uid, !found.has(uid) ? "miss" : hits ? "hit" : "unsure");
   }
+
+  /** Takes the server's word on some mails of the open folder, lowest UID first, as far as that can be believed. */
+  async weigh(
+    word: string,
+    mails: Indexed[],
+    connection: Connection,
+    source: Source,
+    verdicts: Verdicts,
+  ): Promise<void> {
+    const [hits, misses] = ["hit", "miss"].map((said) => mails.filter(({ uid }) => verdicts.get(uid) === said));
+    const answered = [...hits!, ...misses!];
+    // Gmail searches an index of the text as a reader sees it.
+    const doubted = new Set(
+      connection.hasLabels || answered.length === 0
+        ? []
+        : await this.#controls.isMeant(connection, source, uidsOf(hits!), uidsOf(misses!))
+        ? await this.#mayHaveBeenMissed(word, misses!, connection, source)
+        : uidsOf(answered),
+    );
+    for (const { uid } of hits!) verdicts.set(uid, doubted.has(uid) ? "unsure" : true);
+    for (const { uid } of misses!) verdicts.set(uid, doubted.has(uid) ? "unsure" : false);
+  }
+
+  /** The mails in which the word may be written in a way that the server does not see through. */
+  async #mayHaveBeenMissed(word: string, misses: Indexed[], connection: Connection, source: Source): Promise<number[]> {
+    const having = (trait: number): number[] => uidsOf(misses.filter(({ traits }) => traits & trait));
+    const spellings = entitySpellingsOf(word);
+    const spelt = spellings.length > 0 ? await searchBodies(connection, having(TRAIT.html), spellings) : [];
+    const encoded = having(TRAIT.quotedPrintable | TRAIT.base64);
+    if (encoded.length === 0 || await this.#controls.decodes(connection, source, encoded)) return spelt;
+    const [halves, wrapped] = [halvesOf(word), having(TRAIT.quotedPrintable)];
+    const broken = halves.length > 0 ? await searchBodies(connection, wrapped, halves) : wrapped;
+    return [...spelt, ...broken, ...having(TRAIT.base64)];
+  }
+}
+
+function uidsOf(mails: Indexed[]): number[] {
+  return mails.map(({ uid }) => uid);
 }

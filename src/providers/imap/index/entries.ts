@@ -13,6 +13,7 @@ import {
   stateOf,
   summaryOf,
 } from "../reading/outline.ts";
+import { layoutOf } from "../reading/parts.ts";
 import { linkOf, parseThreadId } from "../reading/thread_ids.ts";
 import type { Connection } from "../session/connection.ts";
 import { fetchAroundDamage } from "../session/failures.ts";
@@ -25,8 +26,8 @@ const MAX_TEXT_LENGTH = 50_000;
 const ASIDE = /^(?:\p{L}{1,5} ?: *){0,5}(?:fwd?|wg|tr|rv|enc|doorst|转发|転送) ?[:：]/iu;
 
 /** Long headers are left out where nothing reads them. */
-function headersFor({ folder }: Source, { authservId }: Account, { hasLabels }: Connection): string[] {
-  const unused = ["reply-to", "return-path", ...authservId || hasLabels ? [] : ["authentication-results"]];
+function headersFor({ folder }: Source): string[] {
+  const unused = ["reply-to", "return-path"];
   return [
     ...new Set([...HEADERS.filter((name) => !unused.includes(name)), ...folder.role === "sent" ? PROOF_HEADERS : []]),
   ];
@@ -47,6 +48,16 @@ function trimmed(outline: Outline): Outline {
   };
 }
 
+function textTraitsOf({ bodyStructure }: Row): number {
+  let traits = 0;
+  for (const { type, encoding } of layoutOf(bodyStructure).texts) {
+    if (type === "text/html") traits |= TRAIT.html;
+    if (encoding === "quoted-printable") traits |= TRAIT.quotedPrintable;
+    if (encoding === "base64") traits |= TRAIT.base64;
+  }
+  return traits;
+}
+
 async function entryOf(row: Row, { folder }: Source, account: Account): Promise<Entry> {
   const mail = await parseHeaders(row.headers);
   const outline = outlineOf(row, mail, account);
@@ -64,11 +75,12 @@ async function entryOf(row: Row, { folder }: Source, account: Account): Promise<
     at,
     traits: (TRAITS.attachments(message) ? TRAIT.attachments : 0) | (TRAITS.lists(message) ? TRAIT.lists : 0) |
       (TRAITS.people(message) ? TRAIT.people : 0) | (answersNothing(message) ? TRAIT.automatic : 0) |
-      (outline.isSurelyReceived ? TRAIT.surelyReceived : 0) | (ASIDE.test(outline.subject) ? TRAIT.aside : 0),
+      (outline.isSurelyReceived ? TRAIT.surelyReceived : 0) | (ASIDE.test(outline.subject) ? TRAIT.aside : 0) |
+      textTraitsOf(row),
     written: Math.max(0, Math.floor(Date.parse(outline.writtenAt ?? "") / 1000) || 0),
     own: linkTo(links.own) ?? linkOf(String(row.headers)),
     parent: linkTo(links.parent),
-    root,
+    root: links.alias && !row.threadId ? linkOf(links.alias) : root,
     texts: {
       sender: sender.slice(0, MAX_TEXT_LENGTH),
       recipients: recipients.slice(0, MAX_TEXT_LENGTH),
@@ -89,7 +101,7 @@ export async function fetchEntries(
   account: Account,
 ): Promise<{ entries: Entry[]; gone: number[] }> {
   await connection.resume(source.place);
-  const headers = headersFor(source, account, connection);
+  const headers = headersFor(source);
   const { fetched } = await fetchAroundDamage(uids, (some) => fetchOutlines(connection, some, headers));
   const entries: Entry[] = [];
   for (const row of fetched.sort((one, other) => one.uid - other.uid)) {

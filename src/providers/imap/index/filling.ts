@@ -36,6 +36,8 @@ export interface Ready extends Source, Fresh {
   uids: number[];
   /** How many more the server would not give. */
   unreadable: number;
+  /** Whether the server may be keeping the folder's oldest mail out of sight. */
+  mayHideOlder: boolean;
 }
 
 /** How many needed headers have not been read. */

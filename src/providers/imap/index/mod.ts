@@ -10,6 +10,7 @@ import { nameFolders } from "../reading/scope.ts";
 import { type Connection, DATE_MARGIN_MS } from "../session/connection.ts";
 import { CommandRefused } from "../session/failures.ts";
 import type { ImapFolder } from "../session/folders.ts";
+import { mayHideOlder, MOST_SHOWN } from "../session/limits.ts";
 import type { Session } from "../session/session.ts";
 import { BodySearch } from "./body_search.ts";
 import { FEW, Filling, OVERTIME_MS, type Ready, unread, type Urgency } from "./filling.ts";
@@ -65,7 +66,15 @@ export class Index {
       if (!(error instanceof ToolError)) throw error;
       return { ready, gaps: [...gaps, `${unread(ready)} mails are not covered. ${error.message}`] };
     }
-    for (const one of ready) this.#notePeriod(one, needs.find(({ folder }) => folder === one.folder)!);
+    const needOf = (one: Ready): Need => needs.find(({ folder }) => folder === one.folder)!;
+    for (const one of ready) this.#notePeriod(one, needOf(one));
+    const cut = ready.filter((one) => one.mayHideOlder && !this.#reachesBack(one, needOf(one)));
+    if (cut.length > 0) {
+      const names = nameFolders(cut.map(({ folder }) => folder));
+      gaps.push(
+        `The mail server shows only the newest ${MOST_SHOWN} mails in ${names}, so older ones are not covered.`,
+      );
+    }
     const [unfinished, damaged] = [
       ready.filter(({ uids }) => uids.length > 0),
       ready.filter(({ unreadable }) => unreadable > 0),
@@ -113,6 +122,7 @@ export class Index {
               uidNext,
               uids: await this.#lacking(connection, { folder, place }, need),
               unreadable: 0,
+              mayHideOlder: mayHideOlder(connection, this.cache.read((database) => folderOf(database, place).messages)),
             };
           }, call.signal),
         );
@@ -152,6 +162,13 @@ export class Index {
     await connection.resume(place);
     const needed = new Set(await connection.searchBetween(uids[0]!, uids.at(-1)!, query));
     return uids.filter((uid) => needed.has(uid));
+  }
+
+  /** Whether a folder shows mail from before the needed period. With no other condition, only such mail is left unread. */
+  #reachesBack({ place }: Ready, { since, until, narrowing }: Need): boolean {
+    if (since === undefined) return false;
+    const isOlder = until === undefined && !narrowing ? `coalesce(at, 0) < ${since}` : `at < ${since}`;
+    return this.cache.read((database) => uidsIn(database, folderOf(database, place), isOlder)).length > 0;
   }
 
   #notePeriod({ place, uidNext, uids, unreadable }: Ready, { since, until, narrowing }: Need): void {

@@ -61,7 +61,7 @@ export function likelyFor({ threadId, search, from, to }: MessageQuery, { bodies
       await connection.searchAmong(uids, { or: [{ subject: word }, { from: word }, { to: word }] }),
     );
     const inBodies = bodies.verdictsOn(word, source);
-    await bodies.ask(word, uids.filter((uid) => !inBodies.has(uid)), connection, source, inBodies);
-    return uids.filter((uid) => inHeaders.has(uid) || inBodies.get(uid));
+    await bodies.ask(word, uids, connection, source, inBodies);
+    return uids.filter((uid) => inHeaders.has(uid) || inBodies.get(uid) === "hit");
   };
 }

@@ -5,6 +5,7 @@ import { type CacheFile, CacheLost } from "../../../store/cache_file.ts";
 import { FLAG, type State, stateOf } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
 import type { FolderStatus, ImapFolder, Place } from "../session/folders.ts";
+import { mayHideOlder } from "../session/limits.ts";
 import { applyUpdate, folderAt, type FolderRow, inFolder, selectAll, UIDS, uidsIn, type Update } from "./tables.ts";
 
 /** Up to this many mails, one FETCH of all flags is cheaper than a search for each flag. */
@@ -105,7 +106,7 @@ async function updateFor(
   if (!row || isNew) return { ...update, added: await uidsFrom(1) };
 
   update.added = await uidsFrom(row.uidNext);
-  if (row.messages + update.added.length !== exists) {
+  if (row.messages + update.added.length !== exists || mayHideOlder(connection, exists)) {
     const [now, known] = [new Set(await uidsFrom(1)), new Set(cache.read((database) => uidsIn(database, row)))];
     [update.added, update.removed] = [[...now.difference(known)], [...known.difference(now)]];
   }

@@ -31,8 +31,18 @@ export const SCHEMA = `
 
 const TABLES = ["mails", "texts", "outlines", "mailed"];
 
-/** What a mail is for good, as bits. */
-export const TRAIT = { attachments: 1, lists: 2, people: 4, automatic: 8, surelyReceived: 16, aside: 32 } as const;
+/** What a mail is for good, as bits. The last three say how its text is written, which some searches stumble on. */
+export const TRAIT = {
+  attachments: 1,
+  lists: 2,
+  people: 4,
+  automatic: 8,
+  surelyReceived: 16,
+  aside: 32,
+  html: 64,
+  quotedPrintable: 128,
+  base64: 256,
+} as const;
 
 /** A folder as the index last saw it. */
 export interface FolderRow {

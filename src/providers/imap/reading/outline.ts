@@ -6,6 +6,7 @@ import type { Account } from "../../../config/account.ts";
 import { describe, headerOf, HEADERS, linksOf } from "../headers.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
+import { headersAsked } from "../session/limits.ts";
 import { attachmentOf, layoutOf } from "./parts.ts";
 import { serverThreadIdOf, threadIdOf } from "./thread_ids.ts";
 
@@ -70,7 +71,13 @@ export async function fetchOutlines(
   headers: string[] = HEADERS,
 ): Promise<Row[]> {
   const { hasLabels } = connection;
-  const query = { flags: true, internalDate: true, headers, labels: hasLabels, threadId: hasLabels };
+  const query = {
+    flags: true,
+    internalDate: true,
+    headers: headersAsked(connection, headers),
+    labels: hasLabels,
+    threadId: hasLabels,
+  };
   // News of a changed flag looks like an answer, but has no date.
   const isAnswer = (row: Row): boolean => row.internalDate !== undefined;
   const rows = (await connection.fetch(uids, { ...query, bodyStructure: true })).filter(isAnswer);

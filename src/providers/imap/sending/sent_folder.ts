@@ -6,7 +6,7 @@ import { mailHostAt } from "../../../config/mail_hosts.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import { type Headed, headedOf, headerOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
-import { append, copiesAmong, type Copy, COPY_HEADERS, FILED_HEADER, findCopies } from "./copies.ts";
+import { append, copiesAmong, type Copy, COPY_HEADERS, FILED_HEADER, findCopies, writtenIdOf } from "./copies.ts";
 import { isIdOfSend } from "./message_id.ts";
 
 /** Who puts a sent mail in Sent. */
@@ -56,7 +56,7 @@ function filerBySettings({ saveSent, imap, smtp }: Account): Filer | undefined {
 }
 
 function filerByHistory(recent: Headed[]): Filer {
-  const sends = recent.slice(-RECENT_MAILS).filter(({ mail }) => isIdOfSend(headerOf(mail, "message-id") ?? ""));
+  const sends = recent.slice(-RECENT_MAILS).filter((one) => isIdOfSend(writtenIdOf(one)));
   if (sends.length === 0) return "undecided";
   return sends.every(({ mail }) => headerOf(mail, FILED_HEADER)) ? "postern" : "provider";
 }
