@@ -7,6 +7,10 @@ const LONGEST_PAUSE_MS = 2000;
 const LONGEST_SILENCE_MS = 10_000;
 /** How far past the wait a look may run, so that the call still ends before the client gives up. */
 const LAST_LOOK_MS = 3000;
+/** Without a first look there is nothing to answer with, so it gets this long even in a shorter wait. */
+const FIRST_LOOK_MS = 10_000;
+/** Where looks are slow, the last one starts early enough to end about this long after the wait. */
+const USUAL_OVERRUN_MS = 500;
 
 function sleep(ms: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
@@ -23,7 +27,8 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
 
 function inTime<T>(look: Promise<T>, ms: number): Promise<T | ToolError> {
   const { promise: tooLate, resolve } = Promise.withResolvers<ToolError>();
-  const error = new ToolError({ code: "timeout", message: "No answer in time.", fix: "Try again.", retryable: true });
+  const fix = "Try again, or leave waitSeconds out to give one look all the time that it needs.";
+  const error = new ToolError({ code: "timeout", message: "No answer came within the wait.", fix, retryable: true });
   const timer = setTimeout(() => resolve(error), ms);
   return Promise.race([look, tooLate]).finally(() => clearTimeout(timer));
 }
@@ -44,22 +49,33 @@ interface Polling<T> {
 export async function poll<T>(polling: Polling<T>, context: ToolContext): Promise<T> {
   const { startedAt, seconds, message } = polling;
   const deadline = startedAt + seconds * 1000;
-  let seen = await polling.look();
+  if (seconds === 0) return await polling.look();
+  const endsAt = deadline + LAST_LOOK_MS;
+  const first = await inTime(polling.look(), Math.max(endsAt, startedAt + FIRST_LOOK_MS) - Date.now());
+  if (first instanceof ToolError) throw first;
+  let seen: T = first;
   let fault: ToolError | undefined;
-  for (let pause = FIRST_PAUSE_MS; !polling.isDone(seen) && Date.now() < deadline; pause *= 2) {
+  let lastLookAt = deadline;
+  for (let pause = FIRST_PAUSE_MS; !polling.isDone(seen) && Date.now() < lastLookAt; pause *= 2) {
     context.progress((Date.now() - startedAt) / 1000, seconds, message);
     const asked = (fault?.details.retryAfterSeconds ?? 0) * 1000;
     if (Date.now() + asked > deadline) break;
-    const left = deadline - Date.now();
+    const left = lastLookAt - Date.now();
     // After a fault the connection that would announce news may be down, and would end each pause at once.
-    if (polling.pause && !fault) await attempt(polling.pause(Math.min(left, LONGEST_SILENCE_MS)));
-    else await sleep(Math.min(Math.max(Math.min(pause, LONGEST_PAUSE_MS), asked), left), context.signal);
+    if (polling.pause && !fault) await inTime(attempt(polling.pause(Math.min(left, LONGEST_SILENCE_MS))), left);
+    else await sleep(Math.max(Math.min(pause, LONGEST_PAUSE_MS, left), asked), context.signal);
     context.signal.throwIfAborted();
-    const next = await inTime(attempt(polling.look()), deadline + LAST_LOOK_MS - Date.now());
+    const lookedAt = Date.now();
+    const next = await inTime(attempt(polling.look()), endsAt - lookedAt);
     fault = next instanceof ToolError ? next : undefined;
     if (!(next instanceof ToolError)) seen = next;
     else if (!next.details.retryable) throw next;
+    lastLookAt = deadline - (fault ? 0 : Math.max(0, Date.now() - lookedAt - USUAL_OVERRUN_MS));
   }
-  if (fault) context.warn(`The last look failed (${fault.details.code}), so this may be out of date.`);
+  if (fault) {
+    const { code, retryAfterSeconds } = fault.details;
+    const wait = retryAfterSeconds ? ` Do not look again for ${retryAfterSeconds} seconds.` : "";
+    context.warn(`The last look failed (${code}), so this may be out of date.${wait}`);
+  }
   return seen;
 }
