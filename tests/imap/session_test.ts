@@ -50,12 +50,12 @@ Deno.test("a refused command gives the server's reply, and never an empty list",
 });
 
 Deno.test("a silent server gives a timeout, and the next call a new connection", async () => {
-  await using box = await openMailbox({ env: { POSTERN_TIMEOUT_MS: "1500" } });
+  await using box = await openMailbox({ env: { POSTERN_TIMEOUT_MS: "1000" } });
   await box.read();
-  box.tap.on(/EXAMINE/, "hang", 1);
+  box.tap.on(/EXAMINE/, "hang", 2);
   await box.fail("read_mailbox", {}, "timeout");
   await box.read();
-  assert.equal(box.tap.connections, 2);
+  assert.equal(box.tap.connections, 3);
 });
 
 Deno.test("a refused login is not tried again at once, and an echo of the password goes nowhere", async () => {

@@ -5,8 +5,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import tls from "node:tls";
 import type { MailServer } from "../support/mail_server.ts";
 
-/** `drop` cuts the connection before the server has the command, and `drop after` before its answer gets back. */
-type Fault = "drop" | "drop after" | "hang" | { reply: string } | { rewrite: (command: string) => string };
+/**
+ * `drop` cuts the connection before the server has the command, and `drop after` before its answer gets back. `bye`
+ * hangs up with these words, after any `reply`. `first` holds the command back until something else has been done.
+ */
+type Fault =
+  | "drop"
+  | "drop after"
+  | "hang"
+  | { reply: string }
+  | { bye: string; reply?: string }
+  | { first: () => Promise<unknown> }
+  | { rewrite: (command: string) => string };
+type Pattern = Pick<RegExp, "test">;
 
 /** The length of the first command in `text`, with any literals that do not wait for the server, or 0. */
 function commandLength(text: string) {
@@ -21,7 +32,8 @@ function commandLength(text: string) {
 
 export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer) {
   const sockets = new Set<Socket>();
-  const rules: { pattern: RegExp; fault: Fault; times: number }[] = [
+  const silenced = new Set<Socket>();
+  const rules: { pattern: Pattern; fault: Fault; times: number }[] = [
     { pattern: /^\S+ COMPRESS /, fault: { reply: "NO The tap reads only plain commands" }, times: Infinity },
   ];
   const seen = {
@@ -30,6 +42,8 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
     connections: 0,
     edit: (reply: string) => reply,
     bytesPerMs: Infinity,
+    /** Once `bytes` has passed this, the connection that it happened on says nothing more. */
+    stallAt: Infinity,
   };
 
   const listener = tls.createServer({ cert, key, noDelay: true }, (client) => {
@@ -42,7 +56,7 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
     }
     let line = Promise.resolve();
     const trickle = (reply: string) => {
-      for (const piece of reply.match(/[^]{1,16384}/g)!) {
+      for (const piece of reply.match(/[^]{1,4096}/g)!) {
         line = line.then(async () => {
           await sleep(piece.length / seen.bytesPerMs);
           client.write(piece, "latin1");
@@ -51,6 +65,11 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
     };
     server.on("data", (reply: string) => {
       seen.bytes += reply.length;
+      if (seen.bytes > seen.stallAt) {
+        silenced.add(client);
+        seen.stallAt = Infinity;
+      }
+      if (silenced.has(client)) return;
       if (isDoomed) client.destroy();
       else if (seen.bytesPerMs === Infinity) client.write(seen.edit(reply), "latin1");
       else trickle(reply);
@@ -60,14 +79,18 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
       for (let length; (length = commandLength(pending)) > 0; pending = pending.slice(length)) {
         const command = pending.slice(0, length);
         seen.commands.push(command.replace(/^\S+ /, "").trimEnd());
+        if (silenced.has(client)) continue;
         const rule = rules.findLast(({ pattern, times }) => times > 0 && pattern.test(command));
         if (rule) rule.times--;
         const fault = rule?.fault ?? { rewrite: String };
+        const tagged = (reply: string) => `${command.split(" ")[0]} ${reply}\r\n`;
         isDoomed = fault === "drop after";
         if (fault === "drop") client.destroy();
         else if (fault === "drop after") server.write(command, "latin1");
         else if (fault === "hang") continue;
-        else if ("reply" in fault) client.write(`${command.split(" ")[0]} ${fault.reply}\r\n`);
+        else if ("bye" in fault) client.end(`${fault.reply ? tagged(fault.reply) : ""}* BYE ${fault.bye}\r\n`);
+        else if ("reply" in fault) client.write(tagged(fault.reply));
+        else if ("first" in fault) fault.first().then(() => server.write(command, "latin1"));
         else server.write(fault.rewrite(command), "latin1");
       }
     });
@@ -77,9 +100,11 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
   const dropAll = () => sockets.forEach((socket) => socket.destroy());
   return Object.assign(seen, {
     url: `imaps://localhost:${(listener.address() as AddressInfo).port}`,
-    on: (pattern: RegExp, fault: Fault, times = Infinity) => void rules.push({ pattern, fault, times }),
+    on: (pattern: Pattern, fault: Fault, times = Infinity) => void rules.push({ pattern, fault, times }),
     sent: (pattern: RegExp) => seen.commands.filter((command) => pattern.test(command)),
     dropAll,
+    /** The connections so far stay open and carry nothing more, as after a laptop's sleep. */
+    silenceAll: () => sockets.forEach((socket) => silenced.add(socket)),
     async [Symbol.asyncDispose]() {
       dropAll();
       await new Promise((resolve) => listener.close(resolve));

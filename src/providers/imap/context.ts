@@ -14,7 +14,7 @@ export interface ImapCall {
   /** Loads the index on first use, which a plain digest never makes. */
   index(): Promise<Index>;
   moves: MoveLog;
-  /** Where each mail that this call has listed is, by id, with its outline if that has been fetched. */
+  /** Where each mail that this call has listed or read is, by id, with its outline if that has been fetched. */
   listed: Map<string, Source & { uid: number; row?: FetchMessageObject }>;
   /** The small attachments that came with a mail's text, by `message id/attachment id`. */
   fetchedFiles: Map<string, { bytes: Uint8Array; charset?: string }>;

@@ -1,60 +1,40 @@
-import type { MailSet } from "../../backend/finding.ts";
+import type { Found, MailSet, MessageQuery } from "../../backend/finding.ts";
 import type { Inbox } from "../../backend/inbox.ts";
 import type { Folder, Mailboxes } from "../../backend/mailboxes.ts";
 import type { Attachment, Message, Thread } from "../../backend/message.ts";
-import { invalid, quote } from "../../support/errors.ts";
+import { invalid, quote, ToolError } from "../../support/errors.ts";
 import type { ImapCall } from "./context.ts";
 import { changeMails, restoreMails } from "./filing/change.ts";
 import { find } from "./finding.ts";
 import { folderWithRole } from "./folder_names.ts";
-import { idIn, noSuchMail, openId, parseId } from "./ids.ts";
+import { idIn, openId, parseId } from "./ids.ts";
 import { awaitArrival } from "./reading/arrival.ts";
-import { charsetOf, decodeFile } from "./reading/decode.ts";
-import { loadBodies, messageOf } from "./reading/load.ts";
+import { Downloads } from "./reading/downloads.ts";
+import { loadBodies, loadMail } from "./reading/load.ts";
 import { parseRun } from "./reading/order.ts";
-import { fetchOutlines } from "./reading/outline.ts";
-import { layoutOf, sectionOf } from "./reading/parts.ts";
 import { coveredBy } from "./reading/scope.ts";
-import { fetchTexts, TEXT_BYTES } from "./reading/texts.ts";
-import { type Connection, MAX_PART_BYTES } from "./session/connection.ts";
+import type { Connection } from "./session/connection.ts";
 import type { ImapFolder, Role } from "./session/folders.ts";
 
 /** For a program that wants a whole thread with its bodies. */
 const MAX_THREAD_MAILS = 200;
+const STILL_LOOKING = new ToolError({
+  code: "timeout",
+  message: "The mail server has not answered yet.",
+  fix: "Try again shortly.",
+  retryable: true,
+});
 
-async function get(id: string, context: ImapCall): Promise<Message> {
-  const [mail] = await context.session.read(async (connection) => {
-    const { uid, ...source } = await openId(connection, context.account, id);
-    return fetchTexts(connection, source, await fetchOutlines(connection, [uid]), TEXT_BYTES.whole);
-  }, context.call.signal);
-  if (!mail) throw noSuchMail(id);
-  return messageOf(mail, context);
-}
-
-async function download(
-  id: string,
-  section: string,
-  { account, session, call }: ImapCall,
-): ReturnType<Inbox["attachment"]> {
-  const { node, content } = await session.read(async (connection) => {
-    const { uid } = await openId(connection, account, id);
-    const [outline] = await connection.fetch([uid], { bodyStructure: true });
-    const node = layoutOf(outline?.bodyStructure).files.find((file) => sectionOf(file) === section);
-    if (!node) throw noSuchMail(id);
-    if ((node.size ?? 0) > MAX_PART_BYTES) {
-      const message = `This attachment takes more than ${MAX_PART_BYTES / 1024 / 1024} MB, and is not fetched.`;
-      throw invalid(message, "Tell the user, who can open it in their mail program.");
-    }
-    const [row] = await connection.fetch([uid], { bodyParts: [section] });
-    const content = row?.bodyParts?.get(section);
-    if (!content) throw noSuchMail(id);
-    return { node, content };
-  }, call.signal);
-  return { bytes: await decodeFile(node, content), charset: charsetOf(node) };
+/** After a limit, what was found is a scrap of the answer, and the agent has to be told to wait. */
+async function findUnlessLimited(query: MessageQuery, context: ImapCall): Promise<Found> {
+  const found = await find(query, context);
+  const limit = context.session.limitOn(context.call.signal);
+  if (limit) throw limit;
+  return found;
 }
 
 async function thread(id: string, includeSpam: boolean, context: ImapCall): Promise<Thread> {
-  const { rows, gaps } = await find(
+  const { rows, gaps } = await findUnlessLimited(
     { threadId: id, folder: "all", includeSpam, limit: Infinity, purpose: "list" },
     context,
   );
@@ -109,17 +89,20 @@ function unreadElsewhere({ session, call }: ImapCall): ReturnType<Inbox["unreadE
 
 /** The account's mail, for one tool call. */
 export function createInbox(context: ImapCall): Inbox {
+  const downloads = new Downloads(context);
+  let finding = 0;
   return {
-    find: (query) => find(query, context),
+    find: (query) => (finding++, findUnlessLimited(query, context).finally(() => finding--)),
     load: (rows) => loadBodies(rows, context),
-    get: (id) => get(id, context),
+    get: (id) => loadMail(id, context),
     thread: (id, { includeSpam }) => thread(id, includeSpam, context),
     attachment: async ({ id }: Message, file: Attachment) =>
-      context.fetchedFiles.get(`${id}/${file.id}`) ?? await download(id, file.id, context),
+      context.fetchedFiles.get(`${id}/${file.id}`) ?? await downloads.file(id, file.id),
     idsIn: (set, chosenAt) => idsIn(set, chosenAt, context),
     change: (ids, change, chosenAt, clear) => changeMails(ids, change, chosenAt !== undefined, context, clear),
     restore: (groups) => restoreMails(groups, context),
-    unreadElsewhere: () => unreadElsewhere(context),
+    // A wait that has given up on a slow look would be held up by it after all, since the two share the connection.
+    unreadElsewhere: () => finding > 0 ? Promise.reject(STILL_LOOKING) : unreadElsewhere(context),
     details: () => Promise.resolve({}),
     awaitArrival: (filter, ms) => awaitArrival(filter, ms, context),
   };

@@ -1,10 +1,11 @@
 import type { FetchMessageObject as Row } from "imapflow";
 import type { Message } from "../../../backend/message.ts";
+import { ToolError } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { parseHeaders } from "../headers.ts";
-import { idOf } from "../ids.ts";
+import { idOf, noSuchMail, openId } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
-import { fetchAroundDamage } from "../session/failures.ts";
+import { aroundDamage, type Reading } from "../session/damage.ts";
 import { charsetOf, decodeBody, decodeFile } from "./decode.ts";
 import { arrivalOf, fetchOutlines, outlineOf, type Source, stateOf, summaryOf } from "./outline.ts";
 import { sectionOf } from "./parts.ts";
@@ -45,22 +46,22 @@ export async function messageOf(fetched: Fetched, context: ImapCall): Promise<Me
   return { ...message, ...await bodyOf(message.id, fetched, context) };
 }
 
-/**
- * Fetches mails of a folder, and names those that the server refuses. It refuses a whole command for one damaged mail,
- * which must not hide the others for good.
- */
+/** Fetches mails of a folder, and names those that the server cannot read, which must not hide the others. */
 export async function fetchSound<T>(
   { place }: Source,
   uids: number[],
   fetch: (connection: Connection, uids: number[]) => Promise<T[]>,
   { account, session, call }: ImapCall,
+  reading: Reading = "text",
 ): Promise<T[]> {
-  return await session.read(async (connection) => {
+  const { fetched, refused } = await session.read(async (connection) => {
     await connection.resume(place);
-    const { fetched, refused } = await fetchAroundDamage(uids, (some) => fetch(connection, some));
-    for (const [uid, why] of refused) call.warn(`The mail ${idOf(account, place, uid)} is left out. ${why.message}`);
-    return fetched;
+    return await aroundDamage(connection, reading, uids, (some) => fetch(connection, some));
   }, call.signal);
+  for (const [uid, reply] of refused) {
+    call.warn(`The mail ${idOf(account, place, uid)} is left out, since the server cannot read it. ${reply}`);
+  }
+  return fetched;
 }
 
 /** The rows that this call has listed, with their bodies. */
@@ -70,18 +71,41 @@ export async function loadBodies(rows: Message[], context: ImapCall): Promise<Me
   for (const inFolder of Map.groupBy(listed, ({ place }) => place.path).values()) {
     const source = inFolder[0]!;
     const known = new Map(inFolder.map(({ uid, row }) => [uid, row]));
-    const fetched = await fetchSound(source, [...known.keys()], async (connection, uids) => {
+    const withTexts = async (connection: Connection, uids: number[]): Promise<Fetched[]> => {
       const outlines = await fetchOutlines(connection, uids.filter((uid) => !known.get(uid)));
-      return fetchTexts(
-        connection,
-        source,
-        [...uids.flatMap((uid) => known.get(uid) ?? []), ...outlines],
-        TEXT_BYTES.listed,
-      );
-    }, context);
+      const rows = [...uids.flatMap((uid) => known.get(uid) ?? []), ...outlines];
+      return fetchTexts(connection, source, rows, TEXT_BYTES.listed);
+    };
+    const fetched = await fetchSound(source, [...known.keys()], withTexts, context);
     for (const message of await Promise.all(fetched.map((mail) => messageOf(mail, context)))) {
       loaded.set(message.id, message);
     }
   }
   return rows.flatMap(({ id, threadId }) => loaded.has(id) ? { ...loaded.get(id)!, threadId } : []);
+}
+
+/** One mail with all its text. It is asked for even if it was found damaged before, since it may have been repaired. */
+export async function loadMail(id: string, context: ImapCall): Promise<Message> {
+  const { account, session, call } = context;
+  const { fetched: [mail], refused: [damage] } = await session.read(async (connection) => {
+    const { uid, ...source } = await openId(connection, account, id);
+    session.damaged.clear(source.place, "text", [uid]);
+    const withText = async (uids: number[]): Promise<Fetched[]> => {
+      const textBytes = uids.includes(uid) ? TEXT_BYTES.whole : TEXT_BYTES.listed;
+      return fetchTexts(connection, source, await fetchOutlines(connection, uids), textBytes);
+    };
+    return await aroundDamage(connection, "text", [uid], withText);
+  }, call.signal);
+  if (damage) {
+    throw new ToolError({
+      code: "upstream_error",
+      message: `The server cannot read the mail ${id}. ${damage[1]}`,
+      fix: "Tell the user that this mail seems to be damaged on the server.",
+    });
+  }
+  if (!mail) throw noSuchMail(id);
+  const { folder, place, row } = mail;
+  session.damaged.clear(place, "headers", [row.uid]);
+  context.listed.set(id, { folder, place, uid: row.uid, row });
+  return await messageOf(mail, context);
 }

@@ -2,16 +2,12 @@ import type { FetchMessageObject, FetchQueryObject, ImapFlowError, MailboxObject
 import type { ConnectionOptions } from "node:tls";
 import type { Account } from "../../../config/account.ts";
 import { ToolError } from "../../../support/errors.ts";
-import { VERSION } from "../../../support/version.ts";
-import { failureOf, isAnswer } from "./failures.ts";
+import { Client } from "./client.ts";
+import { aroundDamage, type DamagedMails } from "./damage.ts";
+import { failureOf, isAnswer, ServerFault } from "./failures.ts";
 import { foldersOf, type FolderStatus, type ImapFolder, type Place, type Role } from "./folders.ts";
-import { ImapFlow } from "./library.ts";
 import { uidSets } from "./uid_sets.ts";
 
-/** The largest part that is taken from the server. No big provider accepts a mail of this size. */
-export const MAX_PART_BYTES = 64 * 1024 * 1024;
-/** A connection that has been silent this long is closed. Longer than the longest `POSTERN_TIMEOUT_MS`. */
-const UNUSED_MS = 15 * 60 * 1000;
 const FOLDER_LIST_MS = 60 * 1000;
 /** A search by date compares whole days, in a zone of its own choosing. */
 export const DATE_MARGIN_MS = 24 * 3600_000;
@@ -20,40 +16,49 @@ const STATUS = { messages: true, uidNext: true, uidValidity: true, highestModseq
 
 /** One logged-in IMAP connection, whose commands throw where imapflow's would answer `false` or nothing. */
 export class Connection {
-  /** For commands that have no method here. Pass any that can answer `false` through {@linkcode done}. */
-  readonly client: InstanceType<typeof ImapFlow>;
-  readonly #account: Account;
-  #lastFailure?: ImapFlowError;
+  #client: Client;
+  #isClosed = false;
   #listed?: { at: number; folders: ImapFolder[] };
 
-  constructor(account: Account, tls: ConnectionOptions) {
-    const { imap, login, password, timeoutMs } = account;
-    // imapflow tells only its logger why a command was refused. Nothing is written anywhere.
-    const note = ({ err }: { err?: ImapFlowError }): void => {
-      this.#lastFailure = err ?? this.#lastFailure;
-    };
-    const logger = { debug() {}, info() {}, warn: note, error: note, isLevelEnabled: () => false };
-    this.#account = account;
-    this.client = new ImapFlow({
-      host: imap.host,
-      port: imap.port,
-      secure: imap.tls === "implicit",
-      doSTARTTLS: imap.tls === "starttls",
-      tls,
-      auth: { user: login, pass: password?.() },
-      clientInfo: { name: "Postern", version: VERSION, vendor: false, "support-url": false },
-      logger,
-      disableAutoIdle: true,
-      // Postern needs none of the extensions that this would enable, and some servers search wrongly with them on.
-      disableAutoEnable: true,
-      disableIMAP4rev2: true,
-      connectionTimeout: timeoutMs,
-      greetingTimeout: timeoutMs,
-      socketTimeout: UNUSED_MS,
-      maxLiteralSize: MAX_PART_BYTES,
+  constructor(
+    private readonly account: Account,
+    private readonly tls: ConnectionOptions,
+    readonly damaged: DamagedMails,
+  ) {
+    this.#client = new Client(account, tls);
+  }
+
+  /**
+   * For commands that have no method here. Pass any that can answer `false` through {@linkcode done}. It is another
+   * after {@linkcode recover}.
+   */
+  get client(): Client {
+    return this.#client;
+  }
+
+  /** Connects and logs in. */
+  async connect(): Promise<void> {
+    await this.done(this.client.connect().then(() => true)).catch((error) => {
+      this.client.close();
+      throw error;
     });
-    // An error event that nobody hears ends the process. Any command in progress fails by itself.
-    this.client.on("error", (err) => note({ err }));
+    // The login went through, so what was refused is something that Postern can do without, such as compression.
+    this.client.pause = undefined;
+  }
+
+  /** Goes back to a folder, on a new socket if the last has been lost. */
+  async recover(place: Place): Promise<void> {
+    if (!this.client.usable && !this.#isClosed) {
+      this.#client = new Client(this.account, this.tls);
+      await this.connect();
+    }
+    await this.resume(place);
+  }
+
+  /** Ends any command, and the connection for good. */
+  close(): void {
+    this.#isClosed = true;
+    this.client.close();
   }
 
   /** Whether the server files mail under labels, so that one mail can be in several folders. Gmail does. */
@@ -68,17 +73,19 @@ export class Connection {
 
   /** The result of an imapflow command. Throws the server's reply where the command answered `false`. */
   async done<T>(command: Promise<T | false | undefined>): Promise<T> {
-    this.#lastFailure = undefined;
+    this.client.lastFailure = undefined;
     const result = await command.catch((error: ImapFlowError) => this.#fail(error));
     if (result !== false && result !== undefined) return result;
     const unexplained = { responseStatus: "NO", responseText: "The folder does not allow this." };
-    return this.#fail(this.#lastFailure ?? Object.assign(new Error(), this.client.usable ? unexplained : {}));
+    return this.#fail(this.client.lastFailure ?? Object.assign(new Error(), this.client.usable ? unexplained : {}));
   }
 
   #fail(error: ImapFlowError): never {
+    const { client } = this;
     // Anything but an answer leaves the state of the connection unknown.
-    if (!isAnswer(error)) this.client.close();
-    throw failureOf(error, this.#account);
+    if (!isAnswer(error)) client.close();
+    // imapflow passes over some refusals, and then fails in words of its own.
+    throw failureOf(client.pause ?? Object.assign(error, { reason: error.reason ?? client.byeReason }), this.account);
   }
 
   /** How many mails one command may deal with. Past its own limit, a server cuts an answer short without a word. */
@@ -120,6 +127,12 @@ export class Connection {
   /** Whether this is the open folder. */
   isOpen(path: string): boolean {
     return this.client.mailbox !== false && this.client.mailbox?.path === path;
+  }
+
+  /** The open folder, and how many mails it holds. */
+  openFolder(): Place & { exists: number } {
+    const { path, uidValidity, exists } = this.client.mailbox || this.#fail(new Error("Connection not available"));
+    return { path, uidValidity, exists };
   }
 
   /** The folder that has a role, if one has. */
@@ -174,12 +187,16 @@ export class Connection {
     return [...await this.searchBetween(low, middle, query), ...await this.searchBetween(middle + 1, high, query)];
   }
 
-  /** Those of `uids` that the open folder holds and that match, lowest first. */
+  /** Those of `uids` that the open folder holds and that match, lowest first. A text that is damaged matches nothing. */
   async searchAmong(uids: number[], query: SearchObject = {}): Promise<number[]> {
-    const asked = new Set(uids);
-    const found: number[][] = [];
-    for (const uid of this.setsOf(uids)) found.push(await this.search({ ...query, uid }));
-    return found.flat().filter((uid) => asked.has(uid));
+    const among = async (some: number[]): Promise<number[]> => {
+      const asked = new Set(some);
+      const found: number[][] = [];
+      for (const uid of this.setsOf(some)) found.push(await this.search({ ...query, uid }));
+      return found.flat().filter((uid) => asked.has(uid));
+    };
+    if (![query, ...query.or ?? []].some(({ body }) => body !== undefined)) return await among(uids);
+    return (await aroundDamage(this, "text", uids, among, (error) => error instanceof ServerFault)).fetched;
   }
 
   /** UIDs as commands take them, in pieces that each fit one. */
@@ -193,12 +210,13 @@ export class Connection {
     return this.done(this.client.fetchAll(`1:${Math.max(1, below - 1)}`, query, { uid: true, changedSince }));
   }
 
-  /** The last `count` mails of the open folder, lowest UID first. Sets no flag. */
+  /** The last `count` mails of the open folder, lowest UID first, but for any that are damaged. Sets no flag. */
   async fetchLast(count: number, query: FetchQueryObject): Promise<FetchMessageObject[]> {
-    const { exists = 0 } = this.client.mailbox || {};
+    const { exists } = this.openFolder();
     if (exists === 0) return [];
-    const rows = await this.done(this.client.fetchAll(`${Math.max(1, exists - count + 1)}:*`, { ...query, uid: true }));
-    return rows.filter(({ uid }) => uid).sort((one, other) => one.uid - other.uid);
+    const last = await this.done(this.client.fetchAll(`${Math.max(1, exists - count + 1)}:*`, { uid: true }));
+    const uids = [...new Set(last.flatMap(({ uid }) => uid || []))].sort((one, other) => one - other);
+    return (await aroundDamage(this, "headers", uids, (some) => this.fetch(some, query))).fetched;
   }
 
   /** Those of `uids` that the open folder still holds, in the order given. Sets no flag. */

@@ -11,11 +11,24 @@ const CHECK_SERVER = "Try again shortly. If it goes on, tell the user to check P
 
 type Advice = Omit<ErrorDetails, "message">;
 
-const BUSY: Advice = { code: "upstream_error", fix: "Try again in a minute.", retryable: true };
+const BUSY: Advice = {
+  code: "upstream_error",
+  fix: "The mail server is busy. Try again in half a minute.",
+  retryable: true,
+  retryAfterSeconds: 30,
+};
 const LIMITED: Advice = {
   code: "rate_limited",
   fix: "Try again in a minute. If it goes on, ask the user to close other mail apps that use this account.",
   retryable: true,
+  retryAfterSeconds: 60,
+};
+const TRAFFIC: Advice = {
+  code: "rate_limited",
+  fix: "Tell the user that the provider has paused this account's IMAP for too much traffic, which can last up to a " +
+    "day. It has nothing to do with storage. Do not try again within an hour.",
+  retryable: true,
+  retryAfterSeconds: 3600,
 };
 const REFUSED: Advice = {
   code: "upstream_error",
@@ -23,18 +36,61 @@ const REFUSED: Advice = {
   retryable: true,
 };
 
-/** By the response codes of RFC 5530, and imapflow's own for Microsoft's throttling. */
+/** By the response codes of RFC 5530, and Gmail's own. */
 const BY_CODE: Record<string, Advice> = {
   UNAVAILABLE: BUSY,
   INUSE: BUSY,
   LIMIT: LIMITED,
-  ETHROTTLE: LIMITED,
+  THROTTLED: LIMITED,
   OVERQUOTA: { code: "quota_exceeded", fix: "Tell the user that the mailbox is full." },
   NOPERM: { code: "forbidden", fix: "Tell the user that the account has no right to do this in that folder." },
 };
+/** Gmail gives its limits no code, or that of a full mailbox. Under any other code, the words may be a folder's name. */
+const VAGUE_CODES = ["", "ALERT", "OVERQUOTA", "LIMIT", "UNAVAILABLE"];
+const TRAFFIC_WORDS = /exceeded.{0,40}bandwidth|bandwidth.{0,40}(?:limit|exceeded)/i;
+const LIMIT_WORDS = /too many (?:simultaneous|connections|commands|requests)|rate.?limit|throttled/i;
 
 /** The server answered NO or BAD, so the connection is sound and the command did not take effect. */
 export class CommandRefused extends ToolError {}
+
+/** The server refused with a fault of its own, as Dovecot does when a search meets a damaged mail. */
+export class ServerFault extends CommandRefused {}
+
+/** The server said BYE in place of an answer, so whether the command took effect is unknown. */
+export class HungUp extends ToolError {}
+
+/** A server's reply as imapflow parses it. */
+export interface Reply {
+  attributes?: { section?: { value?: unknown }[] }[];
+}
+
+/** The response code of a reply, if it has one. */
+export function codeOf({ attributes }: Reply): string | undefined {
+  const code = attributes?.[0]?.section?.[0]?.value;
+  return typeof code === "string" ? code.toUpperCase() : undefined;
+}
+
+/** imapflow fills in `serverResponseCode` for some commands, and leaves the parsed reply for others, such as FETCH. */
+function responseCodeOf({ serverResponseCode, response }: ImapFlowError): string {
+  return serverResponseCode ?? codeOf(Object(response)) ?? "";
+}
+
+/** The advice that a refusal or a BYE calls for, where it says enough for any. */
+function adviceFor(error: ImapFlowError): Advice | undefined {
+  if (error.throttleReset) {
+    const retryAfterSeconds = Math.ceil(error.throttleReset / 1000);
+    return { ...LIMITED, fix: `Try again in ${retryAfterSeconds} seconds.`, retryAfterSeconds };
+  }
+  const code = responseCodeOf(error);
+  const words = VAGUE_CODES.includes(code) ? error.responseText ?? error.reason ?? "" : "";
+  return TRAFFIC_WORDS.test(words) ? TRAFFIC : LIMIT_WORDS.test(words) ? LIMITED : BY_CODE[code];
+}
+
+/** Whether a refusal or a BYE asks the client to come back later: for any reason, or for a limit on the account. */
+export function asksToWait(error: ImapFlowError, reason: "any" | "limit"): boolean {
+  const advice = adviceFor(error);
+  return reason === "limit" ? advice?.code === "rate_limited" : advice?.retryAfterSeconds !== undefined;
+}
 
 /** Whether an error is the server's answer to a command. */
 export function isAnswer(error: ImapFlowError): boolean {
@@ -61,11 +117,16 @@ export function failureOf(error: ImapFlowError, account: Account): ToolError {
   const said = typeof error.response === "string" ? error.response : undefined;
   const reply = safely(error.responseText ?? said ?? error.reason ?? error.message, account);
   if (isAnswer(error) || error.authenticationFailed) {
-    // Gmail gives no code when the account has too many connections.
-    const code = /too many simultaneous/i.test(reply) ? "LIMIT" : error.serverResponseCode ?? error.code;
-    const advice: Advice = BY_CODE[code ?? ""] ??
+    const advice: Advice = adviceFor(error) ??
       (error.authenticationFailed ? { code: "unauthorized", fix: loginAdvice(account) } : REFUSED);
-    return new CommandRefused({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
+    const Refusal = /^(?:SERVERBUG|CORRUPTION)$/.test(responseCodeOf(error)) ? ServerFault : CommandRefused;
+    return new Refusal({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
+  }
+  if (error.reason && asksToWait(error, "any")) {
+    return new HungUp({ ...adviceFor(error)!, message: `IMAP BYE: ${reply}` });
+  }
+  if (error.reason && error.code === "NoConnection") {
+    return new HungUp({ ...REFUSED, code: "network_error", message: `The mail server hung up: ${reply}` });
   }
   if (/TIMEOUT|TIMEDOUT/.test(error.code ?? "")) {
     const message = `The IMAP server ${server} did not answer within ${account.timeoutMs} ms.`;

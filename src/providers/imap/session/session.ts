@@ -5,7 +5,9 @@ import type { Logger } from "../../../support/logger.ts";
 import { Turns } from "../../../support/turns.ts";
 import { tlsOptions } from "../trust.ts";
 import { Connection } from "./connection.ts";
-import { timed } from "./timing.ts";
+import { DamagedMails } from "./damage.ts";
+import { asksToWait, failureOf, HungUp } from "./failures.ts";
+import { LostInSleep, SIGN_OF_LIFE_MS, timed } from "./timing.ts";
 
 /** An agent that retries a refused password could get the account locked, so the refusal is repeated for a while. */
 const REFUSED_LOGIN_MS = 10_000;
@@ -14,6 +16,8 @@ const LOGOUT_MS = 500;
 const CALM_MS = 100;
 /** How long a cancelled read may go on. Most end within this, and the connection is then kept. */
 const CANCELLED_READ_MS = 250;
+/** A connection dies without a word when the machine sleeps or changes networks, so one this idle is tested first. */
+const IDLE_MS = 5000;
 
 /** Commands that belong together. It must not call the session again, since it would wait for itself. */
 export type Work<T> = (connection: Connection) => Promise<T>;
@@ -24,6 +28,9 @@ export class Session {
   readonly #quit = new AbortController();
   /** Aborts when the client has gone, and may end the process at any moment. */
   readonly quitting: AbortSignal = this.#quit.signal;
+  readonly damaged: DamagedMails = new DamagedMails();
+  /** The limit on the account that a call has met, by the call's signal. */
+  readonly #limits = new WeakMap<AbortSignal, { error: ToolError; until: number }>();
   #busy = 0;
   #busyUntil = 0;
   #connection?: Connection;
@@ -33,7 +40,7 @@ export class Session {
 
   /** Runs work that can safely run twice, as it will if the kept connection turns out to have dropped. */
   read<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
-    return this.#forCall(() => this.#onLiveConnection(work, signal));
+    return this.#forCall(() => this.#onLiveConnection(work, signal), signal);
   }
 
   /** Reads for no call in particular, once no call has used the connection for a moment. It ends with the session. */
@@ -47,18 +54,21 @@ export class Session {
   /** Runs work that changes something, once. If the connection is lost meanwhile, the change may have been made. */
   write<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
     return this.#forCall(async () => {
-      const connection = await this.#onLiveConnection(async (kept) => {
-        await kept.done(kept.client.noop().then(() => kept.client.usable));
-        return kept;
-      }, signal);
+      const connection = await this.#onLiveConnection((live) => Promise.resolve(live), signal, "test first");
       try {
         return await timed(connection, this.account, work);
       } catch (error) {
-        if (!hasCode(error, "network_error", "timeout")) throw error;
+        if (!(error instanceof HungUp) && !hasCode(error, "network_error", "timeout")) throw error;
         const fix = "The change may have been made. Check with read_mailbox before you try again.";
         throw new ToolError({ ...error.details, fix, retryable: false });
       }
-    });
+    }, signal);
+  }
+
+  /** The limit that the server has told a call of, while it lasts. The call sends nothing until then. */
+  limitOn(signal?: AbortSignal): ToolError | undefined {
+    const limit = signal && this.#limits.get(signal);
+    return limit && Date.now() < limit.until ? limit.error : undefined;
   }
 
   /** Tells the work that is left to wait for nothing that it can do without. */
@@ -69,39 +79,49 @@ export class Session {
   /** Logs out. A later call connects again. */
   async close(): Promise<void> {
     this.hurry();
-    const client = this.#connection?.client;
-    if (!client) return;
-    const timer = setTimeout(() => client.close(), LOGOUT_MS);
-    await client.logout().catch(() => {});
+    const connection = this.#connection;
+    if (!connection) return;
+    const timer = setTimeout(() => connection.close(), LOGOUT_MS);
+    await connection.client.logout().catch(() => {});
     clearTimeout(timer);
-    client.close();
+    connection.close();
   }
 
-  async #forCall<T>(work: () => Promise<T>): Promise<T> {
+  async #forCall<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const limit = this.limitOn(signal);
+    if (limit) throw limit;
     this.#busy++;
     try {
       return await this.#turns.take("", work);
+    } catch (error) {
+      if (signal && hasCode(error, "rate_limited")) {
+        this.#limits.set(signal, { error, until: Date.now() + error.details.retryAfterSeconds! * 1000 });
+      }
+      throw error;
     } finally {
       this.#busy--;
       this.#busyUntil = performance.now();
     }
   }
 
-  async #onLiveConnection<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+  async #onLiveConnection<T>(work: Work<T>, signal?: AbortSignal, test?: "test first"): Promise<T> {
     signal?.throwIfAborted();
     let timer: ReturnType<typeof setTimeout> | undefined;
     // Closing the connection is the only way to end a command, and a slow one would hold up every other call.
-    const cutOff = (): void => void (timer = setTimeout(() => this.#connection?.client.close(), CANCELLED_READ_MS));
+    const cutOff = (): void => void (timer = setTimeout(() => this.#connection?.close(), CANCELLED_READ_MS));
     signal?.addEventListener("abort", cutOff);
     try {
-      if (this.#connection?.client.usable) {
-        try {
-          return await timed(this.#connection, this.account, work);
-        } catch (error) {
-          if (!hasCode(error, "network_error") || signal?.aborted) throw error;
-        }
+      const kept = await this.#kept(test !== undefined);
+      const [client, received] = [kept?.client, kept?.client.stats().received];
+      try {
+        return await this.#read(kept ?? await this.#connect(signal), work);
+      } catch (error) {
+        const isUnheard = hasCode(error, "timeout") && client?.stats().received === received;
+        // Work that has connected again by itself has had its second try.
+        const wasStale = kept && kept.client === client && (isUnheard || hasCode(error, "network_error"));
+        if (!wasStale && !(error instanceof LostInSleep)) throw error;
       }
-      return await timed(await this.#connect(), this.account, work);
+      return await this.#read(await this.#connect(signal), work);
     } catch (error) {
       signal?.throwIfAborted();
       throw error;
@@ -111,14 +131,37 @@ export class Session {
     }
   }
 
-  async #connect(): Promise<Connection> {
+  async #read<T>(connection: Connection, work: Work<T>): Promise<T> {
+    const result = await timed(connection, this.account, work);
+    // imapflow passes over some refusals, such as that of a folder's counts, which would then read as none.
+    const { pause } = connection.client;
+    if (pause && asksToWait(pause, "limit")) throw failureOf(pause, this.account);
+    return result;
+  }
+
+  /** The connection from an earlier turn, unless it has dropped or fails its test. */
+  async #kept(mustTest: boolean): Promise<Connection | undefined> {
+    const connection = this.#connection;
+    if (!connection?.client.usable) return undefined;
+    const { client } = connection;
+    client.pause = undefined;
+    if (mustTest || client.idleMs > IDLE_MS) {
+      const limitMs = Math.min(SIGN_OF_LIFE_MS, this.account.timeoutMs);
+      await timed(connection, this.account, () => client.noop(), limitMs).catch(() => connection.close());
+    }
+    if (client.pause) throw failureOf(client.pause, this.account);
+    return client.usable ? connection : undefined;
+  }
+
+  async #connect(signal?: AbortSignal): Promise<Connection> {
     if (this.#refusedLogin && Date.now() < this.#refusedLogin.until) throw this.#refusedLogin.error;
-    this.#connection?.client.close();
-    const connection = this.#connection = new Connection(this.account, await tlsOptions(this.account));
+    this.#connection?.close();
+    const tls = await tlsOptions(this.account);
+    signal?.throwIfAborted();
+    const connection = this.#connection = new Connection(this.account, tls, this.damaged);
     try {
-      await timed(connection, this.account, ({ client }) => connection.done(client.connect().then(() => true)));
+      await timed(connection, this.account, () => connection.connect());
     } catch (error) {
-      connection.client.close();
       if (hasCode(error, "unauthorized")) this.#refusedLogin = { error, until: Date.now() + REFUSED_LOGIN_MS };
       throw error;
     }
