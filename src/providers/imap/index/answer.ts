@@ -7,6 +7,7 @@ import type { Account } from "../../../config/account.ts";
 import { quote, ToolError } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { placeIdOf } from "../ids.ts";
+import { unsearched } from "../reading/damaged.ts";
 import { newestFirst, setOf } from "../reading/order.ts";
 import { FLAG } from "../reading/outline.ts";
 import { describeScope, type Scope } from "../reading/scope.ts";
@@ -179,6 +180,6 @@ export async function findInIndex(
     },
     matched: { count: matching.length, set: setOf(wanted) },
     scope: describeScope(query),
-    gaps: [...coverage.gaps, ...gaps],
+    gaps: [...coverage.gaps, ...gaps, ...unsearched(candidates, mails, context)],
   };
 }

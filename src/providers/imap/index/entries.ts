@@ -16,7 +16,7 @@ import {
 import { layoutOf } from "../reading/parts.ts";
 import { linkOf, parseThreadId } from "../reading/thread_ids.ts";
 import type { Connection } from "../session/connection.ts";
-import { fetchAroundDamage } from "../session/failures.ts";
+import { aroundDamage } from "../session/damage.ts";
 import { PROOF_HEADERS, proofOfSending } from "./proof_of_sending.ts";
 import { type Entry, TRAIT } from "./tables.ts";
 
@@ -102,12 +102,13 @@ export async function fetchEntries(
 ): Promise<{ entries: Entry[]; gone: number[] }> {
   await connection.resume(source.place);
   const headers = headersFor(source);
-  const { fetched } = await fetchAroundDamage(uids, (some) => fetchOutlines(connection, some, headers));
+  const read = (some: number[]): Promise<Row[]> => fetchOutlines(connection, some, headers);
+  const { fetched, refused } = await aroundDamage(connection, "headers", uids, read);
   const entries: Entry[] = [];
   for (const row of fetched.sort((one, other) => one.uid - other.uid)) {
     entries.push(await entryOf(row, source, account));
   }
-  const lacking = new Set(uids).difference(new Set(fetched.map(({ uid }) => uid)));
+  const lacking = new Set(uids).difference(new Set(fetched.map(({ uid }) => uid))).difference(refused);
   if (lacking.size === 0) return { entries, gone: [] };
   // Only opening the folder again makes a server admit that another app has removed a mail.
   await connection.open(source.place.path);

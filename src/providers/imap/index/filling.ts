@@ -34,8 +34,8 @@ export interface Urgency {
 /** A folder whose rows are up to date. `uids` are the mails that are needed and whose headers have not been read. */
 export interface Ready extends Source, Fresh {
   uids: number[];
-  /** How many more the server would not give. */
-  unreadable: number;
+  /** Those that the server would not give. */
+  unreadable: number[];
   /** Whether the server may be keeping the folder's oldest mail out of sight. */
   mayHideOlder: boolean;
 }
@@ -110,7 +110,8 @@ export class Filling {
       fillIn(database, row, entries);
       removeMails(database, row, gone);
     });
-    ready.unreadable += uids.length - entries.length - gone.length;
+    const settled = new Set([...entries.map(({ uid }) => uid), ...gone]);
+    ready.unreadable = ready.unreadable.concat(uids.filter((uid) => !settled.has(uid)));
   }
 
   /** Goes on with these folders whenever no call needs the connection. */

@@ -5,6 +5,7 @@ import { CacheFile } from "../../../store/cache_file.ts";
 import { hasCode, ToolError } from "../../../support/errors.ts";
 import type { Logger } from "../../../support/logger.ts";
 import { shortHash } from "../ids.ts";
+import { nameMails } from "../reading/damaged.ts";
 import type { Source } from "../reading/outline.ts";
 import { nameFolders } from "../reading/scope.ts";
 import { type Connection, DATE_MARGIN_MS } from "../session/connection.ts";
@@ -75,16 +76,10 @@ export class Index {
         `The mail server shows only the newest ${MOST_SHOWN} mails in ${names}, so older ones are not covered.`,
       );
     }
-    const [unfinished, damaged] = [
-      ready.filter(({ uids }) => uids.length > 0),
-      ready.filter(({ unreadable }) => unreadable > 0),
-    ];
+    const unfinished = ready.filter(({ uids }) => uids.length > 0);
+    const damaged = ready.flatMap(({ place, unreadable }) => unreadable.map((uid) => ({ place, uid })));
     if (damaged.length > 0) {
-      const count = damaged.reduce((total, { unreadable }) => total + unreadable, 0);
-      const names = nameFolders(damaged.map(({ folder }) => folder));
-      gaps.push(
-        `The mail server would not give ${count} of the mails in ${names}.`,
-      );
+      gaps.push(`Not covered, since the server cannot read ${nameMails(damaged, this.session.account)}.`);
     }
     if (unfinished.length > 0) {
       const names = nameFolders(unfinished.map(({ folder }) => folder));
@@ -121,7 +116,7 @@ export class Index {
               place,
               uidNext,
               uids: await this.#lacking(connection, { folder, place }, need),
-              unreadable: 0,
+              unreadable: [],
               mayHideOlder: mayHideOlder(connection, this.cache.read((database) => folderOf(database, place).messages)),
             };
           }, call.signal),
@@ -172,7 +167,7 @@ export class Index {
   }
 
   #notePeriod({ place, uidNext, uids, unreadable }: Ready, { since, until, narrowing }: Need): void {
-    if (since === undefined || until !== undefined || narrowing || uids.length + unreadable > 0) return;
+    if (since === undefined || until !== undefined || narrowing || uids.length + unreadable.length > 0) return;
     const isNews = this.cache.read((database) => {
       const row = folderOf(database, place);
       return (row.filledSince ?? Infinity) > since && uidsIn(database, row, "at IS NULL").length > 0;

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { bodyHas } from "../../../backend/matching.ts";
 import type { Source } from "../reading/outline.ts";
 import type { Connection } from "../session/connection.ts";
+import { aroundDamage } from "../session/damage.ts";
 import { unlessUnsupported } from "../session/unsupported.ts";
 import { type Body, readBodies, searchBodies } from "./bodies.ts";
 
@@ -34,7 +35,8 @@ async function finds(
   which: "any words" | "words that their encoding hides",
 ): Promise<boolean | undefined> {
   const sample = uids.slice(-MAILS.read);
-  const bodies = await unlessUnsupported(readBodies(connection, source, sample, SAMPLE_BYTES)) ?? [];
+  const read = (some: number[]): Promise<Body[]> => readBodies(connection, source, some, SAMPLE_BYTES);
+  const bodies = (await unlessUnsupported(aroundDamage(connection, "text", sample, read)))?.fetched ?? [];
   const stored = Buffer.concat(bodies.flatMap(({ stored }) => stored)).toString().toLowerCase();
   const words = wordsIn(bodies, (word) => which === "any words" || !stored.includes(word.toLowerCase()));
   const hits = words.length > 0 ? await unlessUnsupported(searchBodies(connection, sample, words)) : undefined;

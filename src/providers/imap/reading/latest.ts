@@ -48,7 +48,7 @@ class Listing implements Source {
   /** Fetches the outlines that have not been, and gives the keys of those mails that have one. */
   async outline(uids: number[]): Promise<Key[]> {
     const lacking = uids.filter((uid) => !this.outlines.has(uid));
-    const rows = lacking.length === 0 ? [] : await fetchSound(this, lacking, fetchOutlines, this.context);
+    const rows = lacking.length === 0 ? [] : await fetchSound(this, lacking, fetchOutlines, this.context, "headers");
     for (const row of rows) this.outlines.set(row.uid, row);
     return uids.flatMap((uid) => this.outlines.has(uid) ? this.#keyOf(this.outlines.get(uid)!) : []);
   }
@@ -58,7 +58,7 @@ class Listing implements Source {
       connection.fetch(some, { internalDate: true });
     return uids.length === 0
       ? []
-      : (await fetchSound(this, uids, fetchDates, this.context)).map((row) => this.#keyOf(row));
+      : (await fetchSound(this, uids, fetchDates, this.context, "headers")).map((row) => this.#keyOf(row));
   }
 
   #keyOf(row: Row): Key {

@@ -150,29 +150,3 @@ export function failureOf(error: ImapFlowError, account: Account): ToolError {
     retryable: true,
   });
 }
-
-/** Past this many refusals the fault is the server's, and not a few mails'. */
-const MAX_REFUSALS = 40;
-
-/** Fetches `uids`, halving them where the server refuses, until the mails that it refuses alone are known. */
-export async function fetchAroundDamage<T>(
-  uids: number[],
-  fetch: (uids: number[]) => Promise<T[]>,
-): Promise<{ fetched: T[]; refused: Map<number, ToolError> }> {
-  const refused = new Map<number, ToolError>();
-  let refusals = 0;
-  async function some(uids: number[]): Promise<T[]> {
-    try {
-      return await fetch(uids);
-    } catch (error) {
-      const mayBeDamage = error instanceof CommandRefused && error.details.code === "upstream_error";
-      if (!mayBeDamage || ++refusals > MAX_REFUSALS) throw error;
-      if (uids.length === 1) return (refused.set(uids[0]!, error), []);
-      const half = Math.ceil(uids.length / 2);
-      return [...await some(uids.slice(0, half)), ...await some(uids.slice(half))];
-    }
-  }
-  const fetched = await some(uids);
-  if (uids.length > 1 && refused.size === uids.length) throw refused.get(uids[0]!);
-  return { fetched, refused };
-}
