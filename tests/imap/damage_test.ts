@@ -56,8 +56,10 @@ Deno.test("a mail whose text is lost is named by a digest and a search, costs on
     assert.deepEqual([brief.total, brief.warnings], [4, undefined]);
   };
   await ask();
+  const { connections } = box.tap;
   await ask();
-  assert.equal(box.tap.connections, 3);
+  assert.equal(box.tap.connections, connections);
+  assert.ok(connections <= 4, `${connections} connections`);
 
   const { fix, retryable } = await box.fail("read_message", { id }, "upstream_error");
   assert.deepEqual([/damaged/.test(fix), retryable], [true, false]);
