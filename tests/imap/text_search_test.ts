@@ -1,6 +1,5 @@
 // A server's search of text, where it finds too much, too little or only what is written plainly.
 import assert from "node:assert/strict";
-import { PERSONALITIES } from "../support/mail_server/personalities/mod.ts";
 import { SERVER_KIND } from "../support/mail_server.ts";
 import { base64Part, mail, mimeMail, openMailbox, subjectsOf } from "./mailbox.ts";
 
@@ -33,7 +32,7 @@ const ANSWERS = {
   nowhere: [],
 };
 
-for (const personality of ["", ...Object.keys(PERSONALITIES)]) {
+for (const personality of ["", "yahoo", "qq", "163", "bridge", "gmail", "exchange"]) {
   Deno.test(`${personality || "an honest server"}: a word is found however it is encoded, and only where it is`, async () => {
     await using box = await openMailbox({ personality });
     for (const [subject, content] of Object.entries(MAILS)) await box.server.deliver(mimeMail(subject, content));
@@ -96,16 +95,17 @@ Deno.test("a server that finds only whole words is believed", async () => {
   assert.equal(box.tap.sent(/ BODY |PEEK/).length, 1);
 });
 
-Deno.test("an honest server is tested once, and then a search is one command and reads no text", async () => {
+Deno.test("an honest server is tested once, and then its searches read no text", async () => {
   await using box = await openMailbox();
-  // The mock does not decode.
-  const mails = Object.entries(MAILS).filter(([, content]) => SERVER_KIND !== "mock" || !/Transfer-Enc/.test(content));
-  for (const [subject, content] of mails) await box.server.deliver(mimeMail(subject, content));
+  await box.server.deliver(mimeMail("named", MAILS.named));
+  // The mock does not decode. No word of this mail is hidden by its encoding, as is usual in HTML.
+  if (SERVER_KIND !== "mock") await box.server.deliver(mimeMail("quoted", quoted("<p class=3Dx>Hello.")));
   const commandsFor = async (search: string) => {
     box.tap.commands.length = 0;
-    await box.read({ search, view: "brief" });
+    assert.equal((await box.read({ search })).total, 0);
     return box.tap.sent(/ BODY |BODY\.PEEK\[1|\(UID BODYSTRUCTURE[ )](?!INTERNALDATE)/).length;
   };
-  const counts = [await commandsFor("nowhere"), await commandsFor("quokka"), await commandsFor("neither")];
-  assert.deepEqual(counts, [SERVER_KIND === "mock" ? 2 : 5, 1, 1]);
+  const counts = [await commandsFor("nowhere"), await commandsFor("neither"), await commandsFor("Q&A")];
+  // A word that HTML could spell with an entity takes a second search.
+  assert.deepEqual(counts, [SERVER_KIND === "mock" ? 2 : 5, 1, 2]);
 });

@@ -9,37 +9,48 @@ import { type Body, readBodies, searchBodies } from "./bodies.ts";
 
 /** How many mails a control goes through on the server, and how many it reads here. */
 const MAILS = { searched: 20, read: 5 };
-const SAMPLE_BYTES = 32 * 1024;
+const SAMPLE_BYTES = 16 * 1024;
 /** A server with a text index leaves some words out of it, so it gets several tries. */
 const SAMPLE_WORDS = 3;
-/** A word that any tokenizer takes whole: it is no part of an address, a number or an entity. */
-const WHOLE_WORD = /(?<=^|[\s>，。])\p{L}{4,20}(?=[.,!?:]?[\s<]|[，。])/gu;
+/** Words that any tokenizer takes whole. Those in ASCII are preferred, since some servers refuse any other. */
+const WHOLE_WORDS = [/(?<=^|[\s>])[a-z]{4,20}(?=[.,!?:]?[\s<])/gi, /(?<=^|[\s>，。])\p{L}{2,20}(?=[\s<，。])/gu];
+/** What an encoding leaves in stored text, surest first: an escaped byte, a line of base64, and a soft end of line. */
+const ENCODED = [/[a-z]{3,20}=[0-9A-F]{2}|(?:=[0-9A-F]{2}){2,4}/g, /^[a-z0-9+/]{16,40}/gim, /[a-z]{1,20}=(?=\r\n)/gi];
 
-/** A few words that a reader of these mails sees. Those in ASCII are preferred, since some servers refuse any other. */
-function wordsIn(bodies: Body[], isWanted: (word: string) => boolean): string[] {
-  const some = (script: RegExp): string[] =>
-    bodies.values().flatMap((body) =>
-      new Set((body.text || body.html || "").match(WHOLE_WORD)).values()
-        .filter((word) => script.test(word) && isWanted(word)).take(10 * SAMPLE_WORDS)
-        .filter((word) => bodyHas(body, word))
-    ).take(SAMPLE_WORDS).toArray();
-  const plain = some(/^[a-z]+$/i);
-  return plain.length > 0 ? plain : some(/./);
+/** A few matches of the first pattern that has any which are wanted. */
+function someMatches(text: string, patterns: RegExp[], isWanted: (match: string) => boolean): string[] {
+  return patterns.values()
+    .map((pattern) => new Set(text.match(pattern)).values().take(100).filter(isWanted).take(SAMPLE_WORDS).toArray())
+    .find((matches) => matches.length > 0) ?? [];
 }
 
-/** Whether the server finds words that some of its mails have. Undefined if they have none to try. */
+/** Words that a reader of the mail sees. */
+function shownIn(body: Body): string[] {
+  return someMatches(body.text || body.html || "", WHOLE_WORDS, (word) => bodyHas(body, word));
+}
+
+/** Pieces of the stored mail that are gone once it is decoded. */
+function encodingIn({ stored, text, html }: Body): string[] {
+  const decoded = `${text} ${html}`.toLowerCase();
+  return someMatches(
+    Buffer.concat(stored).toString("latin1"),
+    ENCODED,
+    (piece) => !decoded.includes(piece.toLowerCase()),
+  );
+}
+
+/** Whether the server finds in one of these mails what `choose` takes from it. Undefined if none has any to try. */
 async function finds(
   connection: Connection,
   source: Source,
   uids: number[],
-  which: "any words" | "words that their encoding hides",
+  choose: (body: Body) => string[],
 ): Promise<boolean | undefined> {
-  const sample = uids.slice(-MAILS.read);
   const read = (some: number[]): Promise<Body[]> => readBodies(connection, source, some, SAMPLE_BYTES);
-  const bodies = (await unlessUnsupported(aroundDamage(connection, "text", sample, read)))?.fetched ?? [];
-  const stored = Buffer.concat(bodies.flatMap(({ stored }) => stored)).toString().toLowerCase();
-  const words = wordsIn(bodies, (word) => which === "any words" || !stored.includes(word.toLowerCase()));
-  const hits = words.length > 0 ? await unlessUnsupported(searchBodies(connection, sample, words)) : undefined;
+  const sample = await unlessUnsupported(aroundDamage(connection, "text", uids.slice(-MAILS.read), read));
+  // The oldest is taken, since the newest may not have reached the server's text index yet.
+  const body = sample?.fetched.find((body) => choose(body).length > 0);
+  const hits = body && await unlessUnsupported(searchBodies(connection, [body.uid], choose(body)));
   return hits && hits.length > 0;
 }
 
@@ -47,7 +58,7 @@ async function finds(
 export class SearchControls {
   #canMiss?: boolean;
   #canFind?: boolean;
-  #decodes?: boolean;
+  #findsEncoding?: boolean;
 
   /** Whether an answer about mails of the open folder means anything. QQ finds every mail, and 163 none. */
   async isMeant(connection: Connection, source: Source, hits: number[], misses: number[]): Promise<boolean> {
@@ -57,13 +68,13 @@ export class SearchControls {
     // A mail that has just been removed is a miss on any server.
     if (hits.length > misses.length) this.#canMiss ??= !await hasHits(hits, crypto.randomUUID().replaceAll("-", ""));
     // Nearly any text has a vowel, which spares the reading of mail. A server that finds only whole words misses it.
-    this.#canFind ??= await hasHits(misses, "e", "a", "o") || await finds(connection, source, misses, "any words");
+    this.#canFind ??= await hasHits(misses, "e", "a", "o") || await finds(connection, source, misses, shownIn);
     return this.#canFind === true && this.#canMiss !== false;
   }
 
   /** Whether the server is known to decode text before it searches, going by encoded mails. Proton Bridge does not. */
   async decodes(connection: Connection, source: Source, encoded: number[]): Promise<boolean> {
-    this.#decodes ??= await finds(connection, source, encoded, "words that their encoding hides");
-    return this.#decodes === true;
+    this.#findsEncoding ??= await finds(connection, source, encoded, encodingIn);
+    return this.#findsEncoding === false;
   }
 }
