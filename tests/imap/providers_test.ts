@@ -8,7 +8,7 @@ import { ACCOUNT, SERVER_KIND } from "../support/mail_server.ts";
 import { startProxy } from "../support/mail_server/proxy.ts";
 import { connectTo, mail, openMailbox, subjectsOf } from "./mailbox.ts";
 
-const UNASKED = { POSTERN_CONFIRM: "never" };
+const UNASKED = { POSTERN_CONFIRM: "never", POSTERN_SAVE_SENT: "true" };
 const HELLO = { from: ACCOUNT, to: "bob@example.com", subject: "Hello", text: "Hello." };
 
 /** Has the server copy the inbox's mail until there is this much. */
@@ -52,8 +52,8 @@ Deno.test("yahoo: a list's header and an encoded name are read as they were sent
 
 Deno.test({
   name: "yahoo: a folder that shows only 10,000 mails says so, and is followed as older mail comes into view",
-  // The mock takes minutes over a folder of this size.
-  ignore: SERVER_KIND === "mock",
+  // Run once, with the tests on Dovecot, since it is slow.
+  ignore: SERVER_KIND !== "dovecot",
   async fn() {
     await using box = await openMailbox({ personality: "yahoo" });
     await box.receive("one");
@@ -89,7 +89,13 @@ for (const without of [[], ["MOVE"]]) {
     const ids = (await postern.read()).messages.map(({ id }: any) => id).reverse();
     const { results } = await postern.call("mark_messages", { ids, moveTo: "archive" });
     assert.deepEqual([await box.stored("INBOX"), await box.stored("Archive")], [[], ["one", "two", "four", "five"]]);
-    assert.deepEqual(results.map(({ newId }: any) => newId !== undefined), [true, true, false, true, true]);
+    assert.deepEqual(results.map(({ newId, code }: any) => newId ? "moved" : code), [
+      "moved",
+      "moved",
+      "not_found",
+      "moved",
+      "moved",
+    ]);
   });
 }
 
@@ -103,9 +109,26 @@ Deno.test("dovecot: a move that is refused each time is not reported as made", a
   }
 });
 
+Deno.test("without MOVE, mail that the server copies and then does not remove is not copied twice", async () => {
+  await using box = await openMailbox({ without: ["MOVE"] });
+  await box.receive("one", "two");
+  box.tap.on(/UID EXPUNGE/, { reply: "OK Nothing was done" });
+  await box.call("mark_messages", { selection: (await box.read()).selection, moveTo: "archive" });
+  assert.deepEqual((await box.stored("Archive")).sort(), ["one", "two"]);
+});
+
+Deno.test("a multipart that is described without its parts, as Gmail and QQ do a broken one, hides no mail", async () => {
+  await using box = await openMailbox();
+  await box.receive("one");
+  box.tap.edit = (reply) =>
+    reply.replace(/BODYSTRUCTURE \((?:[^()]|\([^()]*\))*\)/, 'BODYSTRUCTURE ("MIXED" ("BOUNDARY" "x") NIL NIL)');
+  for (const filter of [{}, { search: "one" }]) assert.deepEqual(subjectsOf(await box.read(filter)), ["one"]);
+  assert.deepEqual(box.tap.sent(/PEEK\[1\]/), []);
+});
+
 for (const personality of ["qq", "163"]) {
   Deno.test(`${personality}: a process that remembers nothing finds a send and a draft, and repeats neither`, async () => {
-    await using box = await openMailbox({ personality, env: { ...UNASKED, POSTERN_SAVE_SENT: "true" } });
+    await using box = await openMailbox({ personality, env: UNASKED });
     for (let n = 0; n < 60; n++) await box.server.deliver(mail(`old${n}`, { From: ACCOUNT }), { folder: "Sent" });
     for (const postern of [box, await box.restart()]) {
       await postern.call("email_send", HELLO);
@@ -126,7 +149,7 @@ Deno.test("an honest server's search for a repeat is checked once, and then beli
     await box.call("email_send", { ...HELLO, subject, draft: true });
     return box.tap.sent(/SEARCH|FETCH/).length;
   };
-  assert.deepEqual([await commandsFor("one"), await commandsFor("two"), await commandsFor("three")], [1, 3, 1]);
+  assert.deepEqual([await commandsFor("one"), await commandsFor("two"), await commandsFor("three")], [1, 4, 1]);
 });
 
 Deno.test("bridge: a thread is whole, and a reply does not pass Bridge's own ids on", async () => {

@@ -1,4 +1,4 @@
-import type { FetchMessageObject } from "imapflow";
+import type { CopyResponseObject, FetchMessageObject } from "imapflow";
 import { ToolError } from "../../../support/errors.ts";
 import { shortHash } from "../ids.ts";
 import type { Source } from "../reading/outline.ts";
@@ -17,6 +17,8 @@ export interface Moved {
   uids: Map<number, number>;
   /** The mails that are still where they were. */
   stuck: number[];
+  /** The mails that another app took away first. */
+  vanished: number[];
 }
 
 /** What a move has learnt so far. With it, one that lost its connection can go on, and move nothing twice. */
@@ -42,7 +44,7 @@ export function requireSafeMove({ canMove }: Connection): void {
 }
 
 function unmoved(place: Place, uids: number[]): Moved {
-  return { place, uids: new Map(uids.map((uid) => [uid, uid])), stuck: [] };
+  return { place, uids: new Map(uids.map((uid) => [uid, uid])), stuck: [], vanished: [] };
 }
 
 /** What a mail that was fetched with {@linkcode TRAITS} is known by in any folder. */
@@ -60,7 +62,7 @@ async function findAgain(
   path: string,
   firstNew: number | undefined,
   claimed: Map<number, number>,
-): Promise<Omit<Moved, "stuck">> {
+): Promise<Pick<Moved, "place" | "uids"> & { hasOthers: boolean }> {
   const place = await connection.open(path);
   const arrived = firstNew && place.exists > 0
     ? await connection.searchBetween(firstNew, await connection.nextUid(place) - 1)
@@ -78,7 +80,7 @@ async function findAgain(
   pair((mail, copy) => marks.get(mail) === marks.get(copy));
   // Some servers give a moved mail another size or date.
   pair((mail, copy) => claimed.get(mail.uid) === copy.uid && String(mail.headers) === String(copy.headers));
-  return { place, uids };
+  return { place, uids, hasOthers: !firstNew || free.size > 0 };
 }
 
 /** Without MOVE, a move is a copy and a removal. Mail that was copied before the connection dropped needs only that. */
@@ -97,6 +99,30 @@ async function removeCopied(
 async function reopen(connection: Connection, { place }: Source): Promise<void> {
   await connection.open(place.path, "write");
   await connection.resume(place);
+}
+
+/** Gives the command to move mails, or to copy and remove them, and answers with where the server says they went. */
+async function moveOnce(
+  connection: Connection,
+  source: Source,
+  mails: FetchMessageObject[],
+  path: string,
+  notes: MoveNotes,
+): Promise<CopyResponseObject> {
+  const { client } = connection;
+  const hasMove = client.capabilities.has("MOVE");
+  const { mayHaveMoved } = notes;
+  notes.mayHaveMoved = true;
+  // In place of MOVE, imapflow would remove the mails even after a COPY that had copied none.
+  const command = client[hasMove ? "messageMove" : "messageCopy"](mails.map(({ uid }) => uid), path, { uid: true });
+  const claim = await connection.done(command).catch((error) => {
+    if (error instanceof CommandRefused) notes.mayHaveMoved = mayHaveMoved;
+    throw error;
+  });
+  if (hasMove) return claim;
+  if (claim.uidMap?.size) await connection.done(client.messageDelete([...claim.uidMap.keys()], { uid: true }));
+  else await removeCopied(connection, source, mails, path, notes.firstNew);
+  return claim;
 }
 
 /** Moves mails, fetched with {@linkcode TRAITS}, out of the open folder. A mail has moved when it is seen to have. */
@@ -124,37 +150,23 @@ export async function move(
   const claimed = new Map<number, number>();
   // A server moves nothing when another app has just removed one of the mails, and imapflow reports that as done.
   for (let tries = 2; tries > 0 && left.length > 0; tries--) {
-    const { mayHaveMoved } = notes;
-    notes.mayHaveMoved = true;
-    const hasMove = client.capabilities.has("MOVE");
-    // In place of MOVE, imapflow would remove the mails even after a COPY that had copied none.
-    const { uidValidity, uidMap = new Map() } = await connection.done(
-      client[hasMove ? "messageMove" : "messageCopy"](left, target.path, { uid: true }),
-    )
-      .catch((error) => {
-        if (error instanceof CommandRefused) notes.mayHaveMoved = mayHaveMoved;
-        throw error;
-      });
-    if (!hasMove && uidMap.size > 0) await connection.done(client.messageDelete([...uidMap.keys()], { uid: true }));
-    else if (!hasMove) {
-      await removeCopied(
-        connection,
-        source,
-        mails.filter(({ uid }) => left.includes(uid)),
-        target.path,
-        notes.firstNew,
-      );
-    }
+    const asked = mails.filter(({ uid }) => left.includes(uid));
+    const { uidValidity, uidMap = new Map() } = await moveOnce(connection, source, asked, target.path, notes);
     if (uids.length === 1 && uidValidity && uidMap.size === 1) {
-      return { place: { path: target.path, uidValidity }, uids: uidMap, stuck: [] };
+      return { place: { path: target.path, uidValidity }, uids: uidMap, stuck: [], vanished: [] };
     }
     for (const [old, now] of uidMap) claimed.set(old, now);
     left = await stillHere();
+    // Without that sign of a refusal, mail that is still here may have been copied, and must not be again.
+    if (!client.capabilities.has("MOVE") && (claimed.size > 0 || left.length === asked.length)) break;
   }
   const gone = mails.filter(({ uid }) => !left.includes(uid));
   // The mail has moved, so a refusal to show it must not be reported as a failure to move it.
   const found = await findAgain(connection, gone, target.path, notes.firstNew, claimed).catch((error) =>
-    error instanceof CommandRefused ? { place: source.place, uids: new Map<number, number>() } : Promise.reject(error)
+    error instanceof CommandRefused ? undefined : Promise.reject(error)
   );
-  return { ...found, stuck: left };
+  if (!found) return { place: source.place, uids: new Map(), stuck: left, vanished: [] };
+  const unfound = gone.map(({ uid }) => uid).filter((uid) => !found.uids.has(uid) && !claimed.has(uid));
+  // Where the target has new mail that is not accounted for, one of those may be it.
+  return { place: found.place, uids: found.uids, stuck: left, vanished: found.hasOthers ? [] : unfound };
 }

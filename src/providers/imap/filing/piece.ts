@@ -93,6 +93,7 @@ export class Piece {
         const isMissing = this.#rows !== undefined || failure?.details.code === "not_found";
         return { id, outcome: "failed", error: (isMissing ? noSuchMail(id) : failure!).details };
       }
+      if (this.#moved?.vanished.includes(row.uid)) return { id, outcome: "failed", error: noSuchMail(id).details };
       const flags = this.#flagsBefore(row);
       const error = failure ?? (this.#moved?.stuck.includes(row.uid) ? NOT_MOVED : undefined);
       if (failure && this.#notes.mayHaveMoved && !this.#stays(row)) {
