@@ -5,9 +5,11 @@ import { tempFolder } from "../support/processes.ts";
 import { mail, openMailbox } from "./mailbox.ts";
 
 const MAILS = 640;
+/** So many removals would otherwise need a person's yes. */
+const UNASKED = { POSTERN_CONFIRM: "never" };
 
-async function fullInbox(options = {}) {
-  const box = await openMailbox(options);
+async function fullInbox(options: Parameters<typeof openMailbox>[0] = {}) {
+  const box = await openMailbox({ ...options, env: { ...UNASKED, ...options.env } });
   for (let n = 0; n < MAILS; n++) await box.server.deliver(mail(`Issue ${n}`));
   const counts = async () => [(await box.stored("INBOX")).length, new Set(await box.stored("Trash")).size];
   return { ...box, counts, selection: (await box.read({ limit: 1 })).selection };
@@ -80,7 +82,11 @@ for (const without of [[], ["MOVE"]]) {
 Deno.test("a change whose process is killed is finished by its repeat, whose undo takes all of it back", async () => {
   await using state = await tempFolder();
   await using box = await fullInbox({ env: { POSTERN_STATE_DIR: state.path } });
-  await using doomed = await startProcess(box.server, { POSTERN_STATE_DIR: state.path, POSTERN_IMAP_URL: box.tap.url });
+  await using doomed = await startProcess(box.server, {
+    ...UNASKED,
+    POSTERN_STATE_DIR: state.path,
+    POSTERN_IMAP_URL: box.tap.url,
+  });
   box.tap.on(/UID MOVE 301/, { rewrite: (command) => (Deno.kill(doomed.pid, "SIGKILL"), command) }, 1);
   const change = { selection: box.selection, moveTo: "trash", read: true };
   await assert.rejects(doomed.call("mark_messages", change));

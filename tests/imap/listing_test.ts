@@ -154,7 +154,7 @@ Deno.test("a cursor over all folders shows each mail once while its pages are fi
 
 Deno.test("an import with one arrival time pages once while it is filed, with Message-IDs or without", async () => {
   for (const [count, headers] of [[130, {}], [30, { "Message-ID": undefined }]] as const) {
-    await using box = await openMailbox();
+    await using box = await openMailbox({ env: { POSTERN_CONFIRM: "never" } });
     const names = Array.from({ length: count }, (_, n) => `mail${n}`);
     for (const name of names) await box.server.deliver(mail(name, headers), { date: "2026-01-01" });
     const seen = [];
