@@ -70,8 +70,9 @@ export class BodySearch {
   /** The mails in which the word may be written in a way that the server does not see through. */
   async #mayHaveBeenMissed(word: string, misses: Indexed[], connection: Connection, source: Source): Promise<number[]> {
     const having = (trait: number): number[] => uidsOf(misses.filter(({ traits }) => traits & trait));
-    const spellings = entitySpellingsOf(word);
-    const spelt = spellings.length > 0 ? await searchBodies(connection, having(TRAIT.html), spellings) : [];
+    const { edges, spellings } = entitySpellingsOf(word);
+    const near = edges.length > 0 ? await searchBodies(connection, having(TRAIT.html), edges) : [];
+    const spelt = await searchBodies(connection, near, spellings);
     const encoded = having(TRAIT.quotedPrintable | TRAIT.base64);
     if (encoded.length === 0 || await this.#controls.decodes(connection, source, encoded)) return spelt;
     const [halves, wrapped] = [halvesOf(word), having(TRAIT.quotedPrintable)];

@@ -31,17 +31,20 @@ function entitiesFor(character: string): string[] {
 
 /**
  * Pieces of a word, of which HTML that spells it with entities has one. Some programs escape only `&` and `'`, and some
- * only letters, so one character of each sort is taken: the one with the most around it.
+ * only letters, so one character of each sort is taken: the one with the most around it. A server goes through a mail
+ * once for each piece, so the `edges`, which all spellings of a character share, serve to rule most mail out first.
  */
-export function entitySpellingsOf(word: string): string[] {
+export function entitySpellingsOf(word: string): { edges: string[]; spellings: string[] } {
   const pieces = word.split(ESCAPED);
   const places = pieces.flatMap((character, at) =>
     at % 2 === 1 && character !== "=" ? [{ before: pieces[at - 1]!, character, after: pieces[at + 1]! }] : []
   ).sort((one, other) => (other.before + other.after).length - (one.before + one.after).length);
-  const chosen = Map.groupBy(places, ({ character }) => /[&']/.test(character)).values().map(([best]) => best!);
-  return [
-    ...new Set(
-      chosen.flatMap(({ before, character, after }) => entitiesFor(character).map((entity) => before + entity + after)),
-    ),
-  ];
+  const chosen = [...Map.groupBy(places, ({ character }) => /[&']/.test(character)).values()].map(([best]) => best!);
+  const spellings = chosen.flatMap(({ before, character, after }) =>
+    entitiesFor(character).map((entity) => before + entity + after)
+  );
+  return {
+    edges: chosen.map(({ before, after }) => before.length > after.length ? `${before}&` : `;${after}`),
+    spellings: [...new Set(spellings)],
+  };
 }
