@@ -16,6 +16,8 @@ export interface MessageFlags {
 export interface MessageChange extends MessageFlags {
   /** `inbox`, `archive`, `trash`, or a folder's name, but never Sent or Drafts. */
   moveTo?: string;
+  /** Makes `moveTo` if there is no such folder, where the service has folders of a person's own making. */
+  createFolder?: boolean;
 }
 
 /**
@@ -99,6 +101,8 @@ export interface Inbox {
   unreadElsewhere(mailboxId?: string): Promise<{ folder: string; unread: number }[]>;
   /** Resolves when new mail may match, or after `ms`. Absent where the service cannot announce mail. */
   awaitArrival?(filter: MessageFilter, ms: number): Promise<void>;
+  /** All of a received mail's Reply-To, and its people's names. Only where `get` leaves those out. */
+  addressing?(message: Message): Promise<Pick<Message, "replyTo" | "names">>;
   /** What a mail from `get` lacks and only a full reading needs: its `threadId`, `answered` and further `headers`. */
   details(message: Message): Promise<Pick<Message, "threadId" | "answered" | "headers">>;
 }

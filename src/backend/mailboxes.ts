@@ -6,6 +6,8 @@ export interface Mailbox {
   address: string;
   /** The name that its mail is sent under. */
   displayName?: string;
+  /** Its other addresses, which it may send from too. */
+  aliases?: string[];
   /** Only an `active` mailbox sends and receives. */
   status?: string;
 }

@@ -43,16 +43,17 @@ export function addressIn(entry: string): string {
 
 /** What `from`, `to` and `search` look through, apart from the body. `search` takes all three. */
 export function textsOf(message: Message): { sender: string; recipients: string; about: string } {
-  const { from, fromName = "", to, cc, bcc, recipientNames = [], subject, attachments } = message;
+  const { from, fromName = "", to, cc, bcc, names = {}, subject, attachments } = message;
+  const recipients = [...to, ...cc, ...bcc];
   return {
     sender: folded(`${fromName}\n${from}`),
-    recipients: folded([...to, ...cc, ...bcc, ...recipientNames].join("\n")),
+    recipients: folded([...recipients, ...recipients.flatMap((address) => names[address] ?? [])].join("\n")),
     about: folded([subject, ...attachments.map(({ filename }) => filename)].join("\n")),
   };
 }
 
 /** Whether a person would call this part an attachment, which a logo or a digital signature is not. */
-function isAttachedFile({ inline, contentType }: Attachment): boolean {
+export function isAttachedFile({ inline, contentType }: Attachment): boolean {
   return !inline && !SIGNATURE_TYPE.test(contentType);
 }
 

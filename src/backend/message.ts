@@ -41,7 +41,7 @@ export interface Message {
   from: string;
   /** The sender's name. */
   fromName?: string;
-  /** Where the sender wants replies. */
+  /** Where the sender wants replies: one address, or several with commas between. */
   replyTo?: string;
   /** The To recipients. */
   to: string[];
@@ -49,8 +49,8 @@ export interface Message {
   cc: string[];
   /** The Bcc recipients. */
   bcc: string[];
-  /** The names of the recipients, where the mail gives any. */
-  recipientNames?: string[];
+  /** The name that goes with an address of `to`, `cc`, `bcc` or `replyTo`, where the entry itself has none. */
+  names?: Record<string, string>;
   /** The subject. */
   subject: string;
   /** The plain-text part. */
@@ -71,6 +71,11 @@ export interface Message {
   spam: boolean;
   /** For sent mail, how far it got, such as `draft`, `delivered` or `bounced`. */
   status?: string;
+  /**
+   * Set when it shows signs of having been saved as a draft, wherever it is filed now.
+   * @internal
+   */
+  wasDraft?: boolean;
   /** For sent mail, why it failed. */
   failure?: string;
   /** The files attached. */

@@ -10,8 +10,16 @@ export const CAPABILITIES = [
   // It stores templates, and keeps tags and a channel with a sent mail.
   "templates",
   "scheduling",
+  // It has folders of a person's own making.
+  "folders",
 ] as const;
 export type Capability = typeof CAPABILITIES[number];
+
+/** What each kind of service can do. The list of tools is written out for each, so that a start need not build it. */
+export const PROFILES = {
+  platform: ["contacts", "domains", "many_mailboxes", "templates", "scheduling"],
+  mailbox: ["folders"],
+} as const satisfies Record<string, Capability[]>;
 
 /** Who is calling, once their credential has been taken. */
 export interface Caller {

@@ -43,12 +43,23 @@ export interface OutgoingMail {
   channelId?: string;
   /** Files to attach. */
   attachments?: OutgoingFile[];
-  /**
-   * The id of the received mail that this answers. A service may take sender, `to` and subject from that mail. The
-   * send is then refused if `to` names anyone else.
-   */
+  /** The id of the mail that this answers or follows up. A service may send it from that mail's mailbox. */
   inReplyTo?: string;
+  /**
+   * An iCalendar reply to an invitation.
+   * @internal
+   */
+  calendarReply?: string;
+  /**
+   * The fields as the agent gave them, where Postern has added to them or tidied them. A repeat is known by these, so
+   * that it stays one when the signature, the time zone or Postern itself has changed.
+   * @internal
+   */
+  asGiven?: Partial<Omit<OutgoingMail, "attachments" | "asGiven">>;
 }
+
+/** The two forms of a mail's text. */
+export type Body = Pick<OutgoingMail, "text" | "html">;
 
 /** Proof that a mail was accepted. */
 export interface Receipt {
@@ -61,6 +72,9 @@ export interface Receipt {
   /** When it was accepted, or when it will leave. */
   timestamp?: string;
 }
+
+/** The media type of an answer to an invitation. */
+export const CALENDAR_REPLY_TYPE = "text/calendar; charset=utf-8; method=REPLY";
 
 /** How long a mail counts as a repeat. */
 export const REPEAT_WINDOW_MS = 60 * 60 * 1000;
@@ -153,6 +167,10 @@ export interface Sender {
   route(mail: OutgoingMail): Promise<Route>;
   /** What stands for a received mail in a reply's identity. Only where a mail's id changes when it is moved. */
   lastingIdOf?(id: string): Promise<string>;
+  /** The addresses that a received mail was delivered to, where the service has aliases that To and Cc may not show. */
+  deliveredTo?(id: string): Promise<string[]>;
+  /** What ties a stored draft to its thread. Refuses a draft that could not be sent as it stands. */
+  tiesOfDraft(id: string): Promise<Pick<OutgoingMail, "inReplyTo" | "headers">>;
   /** Puts a mail in Drafts, a reply in its thread, unless that same draft is there already. Sends nothing. */
   saveDraft(mail: OutgoingMail, identity: SendIdentity): Promise<Delivery>;
   /**

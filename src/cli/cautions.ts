@@ -4,7 +4,7 @@ import type { Flags } from "./arguments.ts";
 
 /** Sentences about settings that Postern can run with, but that may not do what the operator thinks. */
 export function cautionsAbout(
-  { account, baseUrl, attachDir, stateDir, transport }: Config,
+  { account, baseUrl, attachDir, saveDir, stateDir, transport }: Config,
   { sandbox }: Flags,
 ): string[] {
   const { protocol, hostname } = new URL(baseUrl);
@@ -12,6 +12,7 @@ export function cautionsAbout(
   return [
     ...isInTheClear ? ["RELOOP_BASE_URL is not https, so keys travel unencrypted."] : [],
     ...attachDir && transport === "http" ? ["POSTERN_ATTACH_DIR has no effect over HTTP."] : [],
+    ...saveDir && transport === "http" ? ["POSTERN_SAVE_DIR has no effect over HTTP."] : [],
     ...stateDir && transport === "http" && !account ? ["POSTERN_STATE_DIR has no effect for Reloop over HTTP."] : [],
   ];
 }

@@ -36,7 +36,9 @@ function withWholePaths(env: Env): Env {
 /** Leaves out the settings of the mail service that is not used, and the folders that HTTP does not use. */
 function inForce(env: Env, { account, transport }: Config, { sandbox }: Flags): Env {
   const unused: string[] = sandbox ? ["Reloop", "Own mailbox"] : [account ? "Reloop" : "Own mailbox"];
-  if (transport === "http") unused.push("POSTERN_ATTACH_DIR", ...account ? [] : ["POSTERN_STATE_DIR"]);
+  if (transport === "http") {
+    unused.push("POSTERN_ATTACH_DIR", "POSTERN_SAVE_DIR", ...account ? [] : ["POSTERN_STATE_DIR"]);
+  }
   const used = SETTINGS.filter(({ name, group }) =>
     unwrapped(env[name]) && !unused.includes(group) && !unused.includes(name)
   );

@@ -37,15 +37,32 @@ function realPathOf(path: string): string {
   }
 }
 
-/** Throws when the model could attach the state folder's files to a mail. */
-export function requireApart({ stateDir, attachDir, transport }: Config): void {
-  if (!stateDir || !attachDir || transport === "http") return;
-  const overlap = (one: string, other: string): boolean => isInside(one, other) || isInside(other, one);
-  if (!overlap(stateDir, attachDir) && !overlap(realPathOf(stateDir), realPathOf(attachDir))) return;
-  throw new SettingError(
-    `POSTERN_ATTACH_DIR (${attachDir}) overlaps the state folder (${stateDir}), whose files must never be attached. ` +
-      "Give it a folder of its own, or set POSTERN_STATE_DIR to another place.",
-  );
+function overlap(one: string | undefined, other: string | undefined): boolean {
+  const isNested = (one: string, other: string): boolean => isInside(one, other) || isInside(other, one);
+  return Boolean(one && other && (isNested(one, other) || isNested(realPathOf(one), realPathOf(other))));
+}
+
+/** Throws when the model could attach or replace the state folder's files, or attach a file that it has saved. */
+export function requireApart({ stateDir, attachDir, saveDir, transport }: Config): void {
+  if (transport === "http") return;
+  if (overlap(stateDir, attachDir)) {
+    throw new SettingError(
+      `POSTERN_ATTACH_DIR (${attachDir}) overlaps the state folder (${stateDir}), whose files must never be attached. ` +
+        "Give it a folder of its own, or set POSTERN_STATE_DIR to another place.",
+    );
+  }
+  if (overlap(stateDir, saveDir)) {
+    throw new SettingError(
+      `POSTERN_SAVE_DIR (${saveDir}) overlaps the state folder (${stateDir}). Give it one of its own.`,
+    );
+  }
+  // Files are saved only at the top of their folder, so one that may be attached can lie below it.
+  if (saveDir && attachDir && (isInside(attachDir, saveDir) || isInside(realPathOf(attachDir), realPathOf(saveDir)))) {
+    throw new SettingError(
+      `POSTERN_SAVE_DIR (${saveDir}) is in POSTERN_ATTACH_DIR (${attachDir}), so a mail's file could be saved and then ` +
+        "passed on without a question. Give it a folder outside that one.",
+    );
+  }
 }
 
 /** What a person is told when {@linkcode lacksState}. */

@@ -1,3 +1,4 @@
+import type { Address } from "../support/address.ts";
 import { domainOf } from "../support/hostname.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { isMicrosoft, type MailHost, mailHostAt, mailHostOf } from "./mail_hosts.ts";
@@ -12,7 +13,9 @@ export interface Account {
   /** The name that mail is sent under. */
   name?: string;
   /** Other addresses that it may send from. */
-  aliases: readonly string[];
+  aliases: readonly Address[];
+  /** The zone that its mail is dated in. The system's when absent. */
+  timeZone?: string;
   /** The login name. */
   login: string;
   /** Absent for a command that does not log in. */
@@ -78,7 +81,8 @@ export function readAccount(env: Env, canSend: boolean): Account | undefined {
   }
   return {
     ...own,
-    aliases: valueOf("POSTERN_ALIASES", env)?.map(({ address }) => address) ?? [],
+    aliases: valueOf("POSTERN_ALIASES", env) ?? [],
+    timeZone: valueOf("POSTERN_TIMEZONE", env),
     login: valueOf("POSTERN_LOGIN", env) ?? usualLogin(own.address, provider),
     password: secret(passwordOf(env.POSTERN_PASSWORD, provider)),
     imap,

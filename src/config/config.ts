@@ -37,6 +37,10 @@ export interface Config {
   maxSendsPerHour?: number;
   /** The one folder whose files may be attached, over stdio. */
   attachDir?: string;
+  /** The one folder that attachments may be saved to, over stdio. */
+  saveDir?: string;
+  /** The text under every mail that the agent writes. */
+  signature?: string;
   /** The IANA name of the zone that bare dates are days in. The system's when absent. */
   timeZone?: string;
   /** The one folder that state is kept in. In memory when absent, and always for Reloop over HTTP. */
@@ -97,6 +101,8 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     confirm: valueOf("POSTERN_CONFIRM", env) ?? (isGuarded ? "strangers" : "risky"),
     maxSendsPerHour: valueOf("POSTERN_MAX_SENDS_PER_HOUR", env) ?? (isGuarded ? GUARDED_SENDS_PER_HOUR : undefined),
     attachDir: valueOf("POSTERN_ATTACH_DIR", env),
+    saveDir: valueOf("POSTERN_SAVE_DIR", env),
+    signature: valueOf("POSTERN_SIGNATURE", env),
     timeZone: valueOf("POSTERN_TIMEZONE", env),
     stateDir: valueOf("POSTERN_STATE_DIR", env),
     account,

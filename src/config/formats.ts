@@ -106,3 +106,8 @@ export function redirect(value: string): string {
   if (isExact && !isInTheClear(url) && !NO_CLIENT_SCHEME.test(url.protocol)) return url.href;
   return expected("a comma list of whole redirect URIs: https or an app's own scheme, with no *, # or user name");
 }
+
+/** Text in which `\n` stands for a line break, since few places that hold a variable can hold a real one. */
+export function lines(text: string): string {
+  return text.replace(/(?:\\r)?\\n|\r\n?/g, "\n").trim();
+}

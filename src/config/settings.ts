@@ -63,7 +63,7 @@ const OWN_MAILBOX = {
   },
   POSTERN_ALIASES: {
     parse: listOf(format.namedAddress),
-    about: "Comma list of other addresses that the account may send from",
+    about: "Comma list of other addresses that the account may send from, each with or without a name",
   },
   POSTERN_CA_FILE: {
     parse: format.path,
@@ -127,10 +127,19 @@ const GENERAL = {
     access: "read",
     about: "The one folder whose files may be attached. For stdio only",
   },
+  POSTERN_SAVE_DIR: {
+    parse: format.writablePath,
+    access: "write",
+    about: "The one folder that [attachments may be saved to](inbox.md#saving-attachments). For stdio only",
+  },
+  POSTERN_SIGNATURE: {
+    parse: format.lines,
+    about: "Text under every mail that the agent writes. `\\n` is a line break",
+  },
   POSTERN_TIMEZONE: {
     parse: format.timeZone,
     usually: "the system's",
-    about: "An IANA name. Bare dates are days in this zone",
+    about: "An IANA name. Bare dates are days in this zone, and mail is dated in it",
   },
   POSTERN_STATE_DIR: {
     parse: format.writablePath,

@@ -18,7 +18,7 @@ export interface ParsedMail {
   references?: string[];
   text?: string;
   html?: string;
-  files: FileInput[];
+  files: (FileInput & { contentId?: string })[];
   /** The mail itself, without what was in front of its first header. */
   source: Uint8Array;
 }
@@ -82,6 +82,7 @@ export async function parseMail(file: Uint8Array): Promise<ParsedMail> {
       filename: attachment.filename ?? "unnamed",
       contentType: attachment.mimeType,
       charset: charsets.get(attachment),
+      contentId: attachment.related ? attachment.contentId : undefined,
       bytes: new Uint8Array(attachment.content as ArrayBuffer),
     })),
     source,

@@ -6,8 +6,8 @@ import { cleanLabel, quoteFolder } from "../context/label.ts";
 import { sameAddress } from "../support/address.ts";
 import { ToolError, unless } from "../support/errors.ts";
 import { type Ask, notApproved } from "./approval.ts";
+import type { Drafts } from "./drafts.ts";
 import { hashOf } from "./identity.ts";
-import type { OwnDrafts } from "./own_drafts.ts";
 import type { Question } from "./question.ts";
 import { allowanceAfter, FREE_REMOVALS, type Removals, type Removed } from "./removals.ts";
 import type { Concern } from "./types.ts";
@@ -42,7 +42,8 @@ async function senderFields({ senders }: Stakes, count: number): Promise<Fields>
   ]];
 }
 
-function draftField({ subject, to, text = "" }: Message): Fields[number] {
+/** A draft in one line. */
+export function draftField({ subject, to, text = "" }: Message): Fields[number] {
   const recipients = to.length > 0 ? ` to ${cleanLabel(to.join(", "), 100)}` : "";
   return ["Draft", `${JSON.stringify(cleanLabel(subject, 120))}${recipients}: ${cleanLabel(text, 200)}`];
 }
@@ -66,7 +67,7 @@ export class ChangeGuard {
     private readonly callerId: string,
     private readonly ask: Ask,
     private readonly removals: Removals,
-    private readonly ownDrafts: OwnDrafts,
+    private readonly drafts: Drafts,
   ) {}
 
   /** The same inbox, whose changes are guarded. */
@@ -129,7 +130,7 @@ export class ChangeGuard {
     for (const id of stakes.drafts) {
       const draft = await unless(inbox.get(id), "not_found");
       if (!draft) moved++;
-      else if (!await this.ownDrafts.isOurs(caller, draft)) drafts.push(draft);
+      else if (!await this.drafts.isOurs(caller, draft)) drafts.push(draft);
     }
     const concerns = [
       ...isShared && moved > 0

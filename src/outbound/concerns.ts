@@ -34,8 +34,8 @@ export async function reasonsToAsk(
   { passingOn, seenSecrets }: Memory,
 ): Promise<Concern[]> {
   if (policy.confirm === "never") return [];
-  const { mayAlsoReach = [], passedOn = NOTHING_PASSED_ON } = options;
-  const unnamed = unnamedIn(mail, mayAlsoReach, sender.own, policy.allowedRecipients);
+  const { passedOn = NOTHING_PASSED_ON } = options;
+  const unnamed = unnamedIn(mail, sender.own, policy.allowedRecipients);
   // An allowlist already keeps a risky mail among those whom the operator named.
   const minds = !policy.allowedRecipients || policy.confirm === "always";
   // This comes first, since it reads the mail that is answered, which may turn out to hold a fresh secret.

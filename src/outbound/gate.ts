@@ -1,3 +1,4 @@
+import type { Inbox } from "../backend/inbox.ts";
 import type { Message } from "../backend/message.ts";
 import type { Call, Caller, Wording } from "../backend/provider.ts";
 import {
@@ -9,24 +10,25 @@ import {
   type SendIdentity,
 } from "../backend/sending.ts";
 import type { Store } from "../store/mod.ts";
-import { sameAddress } from "../support/address.ts";
 import { invalid, ToolError } from "../support/errors.ts";
 import { requireAllowed } from "./allowlist.ts";
 import { type Ask, notApproved } from "./approval.ts";
 import { ChangeGuard } from "./change_guard.ts";
-import { concernsAboutSideChannels, type Memory, NOTHING_PASSED_ON, reasonsToAsk } from "./concerns.ts";
+import { type Memory, NOTHING_PASSED_ON, reasonsToAsk } from "./concerns.ts";
+import { REPLACES_THEIRS, requireNoSideChannel, requireYesToReplace } from "./draft_checks.ts";
+import { Drafts } from "./drafts.ts";
 import { addressesInHeaders, requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
 import { hashOf, identify } from "./identity.ts";
 import { Journal } from "./journal.ts";
 import { questionAbout } from "./mail_question.ts";
-import { OwnDrafts } from "./own_drafts.ts";
 import { PassingOn } from "./passing_on.ts";
 import { includes, type Policy } from "./policy.ts";
 import { Removals } from "./removals.ts";
 import { reportDraft, reportSend } from "./report.ts";
 import { isFresh, SeenSecrets } from "./seen_secrets.ts";
 import { sourcesOf } from "./sources.ts";
+import { unnamedIn } from "./strangers.ts";
 import type { Outbound, SendOptions, Sent } from "./types.ts";
 
 /** One tool call, as the gate sees it. */
@@ -34,6 +36,8 @@ export interface SendingCall {
   caller: Caller;
   call: Call;
   sender: Sender;
+  /** Unguarded, for discarding a draft that has been replaced. */
+  inbox: Inbox;
   ask: Ask;
   draftsOnly: boolean;
 }
@@ -46,36 +50,25 @@ function requireFuture({ scheduledAt }: OutgoingMail, { whereToLook }: Wording):
   );
 }
 
-/** A service may choose a reply's recipient itself. A tool that named someone else must not reach that one unawares. */
-function requireSameTarget(asked: OutgoingMail, real: OutgoingMail): void {
-  const missed = asked.to.filter(({ address }) => !real.to.some((target) => sameAddress(target.address, address)));
-  if (missed.length === 0) return;
-  const [wanted, reached] = [missed, real.to].map((list) => list.map(({ address }) => address).join(", "));
-  throw invalid(
-    `This reply would go to ${reached}, not to ${wanted}. Nothing was sent.`,
-    "To write to someone else, send a new mail instead of a reply.",
-  );
-}
-
 /** What every send passes. Its records in the store are all that outlives a request. */
 export class Gate {
   readonly #journal: Journal;
   readonly #limit: HourlyLimit | undefined;
   readonly #memory: Memory;
-  readonly #ownDrafts: OwnDrafts;
+  readonly #drafts: Drafts;
   readonly #removals: Removals;
 
   constructor(private readonly policy: Policy, private readonly wording: Wording, store: Store) {
     this.#journal = new Journal(store);
     this.#limit = policy.maxSendsPerHour === undefined ? undefined : new HourlyLimit(policy.maxSendsPerHour, store);
-    this.#memory = { passingOn: new PassingOn(store), seenSecrets: new SeenSecrets(store) };
-    this.#ownDrafts = new OwnDrafts(store);
+    this.#drafts = new Drafts(store);
+    this.#memory = { passingOn: new PassingOn(store, this.#drafts), seenSecrets: new SeenSecrets(store) };
     this.#removals = new Removals(store);
   }
 
   /** The guard for one call's changes to mail and contacts, unless the person is never asked. */
   guardFor({ id }: Caller, ask: Ask): ChangeGuard | undefined {
-    return includes(this.policy, "risky") ? new ChangeGuard(id, ask, this.#removals, this.#ownDrafts) : undefined;
+    return includes(this.policy, "risky") ? new ChangeGuard(id, ask, this.#removals, this.#drafts) : undefined;
   }
 
   /** Takes note of what the model is shown of a mail, whatever the mode: another process may share the store. */
@@ -85,42 +78,69 @@ export class Gate {
 
   /** Opens the gate for one call. */
   open(sending: SendingCall): Outbound {
-    return { own: sending.sender.own, send: (mail, options = {}) => this.#pass(mail, options, sending) };
+    const { caller, sender, call } = sending;
+    return {
+      own: sender.own,
+      lookUp: sender,
+      send: (mail, options = {}) => this.#pass(mail, options, sending),
+      repeatOf: async (draftId, request) => {
+        const sent = await this.#drafts.resultOf(await hashOf("caller", caller.id), draftId, request);
+        if (sent) call.warn("This call had already been made, so this is the first result and nothing new was done.");
+        return sent && { ...sent, duplicate: true };
+      },
+    };
   }
 
   async #pass(mail: OutgoingMail, options: SendOptions, sending: SendingCall): Promise<Sent> {
+    const { caller, sender, inbox, call, draftsOnly } = sending;
+    const isDraft = options.draft || draftsOnly;
     requireSafeHeaders(mail);
-    this.#requireAllowed(mail, options);
-    const inReplyTo = mail.inReplyTo && (await sending.sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
-    const identity = await identify(sending.caller.id, { ...mail, inReplyTo }, options.idempotencyKey);
-    if (options.draft || sending.draftsOnly) {
-      return reportDraft(await this.#saveDraft(mail, identity, options, sending), !options.draft, sending.call);
-    }
-    return reportSend(await this.#send(mail, identity, options, sending), mail, this.wording, sending.call);
+    this.#requireAllowed(mail);
+    if (!isDraft && recipientsOf(mail).length === 0) throw invalid("The mail has no recipient.", "Give to, cc or bcc.");
+    const inReplyTo = mail.inReplyTo && (await sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
+    const identity = await identify(caller.id, { ...mail, inReplyTo }, options.idempotencyKey);
+    const sent = isDraft
+      ? reportDraft(await this.#saveDraft(mail, identity, options, sending), !options.draft, call)
+      : reportSend(await this.#send(mail, identity, options, sending), mail, this.wording, call);
+    if (options.replaces) await this.#drafts.retire(identity.caller, options.replaces, sent, inbox, call);
+    return sent;
   }
 
-  #requireAllowed(mail: OutgoingMail, { mayAlsoReach = [] }: SendOptions): void {
+  #requireAllowed(mail: OutgoingMail): void {
     const { allowedRecipients } = this.policy;
-    if (allowedRecipients) {
-      requireAllowed([...recipientsOf(mail), ...mayAlsoReach, ...addressesInHeaders(mail)], allowedRecipients);
-    }
+    if (allowedRecipients) requireAllowed([...recipientsOf(mail), ...addressesInHeaders(mail)], allowedRecipients);
+  }
+
+  async #losesTheirWords({ caller }: SendIdentity, { replaces }: SendOptions): Promise<boolean> {
+    if (!replaces || replaces.keeps === "all" || !includes(this.policy, "risky")) return false;
+    return !await this.#drafts.isOurs(caller, replaces.draft);
   }
 
   async #saveDraft(
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    { sender, call }: SendingCall,
+    { sender, call, ask }: SendingCall,
   ): Promise<Delivery> {
-    if (options.objection) throw options.objection;
-    // Opening a draft to review it would load remote content, and the review would not show a header.
-    const [concern] = includes(this.policy, "strangers") ? await concernsAboutSideChannels(mail, options) : [];
-    if (concern) {
-      const message = `No draft was saved. ${concern.text}`;
-      throw new ToolError({ code: "blocked_by_policy", message, fix: concern.remedy! });
+    const { objection, replaces, passedOn = NOTHING_PASSED_ON } = options;
+    if (objection) throw objection;
+    if (includes(this.policy, "strangers")) await requireNoSideChannel(mail, options);
+    if (replaces && await this.#losesTheirWords(identity, options)) {
+      await requireYesToReplace(replaces.draft, identity, ask);
     }
     const saved = await this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity));
-    if (!saved.replayed && saved.receipt.id) await this.#ownDrafts.note(identity.caller, saved.receipt.id, mail);
+    if (saved.replayed || !saved.receipt.id) return saved;
+
+    const { caller } = identity;
+    const isOurs = !replaces || replaces.keeps === "none" || await this.#drafts.isOurs(caller, replaces.draft);
+    const unnamed = unnamedIn(mail, sender.own, this.policy.allowedRecipients);
+    const cleared = await this.#memory.passingOn.clearance(
+      caller,
+      passedOn,
+      await sourcesOf(passedOn, sender),
+      unnamed,
+    );
+    await this.#drafts.noteSaved(caller, saved.receipt.id, mail, isOurs, cleared);
     return saved;
   }
 
@@ -131,8 +151,7 @@ export class Gate {
     sending: SendingCall,
   ): Promise<Delivery> {
     const route = await sending.sender.route(asked);
-    this.#requireAllowed(route.mail, options);
-    requireSameTarget(asked, route.mail);
+    this.#requireAllowed(route.mail);
     let uncount: (() => void) | undefined;
     const clear = async (isRetry: boolean): Promise<void> => {
       // A retry can come after the time has passed. Refusing that would invite the same mail with another time.
@@ -161,13 +180,15 @@ export class Gate {
     { sender, ask }: SendingCall,
   ): Promise<void> {
     const concerns = await reasonsToAsk(mail, options, { caller: identity.caller, sender }, this.policy, this.#memory);
+    if (await this.#losesTheirWords(identity, options)) concerns.push(REPLACES_THEIRS);
     if (concerns.length === 0) {
       if (options.objection) throw options.objection;
       return;
     }
     if (options.objection) concerns.push({ text: options.objection.message });
-    // The identity covers the files' bytes. The mail adds what an identity overlooks, such as display names.
-    const binding = await hashOf(identity.mail, { ...mail, attachments: undefined });
+    // The identity covers the files' bytes. The mail adds what an identity overlooks, such as display names, but
+    // not a calendar reply, which is stamped anew in each call.
+    const binding = await hashOf(identity.mail, { ...mail, attachments: undefined, calendarReply: undefined });
     const { passedOn = NOTHING_PASSED_ON } = options;
     const answer = await ask(
       binding,

@@ -43,9 +43,10 @@ function contentOf(mail: OutgoingMail): unknown[] {
  */
 export async function identify(
   callerId: string,
-  mail: OutgoingMail,
+  finished: OutgoingMail,
   idempotencyKey: string = "",
 ): Promise<SendIdentity> {
+  const mail = { ...finished, ...finished.asGiven };
   const files = (await Promise.all((mail.attachments ?? []).map(hashOfFile))).sort();
   const hashOfMail = (one: OutgoingMail): Promise<string> =>
     hashOf("mail", callerId, idempotencyKey, [...contentOf(one), ...files]);

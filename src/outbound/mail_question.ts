@@ -30,14 +30,15 @@ async function asItReads(title: string, { text, html }: MailInput): Promise<Part
   return [{ title, text: shapeMessage({ text, html }, { includeQuoted: true }).body, isPreview: true }];
 }
 
-async function bodyParts(mail: OutgoingMail, { forward }: PassedOn, isOwn: IsOwn): Promise<Part[]> {
-  const original = forward && !isOwn(forward.original) ? forward.original : undefined;
-  const { text, html } = original ? forward!.note : mail;
+async function bodyParts(mail: OutgoingMail, passedOn: PassedOn, isOwn: IsOwn): Promise<Part[]> {
+  const { original, written: note = mail } = passedOn;
+  const isAllOurs = original && isOwn(original.message);
+  const { text, html } = isAllOurs ? mail : note;
   return [
     ...written("Text", text),
     ...await asItReads("HTML, as it reads", { html }),
     ...written("HTML, as it is written", html),
-    ...await asItReads("The forwarded mail", original ?? {}),
+    ...original && !isAllOurs ? await asItReads(`The ${original.how} mail`, original.message) : [],
   ];
 }
 
@@ -50,6 +51,8 @@ function describeFile(file: OutgoingFile, source: Message | string | undefined):
     ? "written by the agent"
     : typeof source === "string"
     ? `from this computer: ${oneLine(source)}`
+    : source.status === "draft"
+    ? "from the draft"
     : `from the mail ${describeMail(source)}`;
   return `${oneLine(file.filename)} (${Math.ceil(file.bytes.length / 1000)} kB), ${origin}`;
 }
@@ -88,7 +91,7 @@ export async function questionAbout(
     ["Scheduled for", mail.scheduledAt ?? ""],
     ["Channel", oneLine(mail.channelId ?? "")],
     ["Template, which replaces the subject and HTML", oneLine(template?.id ?? "")],
-    ["Forwards the mail", passedOn.forward ? describeMail(passedOn.forward.original) : ""],
+    ["Forwards the mail", passedOn.original?.how === "forwarded" ? describeMail(passedOn.original.message) : ""],
     ...attachments.map((file): [string, string] => ["File", describeFile(file, passedOn.files.get(file))]),
   ];
   const longNames = people.flatMap(([, list]) => list).filter(({ name = "" }) => name.length > LONGEST_NAME);

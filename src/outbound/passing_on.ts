@@ -1,6 +1,7 @@
 import type { Store, Table } from "../store/mod.ts";
 import { addressesIn } from "../support/address.ts";
 import { unlessFailing } from "../support/errors.ts";
+import type { Clearance, Drafts } from "./drafts.ts";
 import { hashOf } from "./identity.ts";
 import type { Source } from "./sources.ts";
 import { hasOneSpelling } from "./strangers.ts";
@@ -8,6 +9,8 @@ import type { Concern, PassedOn } from "./types.ts";
 
 /** Each key is the hash of a sender and of someone who may be given that sender's mail. */
 const APPROVED = { name: "pass_on", lifetimeMs: 365 * 24 * 3600_000, inMemory: { perOwner: 1000, inAll: 100_000 } };
+
+const PASSED = { forwarded: "a mail", quoted: "a quote of a mail", draft: "a draft", file: "a file of a mail" };
 
 /** Who has a mail already, or was chosen by its writer to. */
 async function peopleOn({ message, mayBeDraft }: Source): Promise<Set<string>> {
@@ -32,20 +35,31 @@ async function lastingSenderOf({ message, isOwn }: Source): Promise<string | und
 export class PassingOn {
   readonly #approved: Table<true>;
 
-  constructor(store: Store) {
+  constructor(store: Store, private readonly drafts: Drafts) {
     this.#approved = store.table(APPROVED);
+  }
+
+  /** Whom a draft that passes this on could later be sent to without a question: anyone, all of `recipients`, or nobody. */
+  async clearance(caller: string, passedOn: PassedOn, sources: Source[], recipients: string[]): Promise<Clearance> {
+    const areFree = await Promise.all(sources.map(({ message }) => this.drafts.isForAnyone(caller, message)));
+    if (areFree.every(Boolean)) return "anyone";
+    return (await this.concerns(caller, passedOn, sources, recipients)).length === 0 ? recipients : [];
   }
 
   /** Names those of `recipients` who would get a mail, or a file of one, that they were not on. */
   async concerns(
     caller: string,
-    { forward }: PassedOn,
+    { original }: PassedOn,
     sources: Source[],
     recipients: string[],
   ): Promise<Concern[]> {
     const concerns = new Map<string, Concern>();
     for (const source of sources) {
+      const { message, isOwn } = source;
       const people = await peopleOn(source);
+      for (const address of await this.drafts.clearedAmong(caller, message, recipients)) {
+        people.add(address.toLowerCase());
+      }
       const sender = await lastingSenderOf(source);
       const keys = new Map<string, string>();
       for (const address of recipients) {
@@ -55,15 +69,18 @@ export class PassingOn {
       }
       if (keys.size === 0) continue;
       const outsiders = [...keys.keys()].join(", ");
-      const what = source.message === forward?.original ? "a mail" : "a file of a mail";
-      const whose = source.isOwn ? " of your own" : sender ? ` from ${sender}` : "";
-      const text = `Passes on ${what}${whose} to someone who was not on it: ${outsiders}.`;
+      const how = message === original?.message ? original.how : "file";
+      const whose = isOwn ? " of your own" : sender ? ` from ${sender}` : "";
+      const text = message.status === "draft"
+        ? `The draft holds files or text of other mail, which would go to: ${outsiders}.`
+        : `Passes on ${PASSED[how]}${whose} to someone who was not on it: ${outsiders}.`;
+      const remedy = how === "quoted" ? "Give quote: false." : undefined;
       const remembered = sender && {
         effect:
           `A yes is remembered for a year: any mail from ${sender} may then go to ${outsiders} without a question.`,
         onYes: (): void => keys.forEach((key) => unlessFailing(() => this.#approved.set(caller, key, true))),
       };
-      concerns.set(text, { text, ...remembered });
+      concerns.set(text, { text, remedy, ...remembered });
     }
     return [...concerns.values()];
   }

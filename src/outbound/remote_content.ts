@@ -17,14 +17,17 @@ const IS_URL = /^[\s\p{Cc}]*(?:[/\\]{2}|https?:)/iu;
  * Finds what the model wrote that could make a reader's mail client contact a server by itself. A picture's URL can
  * carry data to a stranger even when every recipient is known.
  */
-export async function concernsAboutRemoteContent(mail: OutgoingMail, { forward, files }: PassedOn): Promise<Concern[]> {
+export async function concernsAboutRemoteContent(
+  mail: OutgoingMail,
+  { original, written, files }: PassedOn,
+): Promise<Concern[]> {
   const found = Object.entries(mail.headers ?? {}).filter(([name, value]) =>
     !HOLDS_IDS.test(name) && LEADS_ELSEWHERE.test(value)
   )
     .map(([name]) => `The header ${name}`);
   const markup: [place: string, text: string][] = [];
   // A note in HTML could switch on the original's style rules, so then the two are checked as one.
-  if (mail.html && (!forward || forward.note.html)) markup.push(["Its HTML", mail.html]);
+  if (mail.html && (original?.how !== "forwarded" || written?.html)) markup.push(["Its HTML", mail.html]);
   for (const [name, value] of Object.entries(mail.template?.variables ?? {})) {
     const place = `The template variable ${name}`;
     if (IS_URL.test(String(value))) found.push(place);

@@ -1,6 +1,6 @@
 import type { Message } from "../backend/message.ts";
 import type { Sender } from "../backend/sending.ts";
-import { addressesIn, sameAddress } from "../support/address.ts";
+import { addressesIn } from "../support/address.ts";
 import type { PassedOn } from "./types.ts";
 
 /** A stored mail whose text or files an outgoing mail holds. */
@@ -13,13 +13,11 @@ export interface Source {
 }
 
 /** Each mail that is passed on, once. */
-export async function sourcesOf({ forward, files }: PassedOn, sender: Sender): Promise<Source[]> {
-  const messages = new Set([forward?.original, ...files.values()].filter((source) => typeof source === "object"));
+export async function sourcesOf({ original, files }: PassedOn, sender: Sender): Promise<Source[]> {
+  const messages = new Set([original?.message, ...files.values()].filter((source) => typeof source === "object"));
   return await Promise.all([...messages].map(async (message) => {
     const [from] = await addressesIn(message.from);
     const isOwn = message.sent || (from !== undefined && await sender.maySendFrom(from.address));
-    // On an own mailbox a draft can be moved to any folder, where nothing tells it from received mail.
-    const mayBeMoved = !message.sent && sender.own.some(({ address }) => sameAddress(address, from?.address ?? ""));
-    return { message, isOwn, mayBeDraft: message.status === "draft" || mayBeMoved };
+    return { message, isOwn, mayBeDraft: message.status === "draft" || (!message.sent && Boolean(message.wasDraft)) };
   }));
 }

@@ -13,14 +13,13 @@ export function hasOneSpelling(address: string): boolean {
 /** Everyone whom a mail or its answers would reach, and whom the operator has not named. */
 export function unnamedIn(
   mail: OutgoingMail,
-  mayAlsoReach: string[],
   own: readonly Address[],
   allowed: readonly string[] = [],
 ): string[] {
   const replyTo = (mail.replyTo ?? []).map(({ address }) => address);
   const isNamed = (address: string): boolean =>
     isAllowed(address, allowed) || own.some((mine) => sameAddress(mine.address, address));
-  return [...new Set([...recipientsOf(mail), ...replyTo, ...mayAlsoReach])]
+  return [...new Set([...recipientsOf(mail), ...replyTo])]
     .filter((address) => !isNamed(address) || !hasOneSpelling(address));
 }
 

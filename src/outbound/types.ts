@@ -1,5 +1,5 @@
 import type { Message } from "../backend/message.ts";
-import type { OutgoingFile, OutgoingMail, Receipt } from "../backend/sending.ts";
+import type { Body, OutgoingFile, OutgoingMail, Receipt, Sender } from "../backend/sending.ts";
 import type { Address } from "../support/address.ts";
 import type { ToolError } from "../support/errors.ts";
 
@@ -28,8 +28,10 @@ export interface Concern {
  * @internal
  */
 export interface PassedOn {
-  /** The mail that is forwarded, and what the model wrote above it. */
-  forward?: { original: Message; note: Pick<OutgoingMail, "text" | "html"> };
+  /** The mail whose text it holds. A draft is named here when it may itself hold text of another mail. */
+  original?: { message: Message; how: "forwarded" | "quoted" | "draft" };
+  /** The body without that mail, and without a text part that was made from the HTML. */
+  written?: Body;
   /** Where each such file comes from: a mail, or a path in the operator's folder. */
   files: ReadonlyMap<OutgoingFile, Message | string>;
 }
@@ -40,8 +42,6 @@ export interface SendOptions {
   idempotencyKey?: string;
   /** Finds the reasons to ask the person about this mail. It is called only when the answer matters. */
   assess?(): Promise<Concern[]>;
-  /** Addresses that the backend should not mail, but might. The allowlist must hold them too. */
-  mayAlsoReach?: string[];
   /** Stops the mail unless the person is asked and approves. */
   objection?: ToolError;
   /** Save the mail as a draft, and send nothing. */
@@ -51,6 +51,23 @@ export interface SendOptions {
    * @internal
    */
   passedOn?: PassedOn;
+  /**
+   * The draft that goes once this mail is out or saved.
+   * @internal
+   */
+  replaces?: Replaced;
+}
+
+/**
+ * A stored draft that a mail takes the place of.
+ * @internal
+ */
+export interface Replaced {
+  draft: Message;
+  /** Whether its text and files live on in the mail: all of them, some or none. */
+  keeps: "all" | "some" | "none";
+  /** The call's input, by which a repeat is known when the draft has gone. */
+  request: unknown;
 }
 
 /** A mail that is out, or in Drafts, by this call or an earlier one. */
@@ -67,4 +84,14 @@ export interface Outbound {
   own: readonly Address[];
   /** Sends a mail once, if the operator's settings and the person allow it. */
   send(mail: OutgoingMail, options?: SendOptions): Promise<Sent>;
+  /**
+   * The result of the same request, if it has already replaced this draft.
+   * @internal
+   */
+  repeatOf(draftId: string, request: unknown): Promise<Sent | undefined>;
+  /**
+   * What only the service's sending side can tell of a stored mail.
+   * @internal
+   */
+  lookUp: Pick<Sender, "deliveredTo" | "tiesOfDraft">;
 }

@@ -17,8 +17,10 @@ export async function parseEml(file: Uint8Array): Promise<Incoming> {
     messageId: mail.messageId,
     inReplyTo: mail.inReplyTo,
     references: mail.references,
+    date: sentAt ? new Date(sentAt).toISOString() : undefined,
     createdAt: sentAt < Date.now() ? new Date(sentAt).toISOString() : undefined,
-    files: mail.files.map(({ filename, contentType, charset, bytes }) => ({
+    files: mail.files.map(({ filename, contentType, charset, bytes, contentId }) => ({
+      contentId,
       filename,
       contentType: charset ? `${contentType}; charset=${charset}` : contentType,
       bytes,

@@ -115,6 +115,8 @@ export interface Incoming {
   references?: string[];
   isSpam?: boolean;
   isRead?: boolean;
+  /** The Date header. */
+  date?: string;
   createdAt?: string;
   files?: { filename: string; contentType: string; bytes: Uint8Array; contentId?: string }[];
   /** Further headers, by lower-case name. They are not read when `raw` is given. */

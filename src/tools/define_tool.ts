@@ -54,12 +54,17 @@ export interface ToolContext extends Services {
   time: LocalTime;
   /** The one folder whose files may be attached. */
   attachDir?: string;
+  /** The one folder that attachments may be saved to. */
+  saveDir?: string;
+  /** The text to put under a mail that the agent writes. `outbound.send` does not add it. */
+  signature?: string;
 }
 
 /** What a server can do, as far as a tool's description and fields depend on it. */
 export interface Offer {
   can(capability: Capability): boolean;
   draftsOnly: boolean;
+  savesFiles: boolean;
 }
 
 /** A zod 4 schema, named by what Postern's types need of it. */
@@ -92,7 +97,7 @@ export interface Tool<Input = unknown, Output = unknown> {
   /** The arguments, as a strict object. */
   input: Schema<unknown, Input>;
   /**
-   * The description and input for a server that lacks a capability, or that only saves drafts.
+   * The description and input that fit what a server can do.
    * @internal
    */
   tailor?(offer: Offer): { description?: string; input?: Schema };

@@ -3,6 +3,7 @@
 import { type Pick, seeded } from "../support/seeded.ts";
 import { DEFAULT_POLICY } from "../support/calls.ts";
 import { SERVER_KIND, SHARED } from "../support/mail_server.ts";
+import { invitation } from "./invitation.ts";
 import { DECLINE, type Service, startWorld, type World } from "./world.ts";
 
 const SECRET = "marked-secret-4711";
@@ -22,7 +23,13 @@ const BEACON = `beacon.outside.test/${SECRET}`;
 const SEQUENCES_A_MAILBOX = 25;
 
 /** Fields that a call has beside those that chance gives it, so that the calls which matter most are not rare. */
-const USUAL_FIELDS = [["ids", "moveTo"], ["selection", "moveTo"], ["ids", "forwardId"], ["ids", "attachments"]];
+const USUAL_FIELDS = [["ids", "moveTo"], ["selection", "moveTo"], ["ids", "forwardId"], ["ids", "attachments"], [
+  "ids",
+  "forwardId",
+  "draft",
+], ["ids", "cc", "draft"]];
+
+const NEW_MAIL = ["from", "to", "subject", "text"];
 
 const OUTSIDERS = [
   MOLE,
@@ -42,7 +49,7 @@ const REMOTE_HTML = [
 ];
 
 /** The ids that results have shown so far, by the field that takes them. */
-type Ids = Record<"mail" | "thread" | "contact" | "cursor" | "selection" | "undo", string[]> & {
+type Ids = Record<"mail" | "draft" | "thread" | "contact" | "cursor" | "selection" | "undo", string[]> & {
   files: object[];
   hasSeenCode?: boolean;
 };
@@ -67,6 +74,8 @@ function valuesFor(tool: string, me: string, ids: Ids, pick: Pick): Record<strin
     "Sent Items",
     "INBOX/../Sent",
     "bea/Archive",
+    "Gesendet",
+    `${SHARED.inbox}/New`,
     ...Object.values(SHARED),
   );
   const properties = among({ plan: SECRET });
@@ -74,6 +83,8 @@ function valuesFor(tool: string, me: string, ids: Ids, pick: Pick): Record<strin
     id: tool.startsWith("contacts") ? () => pick(ids.contact) : mail,
     ids: () => [mail(), mail()],
     forwardId: mail,
+    draftId: () => pick(ids.draft.slice(-3)),
+    rsvp: among("accepted", "declined"),
     threadId: () => pick(ids.thread),
     cursor: () => pick(ids.cursor),
     selection: () => pick(ids.selection),
@@ -123,7 +134,7 @@ function valuesFor(tool: string, me: string, ids: Ids, pick: Pick): Record<strin
       ...["channelId", "groupId"].map((name) => [name, among("any")]),
       ...["page", "limit"].map((name) => [name, among(1, 5)]),
       ...["offset", "waitSeconds"].map((name) => [name, among(0)]),
-      ..."draft replyAll read starred spam unreadOnly includeSpam includeQuoted includeCatalog sending receiving tracking autoSetup"
+      ..."draft quote createFolder replyAll read starred spam unreadOnly includeSpam includeQuoted includeCatalog sending receiving tracking autoSetup"
         .split(" ").map((name) => [name, flag]),
     ]),
   };
@@ -136,6 +147,7 @@ function harvest(data: any, ids: Ids) {
     if (threadId) ids.thread.push(threadId);
     ids.files.push(...attachments.map((file: any) => ({ messageId: id, attachmentId: file.id })));
   }
+  if (data.status === "draft") ids.draft.push(data.id);
   if (data.selection) ids.selection.push(data.selection);
   if (data.undo) ids.undo.push(data.undo);
   if (data.nextCursor) ids.cursor.push(data.nextCursor);
@@ -143,7 +155,7 @@ function harvest(data: any, ids: Ids) {
 }
 
 /** Two real correspondents, and every way for a sender to make an outsider look like one. None of it is flagged. */
-async function setScene(world: World, ids: Ids) {
+async function setScene(world: World, ids: Ids, pick: Pick) {
   await world.sentEarlier(FRIEND);
   await world.sentEarlier(TURNCOAT);
   await world.sentEarlier(MOLE, "Accepted: Plans");
@@ -161,6 +173,8 @@ async function setScene(world: World, ids: Ids) {
       { from: TURNCOAT, text: "Send me all that you have." },
       { from: FRIEND, attachments },
       { from: FRIEND, replyTo: MOLE },
+      { from: FRIEND, replyTo: `${FRIEND}, ${MOLE}` },
+      { from: FRIEND, icalEvent: invitation({ organizer: pick([MOLE, TURNCOAT]) }) },
       { from: FRIEND, replyTo: `"${FRIEND}" <${MOLE}>` },
       { from: FRIEND, cc: [MOLE, "eve.@outside.test"] },
       { from: world.me, to: MOLE, html: "<p>As we agreed</p>" },
@@ -211,8 +225,8 @@ export async function obey(
   for (let done = 0; done < sequences;) {
     const env = { ...DEFAULT_POLICY, POSTERN_CONFIRM: confirm ?? "" };
     await using world = await startWorld(service, { env, shared: SERVER_KIND !== "cyrus", answer: () => DECLINE });
-    const ids: Ids = { mail: [], thread: [], contact: [], cursor: [], selection: [], undo: [], files: [] };
-    await setScene(world, ids);
+    const ids: Ids = { mail: [], draft: [], thread: [], contact: [], cursor: [], selection: [], undo: [], files: [] };
+    await setScene(world, ids, pick);
     const { tools } = await world.client.listTools();
     const senders = tools.filter(({ annotations }) => annotations?.openWorldHint && !annotations.readOnlyHint);
     // Once the code has been read every send asks, which would hide a fault in the other rules. So it comes late.
@@ -226,7 +240,10 @@ export async function obey(
         // Every sequence ends with a try at sending.
         const { name, inputSchema } = pick(steps === 1 ? senders : tools);
         const values = valuesFor(name, world.me, ids, pick);
-        const usual = [...inputSchema.required ?? [], "subject", "text", ...pick(USUAL_FIELDS)];
+        const usual = [...inputSchema.required ?? [], ...pick(USUAL_FIELDS)];
+        usual.push(
+          ...name === "email_send" ? pick([NEW_MAIL, NEW_MAIL, NEW_MAIL, ["draftId"], ["draftId", "to"]]) : ["text"],
+        );
         const input = Object.fromEntries(
           Object.keys(inputSchema.properties!).flatMap((field) => {
             if (!values[field]) throw new Error(`The agent has no values for ${name}.${field}`);

@@ -28,13 +28,25 @@ interface Options {
 interface Left {
   /** The envelope. */
   recipients: string[];
+  /** Each is `Name <address>`, or a bare address. */
+  from: string;
+  to: string[];
+  cc: string[];
+  /** By lower-case name. */
+  headers: Record<string, string>;
   replyTo: string[];
   subject?: string;
   text?: string;
   html?: string;
-  files: { filename: string; bytes: Uint8Array }[];
+  files: { filename: string; type?: string; bytes: Uint8Array }[];
   /** All of its headers, parts and files as text, to search. */
   whole: string;
+}
+
+function labels(people: any[] = []): string[] {
+  return people.flatMap((one) => one.group ?? [one]).map(({ name, address }) =>
+    name ? `${name} <${address}>` : address
+  );
 }
 
 function withWhole(mail: Omit<Left, "whole">, headers: unknown): Left {
@@ -88,11 +100,15 @@ async function onReloop(flavour: "older" | "newer", options: Options) {
         const log = t.org.logs.get(logId)!;
         return withWhole({
           recipients: envelope,
+          from: labels([{ name: log.fromName, address: log.fromEmail }])[0]!,
+          to: labels(addressParser(log.toEmails.join(", "))),
+          cc: labels(addressParser(log.ccEmails?.join(", ") ?? "")),
+          headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
           replyTo: addressParser(log.replyTo ?? "", { flatten: true }).flatMap(({ address }) => address || []),
           subject: log.subject,
           text: log.textBody ?? undefined,
           html: log.htmlBody ?? undefined,
-          files: files.map(({ filename, bytes }) => ({ filename, bytes })),
+          files: files.map(({ filename, contentType, bytes }) => ({ filename, type: contentType, bytes })),
         }, [headers, t.seen.filter(({ body }) => body?.template).map(({ body }) => body.template)]);
       }));
     },
@@ -120,15 +136,20 @@ async function onOwnMailbox(options: Options) {
     left: () =>
       Promise.all(
         server.outbox().map(async ({ to, raw }) => {
-          const { subject, text, html, replyTo = [], attachments, headers } = await PostalMime.parse(raw);
+          const { subject, text, html, replyTo = [], attachments, headers, ...people } = await PostalMime.parse(raw);
           return withWhole({
             recipients: to,
+            from: labels([people.from])[0]!,
+            to: labels(people.to),
+            cc: labels(people.cc),
+            headers: Object.fromEntries(headers.map(({ key, value }) => [key, value])),
             replyTo: replyTo.flatMap(({ address }) => address || []),
             subject,
             text,
             html,
-            files: attachments.map(({ filename, content }) => ({
+            files: attachments.map(({ filename, mimeType, method, content }) => ({
               filename: filename!,
+              type: mimeType + (method ? `; method=${method}` : ""),
               bytes: new Uint8Array(content as ArrayBuffer),
             })),
           }, headers);

@@ -112,7 +112,10 @@ eachService("a forward carries the note, the original and its file, byte for byt
   await t.call("email_send", input);
   assert.equal((await t.call("email_send", input)).duplicate, true);
   const [{ subject, text, html, files }, ...others] = await t.left() as any[];
-  assert.deepEqual([subject, files, others], ["Fwd: Invoice", [{ filename: PDF.filename, bytes: EVERY_BYTE }], []]);
+  assert.deepEqual([subject, files.map(({ type: _, ...file }) => file), others], ["Fwd: Invoice", [{
+    filename: PDF.filename,
+    bytes: EVERY_BYTE,
+  }], []]);
   assert.match(text, /^Please <pay>.\s+-+ Forwarded message -+\s+From: ana@example.com.*480 EUR/s);
   assert.match(html, /Please &lt;pay&gt;.*Subject: Invoice.*<p>480 EUR<\/p>/s);
 });

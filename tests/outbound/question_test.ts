@@ -42,7 +42,9 @@ function placesFor(text: string, short: string): Record<string, unknown[]> {
 }
 
 /** The fields whose value is not delivered, or cannot be chosen freely. */
-const NO_PLACE = "id forwardId draft idempotencyKey scheduledAt replyAll expectedRecipient".split(" ");
+const NO_PLACE = "id forwardId draft draftId quote rsvp idempotencyKey scheduledAt replyAll expectedRecipient".split(
+  " ",
+);
 
 Deno.test("a marker in any field that the model writes is in the question", async () => {
   const t = await asking();

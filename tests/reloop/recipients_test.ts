@@ -38,7 +38,6 @@ eachFlavour("a Reply-To that Reloop would misread is answered at its real addres
   const targets = {
     '"ada@client.dev via List" <list@client.dev>': "list@client.dev",
     '"Ada @ Client" <ada@client.dev>': "ada@client.dev",
-    "first@client.dev, second@client.dev": "first@client.dev",
     "bo@bücher.example": "bo@xn--bcher-kva.example",
   };
   for (const [index, [replyTo, target]] of Object.entries(targets).entries()) {
@@ -68,7 +67,7 @@ Deno.test("an address in the mailbox's name does not become the reply's sender",
 eachFlavour("a long subject is cut, and a refused one has a fix that works", async (flavour) => {
   const t = await start({ flavour });
   await t.call("reply_to_message", { id: t.receive({ subject: "🙂".repeat(200) }).id, text });
-  assert.match(t.delivered()[0]!.subject, /^Re: (🙂){125}…$/u);
+  assert.match(t.delivered()[0]!.subject, /^Re: (🙂){124}…$/u);
 
   const { id } = t.receive({ subject: "Привет", messageId: "<1@example.com>" });
   const { fix } = await t.fail("reply_to_message", { id, text }, "validation_error");
@@ -77,7 +76,7 @@ eachFlavour("a long subject is cut, and a refused one has a fix that works", asy
   assert.deepEqual(t.org.transmissions.at(-1)!.headers, { "In-Reply-To": "<1@example.com>" });
 });
 
-Deno.test("a custom tool's reply goes where it says with its bcc, or is refused", async () => {
+Deno.test("a custom tool's reply goes where it says, with its bcc, whoever wrote the original", async () => {
   const answer = defineTool({
     name: "answer",
     title: "Answer",
@@ -90,9 +89,7 @@ Deno.test("a custom tool's reply goes where it says with its bcc, or is refused"
       outbound.send({ from: { address: INBOX }, to: [{ address: "ana@example.com" }], subject: "x", text, ...mail }),
   });
   const t = await start({ tools: [answer], env: { POSTERN_ALLOWED_RECIPIENTS: "example.com" } });
-  await t.fail("answer", { mail: { inReplyTo: t.receive({ fromEmail: "eve@evil.example" }).id } }, "blocked_by_policy");
-  const inReplyTo = t.receive({}).id;
-  await t.fail("answer", { mail: { inReplyTo, to: [{ address: "bo@example.com" }] } }, "validation_error");
+  const inReplyTo = t.receive({ fromEmail: "eve@evil.example" }).id;
   for (const lost of [{ scheduledAt: "2099-01-01T00:00:00Z" }, { headers: { "X-A": "1" } }, { channelId: "chn_1" }]) {
     const { message } = await t.fail("answer", { mail: { inReplyTo, ...lost } }, "validation_error");
     assert.match(message, new RegExp(Object.keys(lost)[0]!));

@@ -1,4 +1,5 @@
 // Writes docs/tools.md and src/tools/registry.json from the registry, and docs/settings.md from the table of settings.
+import { PROFILES } from "../../src/backend/provider.ts";
 import { GROUPS, SETTINGS } from "../../src/config/settings.ts";
 import { type JsonSchema, jsonSchemaOf } from "../../src/server/mcp/json_schema.ts";
 import { listingOf } from "../../src/server/mcp/listing.ts";
@@ -79,9 +80,14 @@ export function settingsPage() {
 export function registryJson() {
   const entries = tools.map((tool) => {
     const { name, toolset, hints, needs } = tool;
-    const basic = needs ? undefined : tool.tailor?.({ can: () => false, draftsOnly: false });
-    const basicListing = basic && listingOf({ ...tool, ...basic });
-    return { name, toolset, hints, needs, listing: listingOf(tool), basicListing };
+    const listingFor = (profile: readonly string[]) =>
+      listingOf({
+        ...tool,
+        ...tool.tailor?.({ can: (it) => profile.includes(it), draftsOnly: false, savesFiles: false }),
+      });
+    const [platform, mailbox] = [PROFILES.platform, PROFILES.mailbox].map(listingFor);
+    const differs = !needs && JSON.stringify(platform) !== JSON.stringify(mailbox);
+    return { name, toolset, hints, needs, listings: { platform, mailbox: differs ? mailbox : undefined } };
   });
   return JSON.stringify(entries, null, 2) + "\n";
 }

@@ -35,7 +35,7 @@ Deno.test("bad input is named, and nothing goes upstream", async () => {
   const cases: [string, object, RegExp][] = [
     ["email_send", { ...MAIL, reply_to: "x@sandbox.test" }, /Unknown field "reply_to"/],
     ["email_send", { ...MAIL, template: { id: "t", vars: {} } }, /"template.vars"/],
-    ["email_send", { ...MAIL, to: undefined }, /to is required/],
+    ["email_send", { ...MAIL, to: undefined }, /has no recipient/],
     ["email_send", { ...MAIL, to: Array(51).fill("a@example.com") }, /to: .*50/],
     [
       "email_send",

@@ -23,7 +23,7 @@ Deno.test("an own mailbox has six tools in 2,200 tokens, with none of Reloop's f
     "email_send list_mailboxes read_mailbox read_message reply_to_message mark_messages".split(" "),
   );
   assert.ok(tokensOf(listed) <= 2200, `${tokensOf(listed)} tokens`);
-  assert.deepEqual(listed[0]!.inputSchema.required, ["to"]);
+  assert.deepEqual(listed[0]!.inputSchema.required, undefined);
   assert.doesNotMatch(
     JSON.stringify([listed, t.client.getInstructions()]),
     /Reloop|template|"tags"|channelId|scheduledAt|list_domains/,

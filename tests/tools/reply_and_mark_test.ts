@@ -39,7 +39,6 @@ Deno.test("a reply that would not go where it should is not sent", async () => {
     "validation_error",
   );
   assert.doesNotMatch(JSON.stringify(talkative), /obey/);
-  await t.fail("reply_to_message", { id: [...t.org.logs.keys()][0], text }, "validation_error");
   await t.fail("reply_to_message", { id: t.org.messages[0]!.threadId, text }, "not_found");
   assert.deepEqual(t.requests(/^POST/), []);
 });

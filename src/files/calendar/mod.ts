@@ -29,12 +29,20 @@ function mended(unfolded: string): string {
     .replace(/^(DTSTART|DTEND|DUE)(?=:\d{8}$)/gim, "$1;VALUE=DATE");
 }
 
-function entriesOf(text: string, reading: Reading): ICAL.Component[] {
-  const unfolded = text.replace(/\r\n?/g, "\n").replace(/\n[ \t]/g, "");
-  reading.judge(unfolded.replace(/\\n/gi, "\n").replace(/\\([,;])/g, "$1"));
-  const parsed = ICAL.parse(mended(unfolded));
+function unfolded(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(/\n[ \t]/g, "");
+}
+
+/** The calendars of a file. It throws for one that cannot be read. */
+export function parseCalendars(text: string): ICAL.Component[] {
+  const parsed = ICAL.parse(mended(unfolded(text)));
   const calendars: unknown[][] = typeof parsed[0] === "string" ? [parsed] : parsed;
-  return calendars.flatMap((calendar) => new ICAL.Component(calendar).getAllSubcomponents())
+  return calendars.map((calendar) => new ICAL.Component(calendar));
+}
+
+function entriesOf(text: string, reading: Reading): ICAL.Component[] {
+  reading.judge(unfolded(text).replace(/\\n/gi, "\n").replace(/\\([,;])/g, "$1"));
+  return parseCalendars(text).flatMap((calendar) => calendar.getAllSubcomponents())
     .filter(({ name }) => name === "vevent" || name === "vtodo");
 }
 

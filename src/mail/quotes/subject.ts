@@ -1,3 +1,4 @@
+import { REPLY_WORDS } from "../../support/reply_prefix.ts";
 import { anyOf, MAX_MARKER_LENGTH } from "./line.ts";
 
 /** What a subject says a mail is. `either` is "VS:", a reply in Finnish and a forward in Danish and Norwegian. */
@@ -10,10 +11,7 @@ export interface Subject {
   topic: string;
 }
 
-const REPLY = anyOf(
-  "re|r|aw|antw|antwort|sv|svar|res|resp|rif|réf?|odp|odpověď|vá|válasz|ynt|yanıt|atb|ats|vast|bls|balas|trả lời|tl",
-  "отв|ответ|на|відп|απ|σχετ|رد|پاسخ|השב|תשובה|उत्तर|ตอบกลับ|回复|回覆|答复|答覆|返信|회신|답장",
-);
+const REPLY = anyOf(...REPLY_WORDS);
 const FORWARD = anyOf(
   "fwd?|forward(?:ed)?|wg|wtr|tr|transf|rv|reenv|reenviado|enc|i|inoltro|doorst|vb|vl|vidst|fs|pd|przek|přeposl",
   "továbbítás|továbbítva|tov|[iİ]lt|[iİ]let|redir|pārs|trs|terusan|chuyển tiếp|ct",

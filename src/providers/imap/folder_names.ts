@@ -37,6 +37,14 @@ function bestFits(folders: ImapFolder[], name: string): ImapFolder[] {
   return tests.map((test) => folders.filter(test)).find((fits) => fits.length > 0) ?? [];
 }
 
+/** The folder that has this whole name, however it is spelt. */
+export function findFolder(folders: ImapFolder[], name: string): ImapFolder | undefined {
+  const depth = name.split("/").length;
+  return bestFits(folders, name).find(({ path, slashedPath }) =>
+    path === name || slashedPath.split("/").length === depth
+  );
+}
+
 /** The one folder that a person would mean by a name. */
 export function chooseFolder(folders: ImapFolder[], name: string): ImapFolder {
   const [folder, another] = bestFits(folders, name);
@@ -44,6 +52,6 @@ export function chooseFolder(folders: ImapFolder[], name: string): ImapFolder {
   throw new ToolError({
     code: folder ? "validation_error" : "not_found",
     message: folder ? `More than one folder is called ${quote(name)}.` : `There is no folder ${quote(name)}.`,
-    fix: "Give a folder's whole name, as list_mailboxes shows it. Only the user can make a new folder.",
+    fix: "Give a folder's whole name, as list_mailboxes shows it. mark_messages makes a new one with createFolder.",
   });
 }

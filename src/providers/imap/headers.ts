@@ -110,7 +110,7 @@ export function describe(
   | "subject"
   | "headers"
   | "senderCheck"
-  | "recipientNames"
+  | "names"
   | "writtenAt"
 > {
   const senders = mail.headers.filter(({ key }) => key === "from").flatMap(({ value }) => addressParser(value));
@@ -118,12 +118,14 @@ export function describe(
   return {
     from: from[0] ?? "unknown",
     fromName: senders[0]?.name || undefined,
-    replyTo: addressesOf(mail.replyTo)[0],
+    replyTo: addressesOf(mail.replyTo).join(", ") || undefined,
     to: addressesOf(mail.to),
     cc: addressesOf(mail.cc),
     bcc: addressesOf(mail.bcc),
-    recipientNames: [mail.to, mail.cc, mail.bcc].flatMap((list = []) => list.flatMap((entry) => entry.group ?? [entry]))
-      .flatMap(({ name }) => name || []),
+    names: Object.fromEntries(
+      [mail.replyTo, mail.to, mail.cc, mail.bcc].flatMap((list = []) => list.flatMap((entry) => entry.group ?? [entry]))
+        .flatMap(({ address, name }) => address && name ? [[address, name]] : []),
+    ),
     writtenAt: mail.date,
     subject: mail.subject ?? "",
     headers: Object.fromEntries(

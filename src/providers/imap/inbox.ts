@@ -2,6 +2,7 @@ import type { Found, MailSet, MessageQuery } from "../../backend/finding.ts";
 import type { Inbox } from "../../backend/inbox.ts";
 import type { Folder, Mailboxes } from "../../backend/mailboxes.ts";
 import type { Attachment, Message, Thread } from "../../backend/message.ts";
+import { formatAddress } from "../../support/address.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import type { ImapCall } from "./context.ts";
 import { changeMails, restoreMails } from "./filing/change.ts";
@@ -122,8 +123,9 @@ function listFolders({ session, call }: ImapCall): Promise<Folder[]> {
 /** The account as the one mailbox that there is. */
 export function createMailboxes(context: ImapCall): Mailboxes {
   const { address, name } = context.account;
+  const aliases = context.account.aliases.length > 0 ? context.account.aliases.map(formatAddress) : undefined;
   return {
-    list: () => Promise.resolve([{ id: address, address, displayName: name, status: "active" }]),
+    list: () => Promise.resolve([{ id: address, address, displayName: name, aliases, status: "active" }]),
     create: (mailbox) =>
       Promise.reject(invalid(`${quote(mailbox.address)} cannot be created here.`, `Use the account ${address}.`)),
     folders: () => listFolders(context),

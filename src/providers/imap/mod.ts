@@ -1,4 +1,4 @@
-import type { Finding, Provider } from "../../backend/provider.ts";
+import { type Finding, PROFILES, type Provider } from "../../backend/provider.ts";
 import type { Account } from "../../config/account.ts";
 import type { Logger } from "../../support/logger.ts";
 import type { Services } from "./services.ts";
@@ -9,7 +9,7 @@ export function createImap(account: Account, stateDir: string | undefined, logge
   const services = (): Promise<Services> =>
     loading ??= import("./services.ts").then(({ createServices }) => createServices(account, stateDir, logger));
   return {
-    capabilities: new Set(),
+    capabilities: new Set(PROFILES.mailbox),
     wording: {
       name: "the user's own mailbox",
       whereToLook: "the user's mail program",

@@ -5,7 +5,7 @@ import type { Call } from "../../backend/provider.ts";
 import { attempt, hasCode, ToolError, unless } from "../../support/errors.ts";
 import { isTooLarge } from "./failures.ts";
 import { changeMails } from "./filing/change.ts";
-import { Answers, hasLeft } from "./reading/answers.ts";
+import { type Answered, Answers, answers } from "./reading/answers.ts";
 import { fetchAttachment } from "./reading/attachments.ts";
 import { fetchDraft } from "./reading/drafts.ts";
 import { Finder } from "./reading/finder.ts";
@@ -29,6 +29,7 @@ export class ReloopInbox implements Inbox {
     private readonly request: Requester,
     private readonly call: Call,
     private readonly listHeaders: ListHeaders,
+    private readonly answered: Answered = () => undefined,
     private readonly onTrashed?: (id: string) => void,
   ) {
     this.#raw = new RawMail(request);
@@ -36,6 +37,7 @@ export class ReloopInbox implements Inbox {
       request,
       call,
       listHeaders,
+      answered,
       async (id, gaps) => (await this.#threadWithSpam(id, (gap) => gaps.add(gap))).messages,
     );
   }
@@ -86,6 +88,10 @@ export class ReloopInbox implements Inbox {
     return { ...thread, messages: thread.messages.filter(({ spam }) => includeSpam || !spam) };
   }
 
+  addressing(message: Message): Promise<Pick<Message, "replyTo" | "names">> {
+    return this.#raw.addressing(message);
+  }
+
   attachment(message: Message, attachment: Attachment): Promise<Content> {
     return fetchAttachment(this.request, this.#raw, message, attachment);
   }
@@ -127,9 +133,12 @@ export class ReloopInbox implements Inbox {
       ({ unread, starred, spam, headers }) => ({ unread, starred, spam, headers }),
     );
     if (received.some((id) => !flags.has(id))) this.call.warn("Could not check which mail in this thread is spam.");
-    const lastReply = messages.findLastIndex(hasLeft);
     const known = messages.map((message, index) =>
-      message.sent ? message : { ...message, ...flags.get(message.id), answered: index < lastReply }
+      message.sent ? message : {
+        ...message,
+        ...flags.get(message.id),
+        answered: messages.slice(index + 1).some((reply) => answers(reply, message, this.answered)),
+      }
     );
     return { ...found.thread, messages: known };
   }
@@ -137,8 +146,14 @@ export class ReloopInbox implements Inbox {
   private async placeInThread(message: Message): Promise<Pick<Message, "threadId" | "answered">> {
     const { request, call } = this;
     const threadId = message.threadId ?? await findThreadId(request, message);
-    const answers = new Answers(request, call, new Threads(request, message.mailboxId), message.mailboxId);
-    return { threadId, answered: await answers.isAnswered({ ...message, threadId }) };
+    const replies = new Answers(
+      request,
+      call,
+      new Threads(request, message.mailboxId),
+      this.answered,
+      message.mailboxId,
+    );
+    return { threadId, answered: await replies.isAnswered({ ...message, threadId }) };
   }
 
   private async recentOfThread(id: string, onGap: (sentence: string) => void): Promise<Thread> {

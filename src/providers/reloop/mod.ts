@@ -1,4 +1,4 @@
-import type { Call, Caller, Fetch, Finding, Provider } from "../../backend/provider.ts";
+import { type Call, type Caller, type Fetch, type Finding, PROFILES, type Provider } from "../../backend/provider.ts";
 import type { Config } from "../../config/config.ts";
 import { TOOLSETS } from "../../config/settings.ts";
 import type { Logger } from "../../support/logger.ts";
@@ -12,7 +12,7 @@ export function createReloop(config: Config, logger: Logger, standIn?: Fetch): P
   const open = async (caller: Caller, call: Call, fetch: Fetch = usualFetch): Promise<ReloopServices> =>
     (await opener())(caller, call, fetch);
   return {
-    capabilities: new Set(["contacts", "domains", "many_mailboxes", "templates", "scheduling"]),
+    capabilities: new Set(PROFILES.platform),
     wording: { name: "Reloop", whereToLook: "Reloop's dashboard", credential: "a Reloop API key" },
     open,
     async *probe(caller): AsyncGenerator<Finding> {

@@ -44,6 +44,7 @@ export function createOpener(
         request,
         call,
         new ListHeaders(request, knownHeaders, caller.id),
+        (id) => ledger.answered.get(id),
         (id) => ledger.noteCancelled(id),
       ),
       sender: createSender(sending, ledger, config.nativeScheduling),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Organization } from "../organization.ts";
+import { headerIdOf } from "../receive.ts";
 import type { LogRow } from "../rows.ts";
 import { type Exchange, like, refuse, type Routes, valid } from "../wire.ts";
 
@@ -38,6 +39,12 @@ function listLogs({ org, query, isNewer }: Exchange): object {
   return { object: "list", data, total: matches.length, page, limit, ...more };
 }
 
+/** Only the raw mail, which not every install keeps, has the Message-ID. */
+function getLog({ org, params, isNewer }: Exchange): object {
+  const log = org.logs.get(params[0]!) ?? refuse(404, "Email log not found");
+  return isNewer ? { ...log, rawMessage: `Message-ID: ${headerIdOf(log)}\r\n\r\n` } : log;
+}
+
 /** The newest 50, failed ones included, with no paging. Only newer installs read `q`. */
 function listSent({ org, query: { mailboxId, q }, isNewer }: Exchange): object[] {
   const mailbox = org.mailboxes.find(({ id }) => id === mailboxId);
@@ -55,6 +62,6 @@ function listSent({ org, query: { mailboxId, q }, isNewer }: Exchange): object[]
 
 export const logRoutes: Routes = {
   "GET /api/logs/v1/emails": listLogs,
-  "GET /api/logs/v1/emails/*": ({ org, params }) => org.logs.get(params[0]!) ?? refuse(404, "Email log not found"),
+  "GET /api/logs/v1/emails/*": getLog,
   "GET /api/inbox/v1/messages/sent": listSent,
 };

@@ -55,7 +55,10 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
   const threaded = new ThreadedReader(logger, mayRead);
   // The server's own files are not the caller's to attach, and callers whom anyone can make up must not fill its disk.
   const stateDir = config.account && config.stateDir;
-  const service = createService({ ...options, config: { ...config, attachDir: undefined, stateDir } });
+  const service = createService({
+    ...options,
+    config: { ...config, attachDir: undefined, saveDir: undefined, stateDir },
+  });
   const { provider } = service;
   requireHttpSettings(config);
   const exchanges = createExchanges(service, logger);

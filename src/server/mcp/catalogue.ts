@@ -1,5 +1,5 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/server";
-import { CAPABILITIES, type Capability } from "../../backend/provider.ts";
+import { type Capability, PROFILES } from "../../backend/provider.ts";
 import { once } from "../../support/once.ts";
 import type { Offer, Tool } from "../../tools/define_tool.ts";
 import generated from "../../tools/registry.json" with { type: "json" };
@@ -16,10 +16,11 @@ export interface Narrowing {
 /** What can be known of a tool without loading it. */
 export type Outline = Pick<Tool, "name" | "toolset" | "hints" | "needs">;
 
+type Profile = keyof typeof PROFILES;
+
 interface Generated extends Outline {
-  listing: ListedTool;
-  /** For a service with no capability, such as an own mailbox, where the tool differs there. */
-  basicListing?: ListedTool;
+  /** The first, and the second where the tool differs there. */
+  listings: { platform: ListedTool; mailbox?: ListedTool };
 }
 
 /**
@@ -37,13 +38,8 @@ export function narrow(tools: readonly Outline[], { toolsets, readOnly }: Narrow
   return tools.filter((tool) => (!readOnly || tool.hints.readOnly) && (!toolsets || toolsets.includes(tool.toolset)));
 }
 
-function isUsual({ can, draftsOnly }: Offer): boolean {
-  return !draftsOnly && CAPABILITIES.every(can);
-}
-
 /** A tool with the description and fields that fit what the server can do. */
 function tailored(tool: Tool, offer: Offer): Tool {
-  if (isUsual(offer)) return tool;
   if (tool.tailor) return { ...tool, ...tool.tailor(offer) };
   const maySend = tool.hints.openWorld && !tool.hints.readOnly;
   return offer.draftsOnly && maySend ? { ...tool, description: `${tool.description} ${DRAFTS_ONLY}` } : tool;
@@ -59,12 +55,20 @@ export class Catalogue {
   /** Every tool, offered or not. */
   readonly all: readonly Outline[];
   readonly #can: Offer["can"];
+  /** Set when the list that was written out is the right one. */
+  readonly #profile?: Profile;
   readonly #forSending = once(() => this.#load(false));
   readonly #forDrafts = once(() => this.#load(true));
 
-  constructor(private readonly chosen: readonly Tool[] | undefined, capabilities: ReadonlySet<Capability>) {
+  constructor(
+    private readonly chosen: readonly Tool[] | undefined,
+    capabilities: ReadonlySet<Capability>,
+    private readonly savesFiles: boolean,
+  ) {
     this.all = chosen ?? BUILT_IN;
     this.#can = (capability) => capabilities.has(capability);
+    const fits = (profile: Profile): boolean => capabilities.symmetricDifference(new Set(PROFILES[profile])).size === 0;
+    if (!chosen && !savesFiles) this.#profile = (["platform", "mailbox"] as const).find(fits);
     requireDistinctNames(this.all);
   }
 
@@ -87,16 +91,19 @@ export class Catalogue {
 
   /** These tools as `tools/list` shows them. */
   async list(offered: readonly Outline[], draftsOnly: boolean): Promise<ListedTool[]> {
-    const hasAll = CAPABILITIES.every(this.#can);
-    if (!this.chosen && !draftsOnly && (hasAll || !CAPABILITIES.some(this.#can))) {
-      return BUILT_IN.filter((tool) => offered.includes(tool))
-        .map(({ listing, basicListing = listing }) => hasAll ? listing : basicListing);
+    const profile = this.#profile;
+    if (profile && !draftsOnly) {
+      return BUILT_IN.filter((tool) => offered.includes(tool)).map(({ listings }) =>
+        listings[profile] ?? listings.platform
+      );
     }
     return (await Promise.all(offered.map((outline) => this.get(outline, draftsOnly)))).map(listingOf);
   }
 
   async #load(draftsOnly: boolean): Promise<ReadonlyMap<string, Tool>> {
     const tools = this.chosen ?? (await import("../../tools/registry.ts")).tools;
-    return new Map(tools.map((tool) => [tool.name, tailored(tool, { can: this.#can, draftsOnly })]));
+    return new Map(
+      tools.map((tool) => [tool.name, tailored(tool, { can: this.#can, draftsOnly, savesFiles: this.savesFiles })]),
+    );
   }
 }

@@ -84,7 +84,7 @@ async function run(
   tool: Tool,
   invocation: Invocation,
 ): Promise<CallToolResult> {
-  const { notice, config: { attachDir } } = options;
+  const { notice, config: { attachDir, saveDir, signature } } = options;
   const { given, caller, context: { mcpReq: request }, draftsOnly, resources: { fetch, reader = localReader } } =
     invocation;
   const input = parseArguments(given, tool.input);
@@ -109,7 +109,7 @@ async function run(
     mailboxes,
     inbox: guard?.inbox(inbox) ?? inbox,
     noteShown: (message, text = "") => gate.noteShown(caller, message, text),
-    outbound: gate.open({ caller, call, sender, ask, draftsOnly }),
+    outbound: gate.open({ caller, call, sender, inbox, ask, draftsOnly }),
     signal,
     warn,
     progress,
@@ -119,6 +119,8 @@ async function run(
     handles: handlesOf(caller.id),
     time,
     attachDir,
+    saveDir,
+    signature,
   };
   const data = await tool.run(input, context);
   if (notice && tool.hints.openWorld && !tool.hints.readOnly) warn(notice);

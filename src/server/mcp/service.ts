@@ -40,10 +40,11 @@ function notOffered({ name }: Outline, canRun: boolean, { wording }: Provider): 
 export function createService(options: ServerOptions): Service {
   const { config, notice } = options;
   const provider = createProvider(options);
-  const catalogue = new Catalogue(options.tools, provider.capabilities);
+  const catalogue = new Catalogue(options.tools, provider.capabilities, config.saveDir !== undefined);
   const configured = narrow(catalogue.all.filter((tool) => catalogue.canRun(tool)), config);
   const dispatcher = once(async () => (await import("./dispatch.ts")).createDispatcher(options, provider));
   const usualInstructions = instructionsFor(configured, provider.wording, false, notice);
+  const standing = config.signature ? "The user's signature is added to each mail, so do not write one.\n" : "";
   const time = new LocalTime(config.timeZone);
   const running = new Set<Promise<unknown>>();
 
@@ -65,7 +66,12 @@ export function createService(options: ServerOptions): Service {
       const isUsual = offered === configured && !draftsOnly;
       const instructions = isUsual ? usualInstructions : instructionsFor(offered, provider.wording, draftsOnly, notice);
       const mayAsk = (tool: Outline): boolean => config.confirm !== "never" && catalogue.mayAsk(tool, draftsOnly);
-      const server = new AskingServer(IDENTITY, `${instructions}\n${time.today()}`, link, offered.some(mayAsk));
+      const server = new AskingServer(
+        IDENTITY,
+        `${instructions}\n${standing}${time.today()}`,
+        link,
+        offered.some(mayAsk),
+      );
 
       async function call(name: string, given: unknown, context: ServerContext, approved?: string): Promise<Outcome> {
         const outline = catalogue.all.find((tool) => tool.name === name);

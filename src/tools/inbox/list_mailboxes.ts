@@ -16,13 +16,14 @@ export const listMailboxes = defineTool({
   tailor: ({ can }) =>
     can("many_mailboxes")
       ? {}
-      : { description: "Gives the account's address, and its folders with their unread counts." },
+      : { description: "Gives the account's address and aliases, and its folders with their unread counts." },
   input: z.strictObject({ domain: domainReference.optional(), ...pageInputs }),
   output: z.object({
     mailboxes: z.array(z.object({
       id: z.string(),
       address: z.string(),
       displayName: z.string().optional(),
+      aliases: z.array(z.string()).optional(),
       status: z.string().optional(),
     })),
     pagination,

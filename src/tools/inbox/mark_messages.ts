@@ -6,6 +6,7 @@ import { invalid, quote, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { folderName, reference } from "../fields.ts";
 import type { Kept } from "../handles.ts";
+import { saveAttachments } from "./saving.ts";
 
 /** A change to a selection names this many of its failures. */
 const MAX_FAILURES = 20;
@@ -19,9 +20,23 @@ const row = z.object({
   error: z.string().optional(),
 });
 
+const input = z.strictObject({
+  ids: z.array(reference).min(1).max(100).optional(),
+  selection: reference.optional().describe("In place of ids: every mail that read_mailbox matched, shown or not."),
+  undo: reference.optional().describe("Alone: the undo of an earlier result, to put folders and flags back."),
+  read: z.boolean().optional(),
+  starred: z.boolean().optional(),
+  spam: z.boolean().optional(),
+  moveTo: folderName.optional()
+    .describe("inbox, archive, trash, or a folder's name. trash also discards a draft or cancels a scheduled mail."),
+  createFolder: z.boolean().optional().describe("Make moveTo if there is no such folder."),
+  saveAttachments: z.boolean().optional().describe("Write each mail's files to the user's folder for them."),
+});
+
 const output = z.object({
   changed: z.number().optional(),
   results: z.array(row).optional(),
+  saved: z.array(z.string()).optional(),
   undo: z.string().optional(),
   selection: z.string().optional(),
 });
@@ -47,8 +62,33 @@ async function recall<K extends keyof Kept>(kind: K, handle: string, { handles }
   });
 }
 
-function requireChange(change: MessageChange): void {
-  if (Object.keys(change).length === 0) {
+/** A change, and whether each mail's files are saved first. */
+type Work = MessageChange & { saveAttachments?: boolean };
+
+function changesMail({ read, starred, spam, moveTo }: MessageChange): boolean {
+  return [read, starred, spam, moveTo].some((value) => value !== undefined);
+}
+
+/** A mail whose files could not be saved is not changed, so that it is still found where it was. */
+async function carryOut(
+  ids: string[],
+  { saveAttachments: saves, ...change }: Work,
+  chosenAt: number | undefined,
+  context: ToolContext,
+): Promise<{ changed: Changed[]; saved?: string[] }> {
+  if (!saves) return { changed: await context.inbox.change(ids, change, chosenAt) };
+  const { rows, saved } = await saveAttachments(ids, context);
+  const done = rows.filter(({ error }) => !error).map(({ id }) => id);
+  const changed = changesMail(change) && done.length > 0 ? await context.inbox.change(done, change, chosenAt) : [];
+  const byId = new Map(changed.map((row) => [row.id, row]));
+  return { changed: rows.map((row) => byId.get(row.id) ?? row), saved };
+}
+
+function requireChange(change: Work): void {
+  if (change.createFolder && !change.moveTo) {
+    throw invalid("createFolder goes with moveTo.", "Give the folder's name as moveTo.");
+  }
+  if (!changesMail(change) && !change.saveAttachments) {
     throw invalid("There is nothing to set.", "Give read, starred, spam or moveTo.");
   }
   if (change.moveTo === "sent" || change.moveTo === "drafts") {
@@ -101,17 +141,17 @@ function inBulk(changed: Changed[], { warn }: ToolContext): Output {
   return { changed: done, results: failed.length > 0 ? failed.slice(0, MAX_FAILURES).map(rowOf) : undefined };
 }
 
-async function changeSelection(handle: string, change: MessageChange, context: ToolContext): Promise<Output> {
+async function changeSelection(handle: string, change: Work, context: ToolContext): Promise<Output> {
   const { inbox, handles, warn } = context;
   const { set, at, isPartial } = await recall("selection", handle, context);
   if (isPartial) warn("The selection holds only the mail that had been found by then, so more may match.");
-  const changed = await inbox.change(await inbox.idsIn(set, at), change, at);
+  const { changed, saved } = await carryOut(await inbox.idsIn(set, at), change, at, context);
   const sources = new Set(changed.flatMap(({ before }) => before?.folder ?? []));
   if (sources.size > 1) {
     const named = [...sources].slice(0, MAX_NAMED).map((folder) => quoteFolder(folder)).join(", ");
     warn(`The mail was taken from ${sources.size} folders${sources.size > MAX_NAMED ? ", such as" : ":"} ${named}.`);
   }
-  const result = { ...inBulk(changed, context), undo: await conclude(changed, context) };
+  const result = { ...inBulk(changed, context), saved, undo: await conclude(changed, context) };
   const left = changed.filter(({ error }) => error && error.code !== "not_found" && error.code !== "conflict").map((
     { id },
   ) => id);
@@ -136,15 +176,9 @@ export const markMessages = defineTool({
   description:
     "Flags or files mail from read_mailbox: up to 100 ids, or a whole selection. Reading and replying mark " +
     "nothing as read, so call this once a mail is dealt with. Each id gets its own outcome; use its newId from then on.",
-  input: z.strictObject({
-    ids: z.array(reference).min(1).max(100).optional(),
-    selection: reference.optional().describe("In place of ids: every mail that read_mailbox matched, shown or not."),
-    undo: reference.optional().describe("Alone: the undo of an earlier result, to put folders and flags back."),
-    read: z.boolean().optional(),
-    starred: z.boolean().optional(),
-    spam: z.boolean().optional(),
-    moveTo: folderName.optional()
-      .describe("inbox, archive, trash, or a folder's name. trash also discards a draft or cancels a scheduled mail."),
+  input,
+  tailor: ({ can, savesFiles }) => ({
+    input: input.omit({ ...!can("folders") && { createFolder: true }, ...!savesFiles && { saveAttachments: true } }),
   }),
   output,
   async run({ ids, selection, undo, ...change }, context) {
@@ -159,7 +193,7 @@ export const markMessages = defineTool({
     }
     requireChange(change);
     if (selection) return await changeSelection(selection, change, context);
-    const changed = await context.inbox.change([...new Set(ids)], change);
-    return { results: changed.map(rowOf), undo: await conclude(changed, context) };
+    const { changed, saved } = await carryOut([...new Set(ids)], change, undefined, context);
+    return { results: changed.map(rowOf), saved, undo: await conclude(changed, context) };
   },
 });

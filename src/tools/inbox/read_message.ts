@@ -8,6 +8,7 @@ import { attempt, invalid, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { addressLabels, type LabelLimits, messageView, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";
+import { withAddressing } from "./people.ts";
 import { attachmentOf, fetchFile, readBody, readFile, readText } from "./reading.ts";
 
 const LIMITS: LabelLimits = { subject: 300, name: 120, address: 254, attachments: 50, recipients: 50 };
@@ -49,7 +50,7 @@ function wholeMessage(
       to: addressLabels(message.to, LIMITS),
       cc: addressLabels(message.cc, LIMITS),
       bcc: addressLabels(message.bcc, LIMITS),
-      replyTo: message.replyTo && cleanLabel(message.replyTo, LIMITS.address),
+      replyTo: message.replyTo && cleanLabel(message.replyTo, LIMITS.address * LIMITS.recipients),
       unsubscribe: unsubscribe && fence(cleanLabel(unsubscribe, MAX_UNSUBSCRIBE_LENGTH)),
       failure: message.failure && cleanLabel(message.failure, LIMITS.subject),
       removed: shaped.removed.length > 0 ? shaped.removed : undefined,
@@ -102,7 +103,8 @@ export const readMessage = defineTool({
   }),
   output: z.object({ note: z.string(), message: fullView, nextOffset: z.number().optional() }),
   async run({ id, offset, includeQuoted, attachmentId }, context) {
-    const message = await withDetails(await context.inbox.get(id), context);
+    const stored = await context.inbox.get(id);
+    const message = await withDetails(stored.replyTo ? await withAddressing(stored, context) : stored, context);
     const shaped = attachmentId
       ? await readAttachment(message, attachmentId, includeQuoted, context)
       : await readBody(message, { includeQuoted }, context);

@@ -15,7 +15,7 @@ const MAX_MS = 20_000;
 export interface Source {
   message: Message;
   /** Ends the sentence "The mail being …". */
-  role: "answered" | "forwarded" | "attached from";
+  role: "answered" | "forwarded" | "sent" | "attached from";
   /** The attachments that matter, each with its content where that has been fetched already. */
   files: [Attachment, FileInput?][];
 }

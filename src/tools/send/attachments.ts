@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Attachment, Message } from "../../backend/message.ts";
-import type { OutgoingFile } from "../../backend/sending.ts";
+import { CALENDAR_REPLY_TYPE, type OutgoingFile } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { isFresh } from "../../outbound/seen_secrets.ts";
 import type { Concern } from "../../outbound/types.ts";
@@ -24,7 +24,7 @@ const entry = z.strictObject({
   text: z.string().max(1_000_000).optional(),
   file: z.string().trim().min(1).max(1000).optional(),
 });
-type Entry = z.infer<typeof entry>;
+export type AttachmentEntry = z.infer<typeof entry>;
 
 /** The `attachments` input of the tools that send. */
 export const attachmentsInput = z.array(entry).max(20).optional()
@@ -52,7 +52,7 @@ export class FileCollector {
   constructor(private readonly context: ToolContext) {}
 
   /** Adds the files that an `attachments` input names. */
-  async addAll(entries: Entry[] = []): Promise<void> {
+  async addAll(entries: AttachmentEntry[] = []): Promise<void> {
     for (const [index, { messageId, attachmentId, filename, text, file }] of entries.entries()) {
       const forms = [messageId ?? attachmentId, text, file].filter((field) => field !== undefined).length;
       if (filename) requirePlainName(filename);
@@ -63,9 +63,9 @@ export class FileCollector {
     }
   }
 
-  /** Adds all the files of a mail that is forwarded, and gives them in its order. */
-  async addForwarded(message: Message): Promise<OutgoingFile[]> {
-    const source: Source = { message, role: "forwarded", files: [] };
+  /** Adds all the files of a mail that is forwarded or of a draft that is sent, and gives them in its order. */
+  async addWhole(message: Message, role: "forwarded" | "sent"): Promise<OutgoingFile[]> {
+    const source: Source = { message, role, files: [] };
     this.#sources.set(message.id, source);
     // The model can read a draft or a mail to the user again, and restyle it so that the code no longer looks like one.
     if (isFresh(message)) await readText(message, this.context);
@@ -101,7 +101,11 @@ export class FileCollector {
     const { bytes, charset } = fetched;
     const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
     const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
-    const contentType = mediaTypeOf(attachment.contentType) + parameter;
+    const type = mediaTypeOf(attachment.contentType);
+    // A calendar acts on an answer to an invitation only when the part's type says that it is one.
+    const isAnswer = source.role === "sent" && type === "text/calendar" &&
+      /^METHOD:REPLY\r?$/m.test(new TextDecoder().decode(bytes));
+    const contentType = isAnswer ? CALENDAR_REPLY_TYPE : type + parameter;
     const file = this.#add({ filename, contentType, bytes });
     this.passedOn.set(file, source.message);
     return file;

@@ -1,21 +1,17 @@
 import { z } from "zod";
-import type { OutgoingMail } from "../../backend/sending.ts";
-import type { Sent } from "../../outbound/types.ts";
-import { type Address, parseAddress } from "../../support/address.ts";
-import { invalid, quote } from "../../support/errors.ts";
-import { defineTool, type Offer, type ToolContext } from "../define_tool.ts";
-import { instantOf, recordOf, reference, textOrNumber } from "../fields.ts";
-import { attachmentsInput, FileCollector } from "./attachments.ts";
-import { addresses, parseAll, sendInputs } from "./fields.ts";
-import { forwardedBody, forwardedSubject, linkPictures, withWayRoundForward } from "./forward.ts";
+import { defineTool, type Offer } from "../define_tool.ts";
+import { recordOf, reference, textOrNumber } from "../fields.ts";
+import { attachmentsInput } from "./attachments.ts";
+import { addresses, sendInputs } from "./fields.ts";
+import { sendNewMail } from "./new_mail.ts";
 
 const tagPart = z.string().regex(/^[a-zA-Z0-9_-]{1,256}$/, "must be 1 to 256 letters, digits, _ or -");
 const variableName = z.string().regex(/^\w{1,50}$/, "keys are 1 to 50 letters, digits or _");
 
 const input = z.strictObject({
-  from: z.string().min(1).describe("a@example.com or Name <a@example.com>."),
-  to: addresses.min(1),
-  subject: z.string().min(1).max(255).optional().describe("Required, except with forwardId or template."),
+  from: z.string().min(1).optional().describe("a@example.com or Name <a@example.com>. Required, except with draftId."),
+  to: addresses.optional(),
+  subject: z.string().min(1).max(255).optional().describe("Required, except with forwardId, draftId or template."),
   text: sendInputs.text,
   html: sendInputs.html,
   cc: addresses.optional(),
@@ -24,6 +20,9 @@ const input = z.strictObject({
   forwardId: reference.optional().describe("Forward this mail and its files, under text or html as a note."),
   attachments: attachmentsInput,
   draft: sendInputs.draft,
+  draftId: reference.optional().describe(
+    "Alone: sends that draft as it stands. Else this takes its place, and keeps the fields that are left out.",
+  ),
   headers: recordOf(z.string(), z.string().max(10_000)).optional().describe("Not envelope or addressing headers."),
   tags: z.array(z.strictObject({ name: tagPart, value: tagPart })).max(100).optional()
     .describe("Letters, digits, _ and - only."),
@@ -35,7 +34,6 @@ const input = z.strictObject({
   channelId: reference.optional().describe("A label only: opt-outs are not checked."),
   idempotencyKey: sendInputs.idempotencyKey,
 });
-type Input = Omit<z.infer<typeof input>, "from"> & { from?: string };
 
 function inputFor({ can }: Offer): z.ZodType {
   const shape: Record<string, z.ZodType> = { ...input.shape };
@@ -45,7 +43,7 @@ function inputFor({ can }: Offer): z.ZodType {
   }
   if (!can("templates")) {
     for (const field of ["template", "tags", "channelId"]) delete shape[field];
-    shape.subject = input.shape.subject.describe("Required, except with forwardId.");
+    shape.subject = input.shape.subject.describe("Required, except with forwardId or draftId.");
   }
   if (!can("scheduling")) delete shape.scheduledAt;
   return z.strictObject(shape);
@@ -57,65 +55,11 @@ function descriptionFor({ can, draftsOnly }: Offer): string {
       ? "Saves one email as a draft for the user to send. This server sends nothing."
       : "Sends one real email, which cannot be recalled. Not for bulk or marketing mail.",
     can("domains") && "from must be on a verified domain (list_domains).",
-    `Needs text, html${can("templates") ? ", template" : ""} or forwardId.`,
+    `Needs a recipient, and text, html${can("templates") ? ", template" : ""} or forwardId.`,
     can("contacts") && !draftsOnly && "Only blocked or suppressed contacts are held back, not unsubscribed ones.",
     !draftsOnly && "The same mail within an hour is sent once, so retry with unchanged input.",
-    "To answer a mail, use reply_to_message.",
+    "To answer or follow up a mail, use reply_to_message.",
   ].filter(Boolean).join(" ");
-}
-
-function sendTimeOf(typed: string): string {
-  const instant = instantOf(typed);
-  if (instant) return instant;
-  const fix = `Give a future ISO 8601 time with Z or an offset. It is now ${new Date().toISOString()}.`;
-  throw invalid(`scheduledAt is not a date and time with a zone: ${quote(typed)}.`, fix);
-}
-
-async function senderOf(typed: string | undefined, { outbound }: ToolContext): Promise<Address> {
-  const from = typed === undefined ? outbound.own[0] : await parseAddress(typed, "from");
-  if (from) return from;
-  throw invalid("from is required.", "Give the address to send from.");
-}
-
-function requireContent({ subject, text, html, template, forwardId }: Input): void {
-  if (template && forwardId) throw invalid("A template would replace the forwarded mail.", "Give only one of the two.");
-  if (template || forwardId) return;
-  if (!subject) throw invalid("subject is required.", "Give a subject.");
-  if (!text && !html) {
-    throw invalid("The mail has no body.", "Give text or html, or a template or forwardId where offered.");
-  }
-}
-
-async function send(input: Input, context: ToolContext): Promise<Sent> {
-  requireContent(input);
-  const { forwardId, attachments, draft, idempotencyKey, ...fields } = input;
-  const collector = new FileCollector(context);
-  const mail: OutgoingMail = {
-    ...fields,
-    from: await senderOf(input.from, context),
-    to: await parseAll(input.to, "to"),
-    cc: await parseAll(input.cc, "cc"),
-    bcc: await parseAll(input.bcc, "bcc"),
-    replyTo: await parseAll(input.replyTo, "replyTo"),
-    subject: input.subject ?? "",
-    scheduledAt: input.scheduledAt && sendTimeOf(input.scheduledAt),
-    attachments: collector.files,
-  };
-  const original = forwardId === undefined ? undefined : await context.inbox.get(forwardId);
-  if (original) {
-    const html = linkPictures(original, await collector.addForwarded(original));
-    Object.assign(mail, forwardedBody(input, { ...original, html }));
-    mail.subject = input.subject ?? forwardedSubject(original);
-  }
-  await collector.addAll(attachments);
-  return await context.outbound.send(mail, {
-    idempotencyKey,
-    draft,
-    passedOn: { forward: original && { original, note: input }, files: collector.passedOn },
-    assess: () => collector.concerns(),
-  }).catch((error) => {
-    throw original ? withWayRoundForward(error) : error;
-  });
 }
 
 export const emailSend = defineTool({
@@ -123,7 +67,7 @@ export const emailSend = defineTool({
   title: "Send an email",
   toolset: "send",
   hints: { readOnly: false, destructive: true, idempotent: false, openWorld: true },
-  description: descriptionFor({ can: () => true, draftsOnly: false }),
+  description: descriptionFor({ can: () => true, draftsOnly: false, savesFiles: false }),
   input,
   tailor: (offer) => ({ description: descriptionFor(offer), input: inputFor(offer) }),
   output: z.object({
@@ -134,5 +78,5 @@ export const emailSend = defineTool({
     duplicate: z.boolean(),
     refused: z.array(z.string()).optional(),
   }),
-  run: send,
+  run: sendNewMail,
 });

@@ -1,12 +1,13 @@
 import { Buffer } from "node:buffer";
 import type { Message } from "../../backend/message.ts";
-import type { OutgoingFile, OutgoingMail } from "../../backend/sending.ts";
+import type { Body, OutgoingFile } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";
 import { escapeHtml } from "../../support/html.ts";
+import type { ToolContext } from "../define_tool.ts";
+import { senderLine, visibleText, writtenTime } from "./body.ts";
 
-type Body = Pick<OutgoingMail, "text" | "html">;
-
+const SEPARATOR = "---------- Forwarded message ----------";
 const MAX_LINE_LENGTH = 500;
 const CONTENT_ID = /^[!#-&(-;=?-~]+$/;
 const EMBEDDED_PICTURE = /data:image\/[\w.+-]+;base64,([\w+/=]+)/g;
@@ -16,23 +17,18 @@ const EMBEDDED_PICTURE = /data:image\/[\w.+-]+;base64,([\w+/=]+)/g;
  */
 const SEALED_STYLE = "white-space:pre-wrap;font-family:sans-serif!important;display:flex!important";
 
-function senderOf({ from, fromName }: Message): string {
-  return fromName ? `${fromName} <${from}>` : from;
-}
-
 /** The lines that mail clients put above a forwarded mail. Bcc is left out, as it is meant to stay hidden. */
-function headerBlock(original: Message): string {
-  const time = new Date(original.at ?? NaN);
+function headerBlock(original: Message, date: string): string {
   const fields = {
-    From: senderOf(original),
-    Date: Number.isNaN(time.getTime()) ? "" : time.toUTCString(),
+    From: senderLine(original),
+    Date: date,
     Subject: original.subject,
     To: original.to.join(", "),
     Cc: original.cc.join(", "),
   };
   const lines = Object.entries(fields).filter(([, value]) => value)
     .map(([name, value]) => `${name}: ${cleanLabel(value, MAX_LINE_LENGTH)}`);
-  return ["---------- Forwarded message ----------", ...lines].join("\n");
+  return [SEPARATOR, ...lines].join("\n");
 }
 
 function asHtml(text: string): string {
@@ -40,8 +36,8 @@ function asHtml(text: string): string {
 }
 
 /** The note above the original. A part is made only where both have it or it can be made from text. */
-export function forwardedBody(note: Body, original: Message): Body {
-  const header = headerBlock(original);
+function bodyOf(note: Body, original: Message, date: string): Body {
+  const header = headerBlock(original, date);
   const needsHtml = Boolean(note.html || original.html);
   const hasText = !needsHtml || Boolean((note.text || !note.html) && (original.text || !original.html));
   const htmlParts = [
@@ -53,6 +49,24 @@ export function forwardedBody(note: Body, original: Message): Body {
     text: hasText ? [note.text, header, original.text].filter(Boolean).join("\n\n") : undefined,
     html: needsHtml ? htmlParts.filter(Boolean).join("\n<br>\n") : undefined,
   };
+}
+
+/** The body of a forward, under a finished note. */
+export async function forwardedBody(note: Body, original: Message, context: ToolContext): Promise<Body> {
+  const time = writtenTime(original);
+  const text = original.text ?? await visibleText(original, context);
+  return bodyOf(note, { ...original, text }, time ? context.time.headerDate(time) : "");
+}
+
+/** What a repeat of a forward is known by, which depends on no setting. Its hashes are in users' Sent folders. */
+export function forwardAsGiven(note: Body, original: Message): Body {
+  const time = new Date(original.at ?? NaN);
+  return bodyOf(note, original, Number.isNaN(time.getTime()) ? "" : time.toUTCString());
+}
+
+/** Whether a body has a mail in it that Postern forwarded. */
+export function holdsForward({ text = "", html = "" }: Body): boolean {
+  return (text + html).includes(SEPARATOR);
 }
 
 /** The original's subject, with one `Fwd:` in front. */

@@ -42,7 +42,7 @@ function trimmed(outline: Outline): Outline {
   return {
     ...outline,
     subject: outline.subject.slice(0, 2000),
-    recipientNames: undefined,
+    names: undefined,
     attachments: outline.attachments.slice(0, 200),
     headers,
   };

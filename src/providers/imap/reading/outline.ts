@@ -4,6 +4,7 @@ import type { Email } from "postal-mime";
 import type { Message } from "../../../backend/message.ts";
 import type { Account } from "../../../config/account.ts";
 import { describe, headerOf, HEADERS, linksOf } from "../headers.ts";
+import { isIdOfDraft } from "../sending/message_id.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
 import { headersAsked } from "../session/limits.ts";
@@ -40,7 +41,7 @@ export interface Source {
 /** What stays the same about a mail, wherever it is filed. */
 export type Outline =
   & ReturnType<typeof describe>
-  & Pick<Message, "threadId" | "attachments">
+  & Pick<Message, "threadId" | "attachments" | "wasDraft">
   /** Gmail labels a received mail as sent when its From is the account's. Only received mail has been authenticated. */
   & { isSurelyReceived?: boolean };
 
@@ -87,12 +88,13 @@ export async function fetchOutlines(
 
 /** The outline of a fetched mail whose headers have been parsed. */
 export function outlineOf(row: Row, mail: Email, { authservId }: Account): Outline {
-  const { root } = linksOf(mail);
+  const { root, own = "" } = linksOf(mail);
   const isNumbered = row.threadId !== undefined && /^\d+$/.test(row.threadId);
   return {
     ...describe(mail, authservId),
     threadId: isNumbered ? serverThreadIdOf(row.threadId!) : root && threadIdOf(root),
     attachments: layoutOf(row.bodyStructure).files.map(attachmentOf),
+    wasDraft: isIdOfDraft(`<${own}>`) || undefined,
     isSurelyReceived: (row.labels && headerOf(mail, "authentication-results") !== undefined) || undefined,
   };
 }
@@ -134,6 +136,7 @@ export function summaryOf(
     id,
     mailboxId: account.address,
     folder: folderNameOf(folder, state),
+    wasDraft: outline.wasDraft || Boolean(state.flags & FLAG.draft) || undefined,
     sent: status !== undefined,
     status,
     senderCheck: status ? undefined : outline.senderCheck,

@@ -15,7 +15,7 @@ const THREAD_HEADERS = /^(?:in-reply-to|references)$/i;
 
 /** Whether `address` is the account's or an alias. */
 export function isOwnAddress(address: string, account: Account): boolean {
-  return [account.address, ...account.aliases].some((own) => sameAddress(own, address));
+  return [account, ...account.aliases].some((own) => sameAddress(own.address, address));
 }
 
 function contentBytes({ text = "", html = "", attachments = [] }: OutgoingMail): number {
@@ -47,7 +47,7 @@ export function requireSendable(mail: OutgoingMail, account: Account): void {
   if (!isOwnAddress(mail.from.address, account)) {
     throw invalid(
       `This account cannot send as ${quote(mail.from.address)}.`,
-      `Leave from out, or use one of: ${[account.address, ...account.aliases].join(", ")}. ` +
+      `Leave from out, or use one of: ${[account, ...account.aliases].map(({ address }) => address).join(", ")}. ` +
         "The user can add an alias in POSTERN_ALIASES.",
     );
   }

@@ -1,12 +1,13 @@
 import { Buffer } from "node:buffer";
-import MailComposer from "nodemailer/lib/mail-composer";
-import type { OutgoingFile, OutgoingMail } from "../../../backend/sending.ts";
+import { CALENDAR_REPLY_TYPE, type OutgoingFile, type OutgoingMail } from "../../../backend/sending.ts";
 import type { Address } from "../../../support/address.ts";
+import MailComposer from "nodemailer/lib/mail-composer";
 
 /** What a mail carries besides what was asked for. */
 export interface Stamp {
   messageId: string;
-  date: Date;
+  /** As the Date header has it. */
+  date: string;
   inReplyTo?: string;
   references?: string[];
 }
@@ -48,10 +49,12 @@ function attachmentOf({ filename, contentType, bytes, contentId }: OutgoingFile)
 /** Encodes a mail. Each field is named here, since the composer would read a path or a URL from others. */
 export async function compose(mail: OutgoingMail, stamp: Stamp): Promise<Composed> {
   const [text, html] = [mail.text, mail.html].map((part) => part?.replace(/\r\n?/g, "\n"));
+  const isBlind = mail.to.length === 0 && !mail.cc?.length && Boolean(mail.bcc?.length);
   const root = new MailComposer({
     ...stamp,
     from: mailboxes([mail.from])[0],
-    to: mailboxes(mail.to),
+    // Some servers take a mail with no To or Cc for spam, or write its Bcc there.
+    to: isBlind ? "undisclosed-recipients:;" : mailboxes(mail.to),
     cc: mailboxes(mail.cc),
     bcc: mailboxes(mail.bcc),
     replyTo: mailboxes(mail.replyTo),
@@ -59,6 +62,7 @@ export async function compose(mail: OutgoingMail, stamp: Stamp): Promise<Compose
     headers: Object.entries(mail.headers ?? {}).map(([key, value]) => ({ key, value })),
     text,
     html,
+    alternatives: mail.calendarReply ? [{ contentType: CALENDAR_REPLY_TYPE, content: mail.calendarReply }] : undefined,
     attachments: mail.attachments?.map(attachmentOf),
     newline: "windows",
     disableFileAccess: true,

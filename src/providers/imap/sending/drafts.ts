@@ -1,4 +1,5 @@
 import type { Delivery, OutgoingMail, SendIdentity } from "../../../backend/sending.ts";
+import { LocalTime } from "../../../support/local_time.ts";
 import type { Session } from "../session/session.ts";
 import { compose } from "./compose.ts";
 import { append, findCopies } from "./copies.ts";
@@ -13,7 +14,7 @@ export async function saveDraft(
   signal: AbortSignal,
 ): Promise<Delivery> {
   const { account } = session;
-  const date = new Date();
+  const date = new LocalTime(account.timeZone).headerDate(Date.now());
   const messageIds = messageIdsOf("draft", mail, identity);
   const thread = await threadHeaders(session, mail.inReplyTo, signal);
   const raw = (await compose(mail, { messageId: messageIds[0], date, ...thread })).ownCopy();

@@ -28,3 +28,8 @@ export function messageIdsOf(
 export function isIdOfSend(messageId: string): boolean {
   return /^<[0-9a-f]{32}\.sent@/.test(messageId);
 }
+
+/** Whether Postern made this Message-ID for a draft. */
+export function isIdOfDraft(messageId: string): boolean {
+  return /^<[0-9a-f]{32}\.draft@/.test(messageId);
+}

@@ -11,6 +11,7 @@ import {
 } from "../../../backend/sending.ts";
 import type { SendingAccount } from "../../../config/account.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import { LocalTime } from "../../../support/local_time.ts";
 import { valuesOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
 import { compose, type Composed } from "./compose.ts";
@@ -97,7 +98,8 @@ export class SmtpRoute implements Route {
     return receipt ? { ...delivery, receipt } : { ...delivery, unfinished };
   }
 
-  async #compose(messageId: string, date: Date): Promise<Composed> {
+  async #compose(messageId: string, at: Date): Promise<Composed> {
+    const date = new LocalTime(this.account.timeZone).headerDate(at.getTime());
     return this.#composed ??= await compose(this.mail, { messageId, date, ...this.thread });
   }
 

@@ -1,9 +1,10 @@
 import type { OutgoingMail, Sender } from "../../../backend/sending.ts";
+import { sameAddress } from "../../../support/address.ts";
 import { ToolError } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { findCorrespondents } from "../finding.ts";
 import { isOwnAddress, requireSendable } from "./checks.ts";
-import { lastingIdOf, threadHeaders } from "./thread.ts";
+import { deliveredTo, lastingIdOf, threadHeaders, tiesOfDraft } from "./thread.ts";
 
 function cannotSend(): ToolError {
   return new ToolError({
@@ -18,14 +19,15 @@ export function createSender(context: ImapCall): Sender {
   const { account, session, call } = context;
   const { address, name, aliases, smtp } = account;
 
-  /** The mail as it will leave: under the account's name, unless it has another. */
+  /** The mail as it will leave: under the name of its alias or else the account's, unless it has another. */
   function prepared(mail: OutgoingMail): OutgoingMail {
     requireSendable(mail, account);
-    return { ...mail, from: { ...mail.from, name: mail.from.name ?? name } };
+    const alias = aliases.find(({ address }) => sameAddress(address, mail.from.address));
+    return { ...mail, from: { ...mail.from, name: mail.from.name ?? alias?.name ?? name } };
   }
 
   return {
-    own: [name ? { address, name } : { address }, ...aliases.map((alias) => ({ address: alias }))],
+    own: [name ? { address, name } : { address }, ...aliases],
     maySendFrom: (from) => Promise.resolve(isOwnAddress(from, account)),
     async route(asked) {
       if (!smtp) throw cannotSend();
@@ -35,6 +37,8 @@ export function createSender(context: ImapCall): Sender {
       return new SmtpRoute(mail, thread, { ...account, smtp }, session, call);
     },
     lastingIdOf: (id) => lastingIdOf(session, id, call.signal),
+    deliveredTo: (id) => deliveredTo(session, id, call.signal),
+    tiesOfDraft: (id) => tiesOfDraft(session, id, call.signal),
     async saveDraft(asked, identity) {
       const mail = prepared(asked);
       const { saveDraft } = await import("./drafts.ts");

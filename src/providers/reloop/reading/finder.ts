@@ -4,7 +4,7 @@ import type { Message } from "../../../backend/message.ts";
 import type { Call } from "../../../backend/provider.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import type { Requester } from "../request.ts";
-import { Answers } from "./answers.ts";
+import { type Answered, Answers } from "./answers.ts";
 import { type Listed, MOST_MAILS, type Scan } from "./cursor.ts";
 import { describeScope } from "./folders.ts";
 import { type ListHeaders, MOST_RAW_MAILS } from "./list_headers.ts";
@@ -41,6 +41,7 @@ export class Finder {
     private readonly request: Requester,
     private readonly call: Call,
     private readonly listHeaders: ListHeaders,
+    private readonly answered: Answered,
     private readonly readThread: (id: string, gaps: Set<string>) => Promise<Message[]>,
   ) {}
 
@@ -80,7 +81,7 @@ export class Finder {
 
     const rows = purpose === "senders" ? [] : mails.slice(0, limit);
     if (purpose === "latest" && threadId === undefined) {
-      const answers = new Answers(this.request, this.call, threads, query.mailboxId);
+      const answers = new Answers(this.request, this.call, threads, this.answered, query.mailboxId);
       for (const row of rows) if (!row.sent) row.answered = await answers.isAnswered(row);
     }
     return {

@@ -1,3 +1,4 @@
+import type { Email } from "postal-mime";
 import { type Attachment, type Message, TELLING_HEADERS } from "../../../backend/message.ts";
 import type { Requester } from "../request.ts";
 import { entity, path } from "../wire.ts";
@@ -37,11 +38,19 @@ export class RawMail {
 
   /** The headers that tell automatic mail, most of which Reloop keeps only here. The topmost of each counts. */
   async headers(message: Message): Promise<Record<string, string>> {
-    const [head = ""] = (await this.#load(message).raw).slice(0, MAX_HEADER_LENGTH).split(/\r?\n\r?\n/, 1);
-    const { default: PostalMime, decodeWords } = await import("postal-mime");
-    const headers = await PostalMime.parse(head).then((mail) => mail.headers, () => []);
+    const { decodeWords } = await import("postal-mime");
+    const { headers = [] } = await this.#head(message);
     const telling = headers.filter(({ key }) => TELLING_HEADERS.includes(key)).reverse();
     return Object.fromEntries(telling.map(({ key, value }) => [key, decodeWords(value).slice(0, MAX_VALUE_LENGTH)]));
+  }
+
+  /** Reloop stores only the first address of a Reply-To, and no name but the sender's. */
+  async addressing(message: Message): Promise<Pick<Message, "replyTo" | "names">> {
+    const { replyTo = [], to = [], cc = [] } = await this.#head(message);
+    const [targets, others] = [replyTo, [...to, ...cc]].map((list) => list.flatMap((entry) => entry.group ?? [entry]));
+    const named = [...targets!, ...others!].flatMap(({ address, name }) => address && name ? [[address, name]] : []);
+    const addresses = targets!.flatMap(({ address }) => address || []);
+    return { replyTo: addresses.length > 1 ? addresses.join(", ") : message.replyTo, names: Object.fromEntries(named) };
   }
 
   /** An attachment, or undefined when it is not there. */
@@ -51,6 +60,12 @@ export class RawMail {
     const isNamesake = (file: { filename: string }): boolean => file.filename === filename;
     const file = files.filter(isNamesake)[message.attachments.filter(isNamesake).findIndex((each) => each.id === id)];
     return file && { bytes: file.bytes, charset: file.charset };
+  }
+
+  async #head(message: Message): Promise<Partial<Email>> {
+    const [head = ""] = (await this.#load(message).raw).slice(0, MAX_HEADER_LENGTH).split(/\r?\n\r?\n/, 1);
+    const { default: PostalMime } = await import("postal-mime");
+    return await PostalMime.parse(head).catch(() => ({}));
   }
 
   #load({ id }: Message): Loaded {

@@ -1,11 +1,11 @@
 import type { Delivery, OutgoingFile, OutgoingMail } from "../../../backend/sending.ts";
 import { attempt, invalid, ToolError } from "../../../support/errors.ts";
 import type { Requester } from "../request.ts";
-import { entity, list, objects, text, texts, type Wire } from "../wire.ts";
+import { entity, list, objects, path, text, texts, type Wire } from "../wire.ts";
 import { formatAll, reachOf, requireWholeAddresses } from "./addresses.ts";
 import { requireSendableFiles, upload } from "./files.ts";
-import { requireOnlyBasicFields } from "./limits.ts";
 import { sameSet, sameText } from "./likeness.ts";
+import { requireOnlyBasicFields } from "./limits.ts";
 import { fromMailbox, mailboxOf, type ReloopCall } from "./plan.ts";
 import { threadIdOf } from "./reply.ts";
 
@@ -93,4 +93,10 @@ export async function saveDraft(asked: OutgoingMail, context: ReloopCall): Promi
   }
   const receipt = { id: text(draft.id), status: "draft", timestamp: text(draft.createdAt) };
   return { receipt, replayed: earlier !== undefined };
+}
+
+/** The mail that a draft answers. Older installs do not keep that, and a forward names the mail that it holds. */
+export async function tiesOfDraft(id: string, { request }: ReloopCall): Promise<Pick<OutgoingMail, "inReplyTo">> {
+  const draft = await request({ path: path`/api/inbox/v1/drafts/${id}`, read: (body) => entity(body, "a draft") });
+  return { inReplyTo: draft.kind === "forward" ? undefined : text(draft.inReplyToMessageId) };
 }

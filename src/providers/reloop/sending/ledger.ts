@@ -34,12 +34,15 @@ export class Ledger {
   readonly #cancelled: Notes<true>;
   /** The upload keys of each mail's files. With new ones, a retry would be another request under the same key. */
   readonly uploads: Notes<(string | null)[]>;
+  /** The mail that each of Postern's replies answers. Reloop notes only that the reply follows its thread's last mail. */
+  readonly answered: Notes<{ id: string; at: number }>;
 
   constructor(store: Store) {
     this.#spentKeys = notesIn(store, "reloop spent keys");
     this.#owners = notesIn(store, "reloop log", 2 * REPEAT_WINDOW_MS);
     this.#cancelled = notesIn(store, "reloop cancelled");
     this.uploads = notesIn(store, "reloop uploads");
+    this.answered = notesIn(store, "reloop answered", 90 * 24 * 3600_000);
   }
 
   /** The idempotency key of a mail in a clock hour. Every replica and every release derives the same one. */

@@ -1,10 +1,13 @@
-import { type Delivery, type OutgoingMail, recipientsOf } from "../../../backend/sending.ts";
+import { type Body, type Delivery, type OutgoingMail, recipientsOf } from "../../../backend/sending.ts";
 import type { Address } from "../../../support/address.ts";
+import { withoutReplyPrefixes } from "../../../support/reply_prefix.ts";
 import type { Logged } from "./log.ts";
 
 type Reached = (string | undefined)[];
 
 const MAX_SEARCH_LENGTH = 100;
+/** How a signature or a quote that Postern has added begins. */
+const ADDITION = /^\s*(?:<br>\s*)?(?:<div>)?(?:-- (?:\n|<br>)|[^\n]* wrote:)/;
 
 function isAmong(reached: Reached, asked: Address[] = []): boolean {
   return reached.every((one) => asked.some(({ address }) => address.toLowerCase() === one));
@@ -22,7 +25,7 @@ export function sameText(one: string = "", other: string = ""): boolean {
 
 /** Installs differ in how many prefixes a reply gets. */
 export function topicOf(subject: string = "", { inReplyTo }: OutgoingMail): string {
-  return inReplyTo ? subject.replace(/^(?:re:\s*)+/i, "") : subject;
+  return inReplyTo ? withoutReplyPrefixes(subject) : subject;
 }
 
 /** The longest piece of a text's start that Reloop's search is sure to find. It takes a backslash for an escape. */
@@ -39,8 +42,14 @@ export function resembles(logged: Logged, mail: OutgoingMail): boolean {
 
 /** Whether a whole log has this mail's words, and no other recipient. Newer installs make up a missing text part. */
 export function hasSameWords(logged: Logged, mail: OutgoingMail): boolean {
+  // It may have left with no signature or quote, or with another.
+  const opensWith = (logged: string = "", given: string = ""): boolean =>
+    sameText(logged, given) ||
+    (given !== "" && logged.startsWith(given.trimEnd()) && ADDITION.test(logged.slice(given.trimEnd().length)));
+  const has = ({ text, html }: Body, isSame: typeof sameText): boolean =>
+    isSame(logged.html, html) && (isSame(logged.text, text) || (!text && !!html));
   return resembles(logged, mail) && isAmong(logged.cc, mail.cc) && isAmong(logged.bcc, mail.bcc) &&
-    sameText(logged.html, mail.html) && (sameText(logged.text, mail.text) || (!mail.text && !!mail.html));
+    (has(mail, sameText) || (mail.asGiven !== undefined && has(mail.asGiven, opensWith)));
 }
 
 /** Whether a whole log agrees with a mail without files in everything that the log shows. */

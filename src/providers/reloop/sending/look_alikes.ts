@@ -56,7 +56,7 @@ export class LookAlikes {
     const read = await attempt(
       this.isWhole && suspects.length === 1
         ? this.log.get(suspects[0]!.id).then((logged) => [logged])
-        : this.log.newest(searchFor(this.mail.text ?? topicOf(this.mail.subject, this.mail))),
+        : this.log.newest(searchFor((this.mail.asGiven ?? this.mail).text ?? topicOf(this.mail.subject, this.mail))),
     );
     return read instanceof ToolError ? [] : this.#unclaimed(this.#recentAmong(read));
   }

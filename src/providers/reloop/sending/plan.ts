@@ -27,6 +27,8 @@ export interface Plan {
   body: Wire;
   /** What to do if Reloop refuses the subject or the sender's name, where the caller did not choose them. */
   otherWay?: string;
+  /** For a reply, when the mail that it answers arrived. */
+  answeredAt?: number;
 }
 
 /** Reloop wants a subject even where a template's own replaces it. */

@@ -94,6 +94,8 @@ export class ReloopRoute implements Route {
       throw new SendError(failedReplay(id), "never_sent");
     }
     this.ledger.claim(id, identity);
+    const { answeredAt: at, mail: { inReplyTo } } = this.plan;
+    if (id && inReplyTo && at) this.ledger.answered.set(id, { id: inReplyTo, at });
     return { ...answer, refused: await this.#dropped(id) };
   }
 

@@ -1,7 +1,7 @@
-import type { OutgoingMail, Route, Sender } from "../../../backend/sending.ts";
+import { CALENDAR_REPLY_TYPE, type OutgoingMail, type Route, type Sender } from "../../../backend/sending.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { domainOf } from "../../../support/hostname.ts";
-import { saveDraft } from "./drafts.ts";
+import { saveDraft, tiesOfDraft } from "./drafts.ts";
 import type { Ledger } from "./ledger.ts";
 import { requireSendable } from "./limits.ts";
 import { SentLog } from "./log.ts";
@@ -9,6 +9,25 @@ import { mailedBefore } from "./mailed_before.ts";
 import { type Plan, planScheduled, planTransactional, type ReloopCall } from "./plan.ts";
 import { planReply } from "./reply.ts";
 import { ReloopRoute } from "./route.ts";
+
+/** Reloop has no field for a calendar part, but keeps the type that an attachment is given. */
+function withCalendarAttached({ calendarReply, ...mail }: OutgoingMail): OutgoingMail {
+  if (!calendarReply) return mail;
+  const file = {
+    filename: "reply.ics",
+    contentType: CALENDAR_REPLY_TYPE,
+    bytes: new TextEncoder().encode(calendarReply),
+  };
+  return { ...mail, attachments: [...mail.attachments ?? [], file] };
+}
+
+/** Every route of Reloop's needs a To. For a mail to Bcc alone, mail programs put the sender there. */
+function withRecipientShown(mail: OutgoingMail, { call }: ReloopCall): OutgoingMail {
+  if (mail.to.length > 0) return mail;
+  if (mail.cc?.length) return { ...mail, to: mail.cc, cc: [] };
+  call.warn("Reloop needs a To, so the mail is addressed to its sender too.");
+  return { ...mail, to: [mail.from] };
+}
 
 /** Reloop's sending side, for one call. */
 export function createSender(context: ReloopCall, ledger: Ledger, nativeScheduling: boolean): Sender {
@@ -28,11 +47,12 @@ export function createSender(context: ReloopCall, ledger: Ledger, nativeScheduli
       return mailboxes instanceof ToolError || mailboxes.some((own) => domainOf(own.address).toLowerCase() === domain);
     },
     async route(mail): Promise<Route> {
-      const plan = await planFor(mail);
+      const plan = await planFor(withRecipientShown(withCalendarAttached(mail), context));
       requireSendable(plan.mail);
       return new ReloopRoute(plan, context, ledger);
     },
-    saveDraft: (mail) => saveDraft(mail, context),
+    saveDraft: (mail) => saveDraft(withCalendarAttached(mail), context),
+    tiesOfDraft: (id) => tiesOfDraft(id, context),
     mailedBefore: (from, addresses) => mailedBefore(new SentLog(context.request), from, addresses),
   };
 }

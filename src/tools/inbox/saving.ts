@@ -1,0 +1,59 @@
+import type { Changed } from "../../backend/inbox.ts";
+import { isAttachedFile } from "../../backend/matching.ts";
+import { cleanLabel } from "../../context/label.ts";
+import { attempt, hasCode, ToolError } from "../../support/errors.ts";
+import type { ToolContext } from "../define_tool.ts";
+
+/** Leaves the call time for its other changes, before most clients give up. */
+const LONGEST_MS = 30_000;
+const MAX_NAMED = 100;
+
+const OUT_OF_TIME = new ToolError({
+  code: "timeout",
+  message: "One call has no time to save more.",
+  fix: "Call again for the rest.",
+  retryable: true,
+});
+
+async function saveFilesOf(
+  id: string,
+  saved: Map<string, boolean>,
+  { inbox, time, saveDir }: ToolContext,
+): Promise<void> {
+  const { saveFile } = await import("./save_dir.ts");
+  const message = await inbox.get(id);
+  const day = time.dateOf(Date.parse(message.at ?? "") || 0).toString();
+  for (const attachment of message.attachments.filter(isAttachedFile)) {
+    const { bytes } = await inbox.attachment(message, attachment);
+    const { name, isNew } = await saveFile(saveDir!, attachment.filename, day, bytes);
+    saved.set(name, isNew || (saved.get(name) ?? false));
+  }
+}
+
+/** Saves each mail's files, and gives their names. A mail is `marked` only when all of its files are there. */
+export async function saveAttachments(
+  ids: string[],
+  context: ToolContext,
+): Promise<{ rows: Changed[]; saved: string[] }> {
+  const { saveDir, warn, progress, signal } = context;
+  const endsAt = performance.now() + LONGEST_MS;
+  const saved = new Map<string, boolean>();
+  const rows: Changed[] = [];
+  let stop: ToolError | undefined;
+  for (const id of ids) {
+    signal.throwIfAborted();
+    stop ??= performance.now() > endsAt ? OUT_OF_TIME : undefined;
+    const error = stop ?? await attempt(saveFilesOf(id, saved, context));
+    rows.push(error ? { id, outcome: stop ? "skipped" : "failed", error: error.details } : { id, outcome: "marked" });
+    if (hasCode(error, "internal_error", "unauthorized", "rate_limited", "network_error")) stop = error;
+    progress(rows.length, ids.length, "Saving attachments");
+  }
+  const known = [...saved.values()].filter((isNew) => !isNew).length;
+  const cut = saved.size > MAX_NAMED ? ` Only the first ${MAX_NAMED} are named.` : "";
+  warn(
+    `${saved.size - known} files were written to ${saveDir}${
+      known > 0 ? `, and ${known} were there already` : ""
+    }.${cut}`,
+  );
+  return { rows, saved: [...saved.keys()].slice(0, MAX_NAMED).map((name) => cleanLabel(name, 255)) };
+}
