@@ -76,6 +76,11 @@ export interface Message {
    * @internal
    */
   wasDraft?: boolean;
+  /**
+   * Set on a draft that Postern surely did not save.
+   * @internal
+   */
+  isPersonsDraft?: boolean;
   /** For sent mail, why it failed. */
   failure?: string;
   /** The files attached. */

@@ -45,7 +45,12 @@ function changedPart(before: string, after: string): string {
 }
 
 /** The Markdown for what `html` shows. History and noise are stripped when a `subject` is given to judge them by. */
-export function readHtmlBody(html: string, subject: string | undefined, findings: Findings): string {
+export function readHtmlBody(
+  html: string,
+  subject: string | undefined,
+  findings: Findings,
+  asPlainText: boolean = false,
+): string {
   const { removed, texts } = findings;
   const document = parseHtml(html);
   const survey = surveyDocument(document, html);
@@ -81,7 +86,12 @@ export function readHtmlBody(html: string, subject: string | undefined, findings
   if (namesSymbolFont(html)) drawSymbols(body);
   findings.pictures = describePictures(body);
   const keepsUnlabelledLinks = subject === undefined || findings.pictures !== undefined;
-  const markdown = toMarkdown(body, { appearances, base, keepsUnlabelledLinks });
+  const markdown = toMarkdown(body, {
+    appearances,
+    base,
+    keepsUnlabelledLinks: keepsUnlabelledLinks && !asPlainText,
+    asPlainText,
+  });
   // A gap that went with the quoted history loses nothing.
   if (!gaps.some((gap) => body.contains(gap))) return markdown;
   removed.add("over_limit");

@@ -36,9 +36,12 @@ function readBody(html: string, text: string, subject: string, options: ShapeOpt
     throw new OverLimitError(`it is longer than ${MAX_BODY_LENGTH.toLocaleString("en")} characters`);
   }
   const judgedBy = options.includeQuoted ? undefined : subject;
-  const body = html ? readHtmlBody(html, judgedBy, findings) : readTextBody(text, judgedBy, findings);
+  const body = html
+    ? readHtmlBody(html, judgedBy, findings, options.asPlainText)
+    : readTextBody(text, judgedBy, findings);
   if (html && !body.trim() && !findings.pictures && text.trim()) findings.removed.add("hidden_text");
-  return defuse(withoutSpareLines(options.shortenUrls ? shortenUrls(body) : body));
+  const tidy = withoutSpareLines(options.shortenUrls ? shortenUrls(body) : body);
+  return options.asPlainText ? tidy : defuse(tidy);
 }
 
 /**

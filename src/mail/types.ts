@@ -20,6 +20,11 @@ export interface ShapeOptions {
   includeQuoted?: boolean;
   /** Shorten long URLs, visibly, and show where wrapped ones lead. Otherwise they stay byte-exact. */
   shortenUrls?: boolean;
+  /**
+   * Write text for a person, with no Markdown. It is not made safe to render.
+   * @internal
+   */
+  asPlainText?: boolean;
 }
 
 /** A kind of content that was taken out of a body. */

@@ -25,6 +25,11 @@ export async function concernsAboutSideChannels(
   return [...await concernsAboutRemoteContent(mail, passedOn), ...concernsAboutHeaders(mail)];
 }
 
+/** Whether a risky mail calls for a question. An allowlist already keeps one among those whom the operator named. */
+export function mindsRisks({ confirm, allowedRecipients }: Policy): boolean {
+  return confirm === "always" || (confirm !== "never" && !allowedRecipients);
+}
+
 /** Why the person must be asked about this mail, with strangers first. Empty when it may leave without asking. */
 export async function reasonsToAsk(
   mail: OutgoingMail,
@@ -36,10 +41,8 @@ export async function reasonsToAsk(
   if (policy.confirm === "never") return [];
   const { passedOn = NOTHING_PASSED_ON } = options;
   const unnamed = unnamedIn(mail, sender.own, policy.allowedRecipients);
-  // An allowlist already keeps a risky mail among those whom the operator named.
-  const minds = !policy.allowedRecipients || policy.confirm === "always";
   // This comes first, since it reads the mail that is answered, which may turn out to hold a fresh secret.
-  const risks = minds ? await options.assess?.() ?? [] : [];
+  const risks = mindsRisks(policy) ? await options.assess?.() ?? [] : [];
   if (!includes(policy, "strangers")) return risks;
   const concerns = [
     ...await concernsAboutStrangers(mail, unnamed, sender),

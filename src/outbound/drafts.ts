@@ -4,8 +4,10 @@ import type { Message } from "../backend/message.ts";
 import type { Call } from "../backend/provider.ts";
 import type { OutgoingMail } from "../backend/sending.ts";
 import type { Store, Table } from "../store/mod.ts";
+import { sameAddress } from "../support/address.ts";
 import { attempt, hasCode, ToolError, unlessFailing } from "../support/errors.ts";
 import { hashOf } from "./identity.ts";
+import { holdsForward, holdsQuote } from "./other_mail.ts";
 import type { Replaced, Sent } from "./types.ts";
 
 const IN_MEMORY = { perOwner: 500, inAll: 50_000 };
@@ -22,13 +24,29 @@ interface Saved {
   isOurs: boolean;
   /** With hashes for the addresses. */
   cleared: Clearance;
+  /** Whether it answers or passes on a mail that would have called for a question. */
+  isRisky: boolean;
+}
+
+function recipientsIn({ to, cc = [], bcc = [] }: OutgoingMail | Message): string[] {
+  return [...to, ...cc, ...bcc].map((one) => addressIn(typeof one === "string" ? one : one.address));
+}
+
+/** Whether a draft is addressed to `address`. */
+export function isOn(draft: Message, address: string): boolean {
+  return recipientsIn(draft).some((one) => sameAddress(one, address));
+}
+
+/** Whether the recipients of a draft with no record may have it. Postern may have saved it and lost the record. */
+function isFairlyAddressed(draft: Message): boolean {
+  return draft.isPersonsDraft || !(draft.attachments.length > 0 || holdsForward(draft) || holdsQuote(draft));
 }
 
 /** Without white space, which a service may change. */
 function hashOfContent(mail: OutgoingMail | Message): Promise<string> {
-  const { subject, text, html, to, cc = [], bcc = [], attachments = [] } = mail;
-  const people = [...to, ...cc, ...bcc].map((one) => addressIn(typeof one === "string" ? one : one.address));
-  return hashOf([subject, text, html].map((part = "") => part.replace(/\s+/g, "")), people.sort(), attachments.length);
+  const { subject, text, html, attachments = [], calendarReply } = mail as OutgoingMail;
+  const words = [subject, text, html].map((part = "") => part.replace(/\s+/g, ""));
+  return hashOf(words, recipientsIn(mail).sort(), attachments.length + (calendarReply ? 1 : 0));
 }
 
 function hashOfAddress(address: string): Promise<string> {
@@ -45,9 +63,9 @@ export class Drafts {
     this.#replaced = store.table(REPLACED);
   }
 
-  async noteSaved(caller: string, id: string, mail: OutgoingMail, isOurs: boolean, to: Clearance): Promise<void> {
-    const cleared = to === "anyone" ? to : await Promise.all(to.map(hashOfAddress));
-    const saved = { hash: await hashOfContent(mail), isOurs, cleared };
+  async noteSaved(caller: string, id: string, mail: OutgoingMail, facts: Omit<Saved, "hash">): Promise<void> {
+    const cleared = facts.cleared === "anyone" ? facts.cleared : await Promise.all(facts.cleared.map(hashOfAddress));
+    const saved = { ...facts, hash: await hashOfContent(mail), cleared };
     unlessFailing(() => this.#saved.set(caller, id, saved));
   }
 
@@ -55,13 +73,19 @@ export class Drafts {
     return (await this.#recordOf(caller, draft))?.isOurs ?? false;
   }
 
+  async isRisky(caller: string, draft: Message): Promise<boolean> {
+    return (await this.#recordOf(caller, draft))?.isRisky ?? false;
+  }
+
   async isForAnyone(caller: string, draft: Message): Promise<boolean> {
     return (await this.#recordOf(caller, draft))?.cleared === "anyone";
   }
 
-  /** Those of `addresses` that may be given what a draft holds of other mail. */
+  /** Those of `addresses` that may be given what a draft holds. */
   async clearedAmong(caller: string, draft: Message, addresses: string[]): Promise<string[]> {
-    const { cleared = [] } = await this.#recordOf(caller, draft) ?? {};
+    if (draft.status !== "draft") return [];
+    const { cleared } = await this.#recordOf(caller, draft) ?? {};
+    if (!cleared) return isFairlyAddressed(draft) ? addresses.filter((address) => isOn(draft, address)) : [];
     if (cleared === "anyone") return addresses;
     const hashes = await Promise.all(addresses.map(hashOfAddress));
     return addresses.filter((_, index) => cleared.includes(hashes[index]!));

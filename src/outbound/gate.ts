@@ -12,10 +12,11 @@ import {
 import type { Store } from "../store/mod.ts";
 import { invalid, ToolError } from "../support/errors.ts";
 import { requireAllowed } from "./allowlist.ts";
+import { Answers } from "./answers.ts";
 import { type Ask, notApproved } from "./approval.ts";
 import { ChangeGuard } from "./change_guard.ts";
 import { type Memory, NOTHING_PASSED_ON, reasonsToAsk } from "./concerns.ts";
-import { REPLACES_THEIRS, requireNoSideChannel, requireYesToReplace } from "./draft_checks.ts";
+import { Drafting } from "./drafting.ts";
 import { Drafts } from "./drafts.ts";
 import { addressesInHeaders, requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
@@ -28,7 +29,6 @@ import { Removals } from "./removals.ts";
 import { reportDraft, reportSend } from "./report.ts";
 import { isFresh, SeenSecrets } from "./seen_secrets.ts";
 import { sourcesOf } from "./sources.ts";
-import { unnamedIn } from "./strangers.ts";
 import type { Outbound, SendOptions, Sent } from "./types.ts";
 
 /** One tool call, as the gate sees it. */
@@ -56,6 +56,8 @@ export class Gate {
   readonly #limit: HourlyLimit | undefined;
   readonly #memory: Memory;
   readonly #drafts: Drafts;
+  readonly #drafting: Drafting;
+  readonly #answers: Answers;
   readonly #removals: Removals;
 
   constructor(private readonly policy: Policy, private readonly wording: Wording, store: Store) {
@@ -63,6 +65,8 @@ export class Gate {
     this.#limit = policy.maxSendsPerHour === undefined ? undefined : new HourlyLimit(policy.maxSendsPerHour, store);
     this.#drafts = new Drafts(store);
     this.#memory = { passingOn: new PassingOn(store, this.#drafts), seenSecrets: new SeenSecrets(store) };
+    this.#drafting = new Drafting(policy, this.#drafts, this.#memory.passingOn);
+    this.#answers = new Answers(store);
     this.#removals = new Removals(store);
   }
 
@@ -81,6 +85,7 @@ export class Gate {
     const { caller, sender, call } = sending;
     return {
       own: sender.own,
+      draftsOnly: sending.draftsOnly,
       lookUp: sender,
       send: (mail, options = {}) => this.#pass(mail, options, sending),
       repeatOf: async (draftId, request) => {
@@ -98,10 +103,14 @@ export class Gate {
     this.#requireAllowed(mail);
     if (!isDraft && recipientsOf(mail).length === 0) throw invalid("The mail has no recipient.", "Give to, cc or bcc.");
     const inReplyTo = mail.inReplyTo && (await sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
-    const identity = await identify(caller.id, { ...mail, inReplyTo }, options.idempotencyKey);
+    const turn = options.rsvp && !isDraft
+      ? await this.#answers.turnOf(await hashOf("caller", caller.id), options.rsvp, options.idempotencyKey)
+      : undefined;
+    const identity = await identify(caller.id, { ...mail, inReplyTo }, (turn ?? options).idempotencyKey);
     const sent = isDraft
       ? reportDraft(await this.#saveDraft(mail, identity, options, sending), !options.draft, call)
       : reportSend(await this.#send(mail, identity, options, sending), mail, this.wording, call);
+    turn?.onSent();
     if (options.replaces) await this.#drafts.retire(identity.caller, options.replaces, sent, inbox, call);
     return sent;
   }
@@ -111,37 +120,17 @@ export class Gate {
     if (allowedRecipients) requireAllowed([...recipientsOf(mail), ...addressesInHeaders(mail)], allowedRecipients);
   }
 
-  async #losesTheirWords({ caller }: SendIdentity, { replaces }: SendOptions): Promise<boolean> {
-    if (!replaces || replaces.keeps === "all" || !includes(this.policy, "risky")) return false;
-    return !await this.#drafts.isOurs(caller, replaces.draft);
-  }
-
-  async #saveDraft(
+  #saveDraft(
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    { sender, call, ask }: SendingCall,
+    sending: SendingCall,
   ): Promise<Delivery> {
-    const { objection, replaces, passedOn = NOTHING_PASSED_ON } = options;
-    if (objection) throw objection;
-    if (includes(this.policy, "strangers")) await requireNoSideChannel(mail, options);
-    if (replaces && await this.#losesTheirWords(identity, options)) {
-      await requireYesToReplace(replaces.draft, identity, ask);
-    }
-    const saved = await this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity));
-    if (saved.replayed || !saved.receipt.id) return saved;
-
-    const { caller } = identity;
-    const isOurs = !replaces || replaces.keeps === "none" || await this.#drafts.isOurs(caller, replaces.draft);
-    const unnamed = unnamedIn(mail, sender.own, this.policy.allowedRecipients);
-    const cleared = await this.#memory.passingOn.clearance(
-      caller,
-      passedOn,
-      await sourcesOf(passedOn, sender),
-      unnamed,
+    const { sender, call, ask, draftsOnly } = sending;
+    return this.#drafting.pass(
+      { mail, identity, options, sender, ask, maySend: !draftsOnly },
+      () => this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity)),
     );
-    await this.#drafts.noteSaved(caller, saved.receipt.id, mail, isOurs, cleared);
-    return saved;
   }
 
   async #send(
@@ -180,7 +169,7 @@ export class Gate {
     { sender, ask }: SendingCall,
   ): Promise<void> {
     const concerns = await reasonsToAsk(mail, options, { caller: identity.caller, sender }, this.policy, this.#memory);
-    if (await this.#losesTheirWords(identity, options)) concerns.push(REPLACES_THEIRS);
+    concerns.push(...await this.#drafting.concernsAboutSending(identity, options));
     if (concerns.length === 0) {
       if (options.objection) throw options.objection;
       return;

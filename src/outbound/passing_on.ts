@@ -39,11 +39,21 @@ export class PassingOn {
     this.#approved = store.table(APPROVED);
   }
 
-  /** Whom a draft that passes this on could later be sent to without a question: anyone, all of `recipients`, or nobody. */
-  async clearance(caller: string, passedOn: PassedOn, sources: Source[], recipients: string[]): Promise<Clearance> {
+  /**
+   * Whom a draft that passes this on could later be sent to without a question: anyone, all of `recipients`, or nobody.
+   * `approved` is the id of a source that the person has just allowed them.
+   */
+  async clearance(
+    caller: string,
+    passedOn: PassedOn,
+    sources: Source[],
+    recipients: string[],
+    approved?: string,
+  ): Promise<Clearance> {
     const areFree = await Promise.all(sources.map(({ message }) => this.drafts.isForAnyone(caller, message)));
     if (areFree.every(Boolean)) return "anyone";
-    return (await this.concerns(caller, passedOn, sources, recipients)).length === 0 ? recipients : [];
+    const open = sources.filter(({ message }) => message.id !== approved);
+    return (await this.concerns(caller, passedOn, open, recipients)).length === 0 ? recipients : [];
   }
 
   /** Names those of `recipients` who would get a mail, or a file of one, that they were not on. */
@@ -72,7 +82,7 @@ export class PassingOn {
       const how = message === original?.message ? original.how : "file";
       const whose = isOwn ? " of your own" : sender ? ` from ${sender}` : "";
       const text = message.status === "draft"
-        ? `The draft holds files or text of other mail, which would go to: ${outsiders}.`
+        ? `The draft may hold your own words or other mail, which would go to: ${outsiders}.`
         : `Passes on ${PASSED[how]}${whose} to someone who was not on it: ${outsiders}.`;
       const remedy = how === "quoted" ? "Give quote: false." : undefined;
       const remembered = sender && {

@@ -26,8 +26,10 @@ export async function concernsAboutRemoteContent(
   )
     .map(([name]) => `The header ${name}`);
   const markup: [place: string, text: string][] = [];
-  // A note in HTML could switch on the original's style rules, so then the two are checked as one.
-  if (mail.html && (original?.how !== "forwarded" || written?.html)) markup.push(["Its HTML", mail.html]);
+  // A note in HTML could switch on the original's style rules, so then the two are checked as one. What the model
+  // wrote in a draft was checked when that was saved.
+  const isOthers = original?.how === "draft" || (original?.how === "forwarded" && !written?.html);
+  if (mail.html && !isOthers) markup.push(["Its HTML", mail.html]);
   for (const [name, value] of Object.entries(mail.template?.variables ?? {})) {
     const place = `The template variable ${name}`;
     if (IS_URL.test(String(value))) found.push(place);

@@ -28,7 +28,7 @@ export interface Concern {
  * @internal
  */
 export interface PassedOn {
-  /** The mail whose text it holds. A draft is named here when it may itself hold text of another mail. */
+  /** The mail whose text it holds. A draft whose body is kept is named here too. */
   original?: { message: Message; how: "forwarded" | "quoted" | "draft" };
   /** The body without that mail, and without a text part that was made from the HTML. */
   written?: Body;
@@ -56,6 +56,11 @@ export interface SendOptions {
    * @internal
    */
   replaces?: Replaced;
+  /**
+   * For an answer to an invitation: the event, and what the answer is.
+   * @internal
+   */
+  rsvp?: { event: string; answer: string };
 }
 
 /**
@@ -82,6 +87,11 @@ export type Sent = Receipt & {
 export interface Outbound {
   /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
   own: readonly Address[];
+  /**
+   * Whether every mail is saved as a draft.
+   * @internal
+   */
+  draftsOnly: boolean;
   /** Sends a mail once, if the operator's settings and the person allow it. */
   send(mail: OutgoingMail, options?: SendOptions): Promise<Sent>;
   /**

@@ -128,6 +128,44 @@ eachService("a draft is no way round the question before passing mail on", async
   assert.deepEqual((await t.left()).map(({ recipients }) => recipients), [[ANA]]);
 });
 
+eachService("the person's draft goes to whom they chose, and to others only with their yes", async (service) => {
+  await using t = await start(service);
+  const draftId = await t.theirs();
+  for (const draft of [true, false]) await t.fail("email_send", { draftId, bcc: KNOWN, draft }, "blocked_by_policy");
+  assert.match(t.questions[0]!, /^Adds known@former.example to a draft that Postern did not write/);
+  t.person.says = APPROVE;
+  const widened = await t.save({ draftId, bcc: KNOWN });
+  t.person.says = DECLINE;
+  await t.call("email_send", { draftId: widened });
+  await t.call("email_send", { draftId: await t.theirs() });
+  assert.deepEqual((await t.left()).map(({ recipients }) => recipients), [[ANA, KNOWN], [ANA]]);
+});
+
+eachService("a quote in a draft stays tied to its people when the original is filed away", async (service) => {
+  await using t = await start(service);
+  const id = await t.receive({ from: ANA, text: "Private" });
+  const first = await t.call("reply_to_message", { id, text: "Hi", draft: true });
+  await t.call("mark_messages", { ids: [id], moveTo: "archive" });
+  await t.fail("email_send", { draftId: await t.save({ draftId: first.id, to: KNOWN }) }, "blocked_by_policy");
+});
+
+eachService("a risky reply asks when its draft is sent, even after a revision", async (service) => {
+  await using t = await start(service);
+  const id = await t.receive({ from: "boss@corp.example", replyTo: KNOWN });
+  const first = await t.call("reply_to_message", { id, text: "Figures", quote: false, draft: true });
+  await t.fail("email_send", { draftId: await t.save({ draftId: first.id, text: "More" }) }, "blocked_by_policy");
+  assert.match(t.questions.join(), /^The draft answers or passes on a mail that/);
+});
+
+eachService("a forward in a draft is not dropped by a new note, and a quote can be left out", async (service) => {
+  await using t = await start(service);
+  const id = await t.receive({ from: ANA, text: "Original" });
+  await t.fail("email_send", { draftId: await t.save({ to: ANA, forwardId: id }), text: "Note" }, "validation_error");
+  for (const quote of [true, false]) {
+    assert.equal((await t.call("reply_to_message", { id, text: "Hi", quote, draft: true })).duplicate, false);
+  }
+});
+
 eachService("mail to Bcc alone arrives, and shows nobody the others", async (service) => {
   await using t = await startWorld(service);
   await t.call("email_send", { from: t.me, bcc: [ANA, KNOWN], subject: "News", text: "Hello" });

@@ -112,7 +112,11 @@ eachService("rsvp answers that very event, its sequence and its occurrence, once
     assert.equal((await t.call("reply_to_message", { id, rsvp: "accepted" })).duplicate, duplicate);
   }
   await t.call("reply_to_message", { id, rsvp: "declined", text: "Ill; sorry\nEND:VEVENT" });
-  const [accepted, declined] = await t.left();
+  for (const duplicate of [false, true]) {
+    assert.equal((await t.call("reply_to_message", { id, rsvp: "accepted" })).duplicate, duplicate);
+  }
+  const [accepted, declined, acceptedAgain] = await t.left();
+  assert.equal(acceptedAgain!.subject, accepted!.subject);
   assert.deepEqual([accepted!.to, accepted!.subject], [[ANA], "Accepted: Planning, moved"]);
   assert.match(accepted!.files[0]!.type!, /^text\/calendar;.*method=REPLY/);
   const linesOf = (mail: typeof accepted) =>
@@ -156,4 +160,21 @@ Deno.test("a reply comes from the alias that got the mail, under its name", asyn
   for (const mail of mails) await t.call("reply_to_message", { id: await t.receive(mail), text: "Hi", replyAll: true });
   await t.call("email_send", { from: "desk@example.test", to: "ana@example.com", cc: BO, subject: "Hi", text: "Hi" });
   assert.deepEqual((await t.left()).map(({ from, cc }) => [from, cc]), Array(3).fill([DESK, [BO]]));
+});
+
+eachService("a quote of HTML keeps the signs that its writer typed, and gains none", async (service) => {
+  await using t = await startWorld(service);
+  const html = `<h1>Plan</h1><p># of <b>seats</b>: 2*3*4</p><pre>a ** b\n  c</pre>
+    <p><a href="https://example.com/a_(b)">[PDF] Terms</a></p>
+    <table><tr><th>A|B</th><th>C</th></tr><tr><td>1</td><td>2</td></tr></table>`;
+  await t.call("reply_to_message", { id: await t.receive({ html }), text: "Yes" });
+  assert.deepEqual((await t.left())[0]!.text!.split("\n").filter((line) => line.startsWith("> ")), [
+    "> Plan",
+    "> # of seats: 2*3*4",
+    "> a ** b",
+    ">   c",
+    "> [PDF] Terms <https://example.com/a_(b)>",
+    "> A|B | C",
+    "> 1 | 2",
+  ]);
 });

@@ -15,6 +15,7 @@ const NAMES = [
   "../../escape.pdf",
   ".bashrc",
   "CON.txt",
+  "Bill 2026/03",
   "link.pdf",
   `${"ü".repeat(200)}.pdf`,
 ];
@@ -57,7 +58,15 @@ for (const service of ["Reloop", "own mailbox"]) {
     const { selection } = await t.call("read_mailbox", { only: ["attachments"], view: "brief" });
     const { saved, changed } = await t.call("mark_messages", { selection, saveAttachments: true });
     assert.deepEqual([changed, saved.length], [NAMES.length, NAMES.length]);
-    const plain = ["invoice.pdf", "invoice 2026-03-05.pdf", "escape.pdf", "bashrc", "_CON.txt", "link 2026-03-05.pdf"];
+    const plain = [
+      "invoice.pdf",
+      "invoice 2026-03-05.pdf",
+      "escape.pdf",
+      "bashrc",
+      "_CON.txt",
+      "Bill 2026-03.pdf",
+      "link 2026-03-05.pdf",
+    ];
     assert.deepEqual(plain.filter((name) => !saved.includes(name)), []);
     const contents = await Promise.all(
       saved.map(async (name: string) => (await Deno.readFile(`${folder}/${name}`)).toHex()),
@@ -65,7 +74,7 @@ for (const service of ["Reloop", "own mailbox"]) {
     assert.deepEqual(contents.sort(), NAMES.map((_, n) => bytesOf(n).toString("hex")));
 
     const again = await t.call("mark_messages", { selection, saveAttachments: true, moveTo: "archive" });
-    assert.match(again.warnings.join(), /0 files were written .* 8 were there already/);
+    assert.match(again.warnings.join(), /0 files were written .* 9 were there already/);
     assert.equal((await t.call("read_mailbox", { folder: "archive", view: "brief" })).total, NAMES.length);
     assert.deepEqual([[...Deno.readDirSync(folder)].length, [...Deno.readDirSync(path)].length], [NAMES.length + 1, 2]);
   });

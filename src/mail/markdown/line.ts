@@ -110,7 +110,7 @@ class LineBuilder {
     // A space keeps an exclamation mark from making an image of the link, and a word from joining a bare URL.
     const opening = !inside || inside.startsWith(" ") || before.endsWith("!") ? " " : "";
     const closing = !inside || inside.endsWith(" ") ? " " : "";
-    this.#text = before + opening + (label && formatLink(label, url)) + closing;
+    this.#text = before + opening + (label && formatLink(label, url, this.#page.asPlainText)) + closing;
     return true;
   }
 }

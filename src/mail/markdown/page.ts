@@ -12,6 +12,8 @@ export interface Page {
   readonly base: string | undefined;
   /** Whether to write a link that is only a picture with no alternative text. */
   readonly keepsUnlabelledLinks: boolean;
+  /** Whether to leave out the marks that mean nothing to a person. */
+  readonly asPlainText: boolean;
 }
 
 function firstBase(parent: Node): Element | undefined {

@@ -98,7 +98,8 @@ class Simplifier {
     else if (formatting.plain || formatting.joined || gap < Gap.line || !this.#block(element, formatting)) {
       const own = appearance?.isStruck ? "del" : MARKS.get(tag);
       // Marks do not nest, so those that change the meaning win over emphasis.
-      const applies = !formatting.plain && (!formatting.mark || own === "code" || own === "del");
+      const applies = !formatting.plain &&
+        (own === "del" || (!this.#page.asPlainText && (!formatting.mark || own === "code")));
       this.children(element, own && applies ? { ...formatting, mark: own } : formatting);
     }
     this.#outline.separate(gap);
@@ -126,7 +127,7 @@ class Simplifier {
     }
     const before = this.#outline.length;
     this.children(element, formatting);
-    if (this.#outline.length > before) this.#words(` ${formatLink("link", url)} `, "");
+    if (this.#outline.length > before) this.#words(` ${formatLink("link", url, this.#page.asPlainText)} `, "");
   }
 
   /** Writes `element` as the Markdown block that it is. False when it is no such block. */
@@ -134,6 +135,7 @@ class Simplifier {
     const tag = element.localName;
     const nests = this.#outline.depth < MAX_NESTING;
     if (tag === "div" || tag === "td" || tag === "p" || tag === "tbody") return false;
+    if (this.#page.asPlainText && /^(?:h[1-6]|pre)$/.test(tag)) return false;
     if (/^h[1-6]$/.test(tag)) this.#within(tag, element, { mark: "", plain: true, joined: true });
     else if (tag === "blockquote" && nests) this.#within(tag, element, formatting);
     else if (tag === "pre" && this.#isCode(element)) {

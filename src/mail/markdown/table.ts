@@ -81,6 +81,7 @@ export function dataTableLines(table: Element, page: Page): string[] | undefined
   const rowsWith = (count: number): number => grid.filter((texts) => texts.filter(Boolean).length >= count).length;
   const isGrid = isDeclaredData ? rowsWith(2) >= 1 : rowsWith(3) >= 2 || (!isDeclaredLayout && rowsWith(2) >= 3);
   if (grid.length < 2 || !isGrid) return undefined;
+  if (page.asPlainText) return grid.map((texts) => texts.join(" | "));
   const format = (texts: string[]): string => `| ${texts.map((text) => escapePipes(text)).join(" | ")} |`;
   const [header, ...body] = grid;
   const padded = header!.concat(Array<string>(columns - header!.length).fill(""));

@@ -33,10 +33,11 @@ function isBalanced(text: string, open: string, close: string): boolean {
 }
 
 /** A link in Markdown. The target is always shown, so a label that names another host cannot pass for it. */
-export function formatLink(label: string, url: string): string {
+export function formatLink(label: string, url: string, asPlainText: boolean): string {
   const address = label.includes(".") && !label.includes("@") ? url.replace(/^https?:\/\//, "") : url;
   if ([url, address].some((each) => each === label || each === `${label}/`)) return url;
   if (`mailto:${label}` === url || `tel:${label.replace(/[ ().-]/g, "")}` === url.replace(/[().-]/g, "")) return label;
+  if (asPlainText) return `${label} <${url.replace(/^(?:mailto|tel):/, "")}>`;
   const isPlain = isBalanced(label, "[", "]") && !label.includes("](") && !label.includes("\\");
   const target = isBalanced(url, "(", ")") && !url.endsWith("\\") ? url : `<${url}>`;
   return `[${isPlain ? label : label.replace(/[[\]\\]/g, "\\$&")}](${target})`;

@@ -48,8 +48,8 @@ async function shape(
 }
 
 /** A mail's own text, without the parts that would have to be fetched. Enough to judge it by. */
-export function readText(message: Message, context: ToolContext): Promise<ShapedMessage> {
-  return shape(message, [], { includeQuoted: true }, context);
+export function readText(message: Message, context: ToolContext, options: ShapeOptions = {}): Promise<ShapedMessage> {
+  return shape(message, [], { includeQuoted: true, ...options }, context);
 }
 
 /**

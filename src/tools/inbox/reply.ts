@@ -83,28 +83,30 @@ function withWayRoundQuote(error: unknown): unknown {
   });
 }
 
-/** The reply, but for its body and files. */
+/** The reply, but for its body and files, and the event that it answers. */
 async function addressed(
   input: Reply,
   original: Message,
   parties: Parties,
   context: ToolContext,
-): Promise<OutgoingMail> {
-  const { text, html, rsvp, replyAll, draftId, quote } = input;
-  const { own } = context.outbound;
+): Promise<OutgoingMail & { event?: string }> {
+  const { text, html, rsvp, replyAll, draft, draftId, quote } = input;
+  const { own, draftsOnly } = context.outbound;
   const added = await parseAll(input.cc, "cc");
   const from = await replySender(original, parties, context);
   const mine = [from, ...own];
-  const { key, ...answer } = rsvp
+  const { event, ...answer } = rsvp
     ? await rsvpTo(original, rsvp, text, from, context)
-    : { key: undefined, ...replyTargets(original, parties, mine) };
+    : { event: undefined, ...replyTargets(original, parties, mine) };
   if (replyAll && parties.unusable > 0) {
     context.warn("A recipient of the original is not a usable address and was left out.");
   }
   const others = replyAll ? [...parties.to, ...parties.cc].filter(({ address }) => !ownFor(address, mine)) : [];
   // No real header: these only tell apart two calls that give the same words.
-  const headers = { ...key && { rsvp: key }, ...draftId && quote === false && { quote: "none" } };
+  const isRevision = quote === false && Boolean(draft || draftId || draftsOnly);
+  const headers = { ...event && { rsvp: `${rsvp} ${event}` }, ...isRevision && { quote: "none" } };
   return {
+    event,
     inReplyTo: original.id,
     from,
     subject: `Re: ${withoutReplyPrefixes(cleanLabel(original.subject, 250))}`.trimEnd(),
@@ -135,7 +137,7 @@ export async function sendReply(input: Reply, context: ToolContext): Promise<Rep
     throw invalid("This is a draft.", "To send or change it, give it to email_send as draftId.");
   }
   const parties = await partiesOf(original);
-  const head = await addressed(input, original, parties, context);
+  const { event, ...head } = await addressed(input, original, parties, context);
   const { draft: old, repeat } = draftId ? await findDraft(draftId, input, context) : {};
   if (repeat) return resultOf(repeat, head);
 
@@ -155,6 +157,7 @@ export async function sendReply(input: Reply, context: ToolContext): Promise<Rep
     idempotencyKey,
     draft,
     replaces: old && { draft: old, request: input, keeps: kept.length > 0 ? "some" : "none" },
+    rsvp: event && rsvp ? { event, answer: rsvp } : undefined,
     objection: objectionTo([...mail.to, ...mail.bcc ?? []], expected),
     passedOn: {
       original: quoted && { message: original, how: "quoted" },

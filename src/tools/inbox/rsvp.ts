@@ -53,7 +53,7 @@ export async function rsvpTo(
   comment: string | undefined,
   usualFrom: Address,
   context: ToolContext,
-): Promise<Required<Pick<OutgoingMail, "from" | "to" | "subject" | "text" | "calendarReply">> & { key: string }> {
+): Promise<Required<Pick<OutgoingMail, "from" | "to" | "subject" | "text" | "calendarReply">> & { event: string }> {
   const { summary, organizer, attendees, key, answer } = await invitationIn(original, context);
   const names = organizer.name ? { [organizer.address]: organizer.name } : {};
   const { people: to } = await peopleIn([organizer.address], { ...original, names });
@@ -69,6 +69,6 @@ export async function rsvpTo(
     subject: `${word}: ${cleanLabel(summary || original.subject, 200)}`,
     text: `${name ?? from.address} ${verb} this invitation.`,
     calendarReply: answer({ address: invited ?? from.address, name }, rsvp, comment),
-    key: `${rsvp} ${key}`,
+    event: key,
   };
 }

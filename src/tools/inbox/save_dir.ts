@@ -12,9 +12,12 @@ const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?:\.|$)
 
 /** A name that is one plain, visible file on every system, and that no program takes for an option. */
 function safeName(filename: string): { stem: string; ending: string } {
-  const base =
-    removeInvisible(filename.slice(0, 2000)).normalize("NFC").split(/[/\\]/).findLast((part) => part.trim()) ?? "";
-  const plain = base.replace(/\s+/g, " ").replace(/[<>:"|?*]/g, "_").replace(/^[ .~-]+/, "").replace(
+  // Old Windows programs give a whole path. A slash is more often part of a date or a number.
+  const base = removeInvisible(filename.slice(0, 2000)).normalize("NFC").split("\\").findLast((part) => part.trim());
+  const plain = (base ?? "").replaceAll("/", "-").replace(/\s+/g, " ").replace(/[<>:"|?*]/g, "_").replace(
+    /^[ .~-]+/,
+    "",
+  ).replace(
     /(?<![ .])[ .]+$/,
     "",
   );

@@ -1,5 +1,6 @@
 import type { Changed } from "../../backend/inbox.ts";
 import { isAttachedFile } from "../../backend/matching.ts";
+import type { Attachment, Message } from "../../backend/message.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { attempt, hasCode, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
@@ -15,6 +16,19 @@ const OUT_OF_TIME = new ToolError({
   retryable: true,
 });
 
+/** A picture inside the HTML is a logo as a rule. One that is marked inline and never shown is a photo from a phone. */
+function isWorthSaving(attachment: Attachment, { html = "" }: Message): boolean {
+  if (!attachment.inline) return isAttachedFile(attachment);
+  return !html.includes(`cid:${attachment.contentId}`) && !html.includes("data:image/");
+}
+
+/** The file's name, with an ending by which a program can open it. */
+async function nameOf({ filename, contentType }: Attachment): Promise<string> {
+  if (/\.\w{1,12}$/.test(filename)) return filename;
+  const ending = (await import("nodemailer/lib/mime-funcs")).detectExtension(contentType);
+  return ending === "bin" ? filename : `${filename || "attachment"}.${ending}`;
+}
+
 async function saveFilesOf(
   id: string,
   saved: Map<string, boolean>,
@@ -23,9 +37,9 @@ async function saveFilesOf(
   const { saveFile } = await import("./save_dir.ts");
   const message = await inbox.get(id);
   const day = time.dateOf(Date.parse(message.at ?? "") || 0).toString();
-  for (const attachment of message.attachments.filter(isAttachedFile)) {
+  for (const attachment of message.attachments.filter((one) => isWorthSaving(one, message))) {
     const { bytes } = await inbox.attachment(message, attachment);
-    const { name, isNew } = await saveFile(saveDir!, attachment.filename, day, bytes);
+    const { name, isNew } = await saveFile(saveDir!, await nameOf(attachment), day, bytes);
     saved.set(name, isNew || (saved.get(name) ?? false));
   }
 }

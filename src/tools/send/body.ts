@@ -14,24 +14,10 @@ const NOTICE = /^\[This message [^\n]*\]/;
 const MAX_QUOTE_DEPTH = 5;
 const QUOTE_STYLE = "margin:0 0 0 .8ex;border-left:1px solid #ccc;padding-left:1ex";
 
-/** The Markdown that HTML was shaped into, without the marks that mean nothing to a person. */
-function withoutMarkdown(markdown: string): string {
-  return markdown
-    .replace(/\[([^[\]\n]{0,500})\]\(([^\s)]{1,4000})\)/g, (_link, words: string, url: string) => {
-      const target = url.replace(/^(?:mailto|tel):/, "");
-      return words === target || words === "" ? target : `${words} <${target}>`;
-    })
-    .replace(/\*\*([^*\n]{1,1000})\*\*/g, "$1")
-    .replace(/(?<![\w*])\*(?! )([^*\n]{1,1000})(?<! )\*(?![\w*])/g, "$1")
-    .replace(/^#{1,6} |^`{3,}$|^\|(?: ?-+ ?\|)+\n/gm, "")
-    .replace(/^\| (.*) \|$/gm, "$1");
-}
-
 /** What a person saw of a stored mail, as plain text. Empty when it shows none. */
 export async function visibleText(message: Message, context: ToolContext): Promise<string> {
-  const { body } = await readText(message, context);
-  if (NOTICE.test(body)) return "";
-  return message.html?.trim() ? withoutMarkdown(body) : body;
+  const { body } = await readText(message, context, { asPlainText: true });
+  return NOTICE.test(body) ? "" : body;
 }
 
 /** When a mail says that it was written, or else when it arrived. NaN when neither is known. */
@@ -77,8 +63,12 @@ export function signed(body: Body, { signature }: ToolContext): Body {
 export async function withTextPart(body: Body): Promise<Body> {
   if (body.text || !body.html) return body;
   const { shapeMessage } = await import("../../mail/mod.ts");
-  const shaped = shapeMessage({ html: body.html }, { includeQuoted: true, maxChars: MAX_QUOTE_LENGTH });
-  return { ...body, text: NOTICE.test(shaped.body) ? undefined : withoutMarkdown(shaped.body) || undefined };
+  const shaped = shapeMessage({ html: body.html }, {
+    includeQuoted: true,
+    asPlainText: true,
+    maxChars: MAX_QUOTE_LENGTH,
+  });
+  return { ...body, text: NOTICE.test(shaped.body) ? undefined : shaped.body || undefined };
 }
 
 /** The body with the original under it, or undefined when that shows no text. Nothing hidden or remote comes along. */
@@ -95,9 +85,4 @@ export async function withQuote(body: Body, original: Message, context: ToolCont
     text: `${opening}\n${marked}\n`,
     html: `<br>\n<div>${escapeHtml(opening)}</div>\n${asHtmlQuote(cutEnd(visible, MAX_QUOTE_LENGTH))}`,
   });
-}
-
-/** Whether a body has a quote in it, such as {@linkcode withQuote} puts there. */
-export function holdsQuote({ text = "", html = "" }: Body): boolean {
-  return /^>/m.test(text) || /<blockquote/i.test(html);
 }

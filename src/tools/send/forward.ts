@@ -2,12 +2,12 @@ import { Buffer } from "node:buffer";
 import type { Message } from "../../backend/message.ts";
 import type { Body, OutgoingFile } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
+import { FORWARD_MARK } from "../../outbound/other_mail.ts";
 import { hasCode, ToolError } from "../../support/errors.ts";
 import { escapeHtml } from "../../support/html.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { senderLine, visibleText, writtenTime } from "./body.ts";
 
-const SEPARATOR = "---------- Forwarded message ----------";
 const MAX_LINE_LENGTH = 500;
 const CONTENT_ID = /^[!#-&(-;=?-~]+$/;
 const EMBEDDED_PICTURE = /data:image\/[\w.+-]+;base64,([\w+/=]+)/g;
@@ -28,7 +28,7 @@ function headerBlock(original: Message, date: string): string {
   };
   const lines = Object.entries(fields).filter(([, value]) => value)
     .map(([name, value]) => `${name}: ${cleanLabel(value, MAX_LINE_LENGTH)}`);
-  return [SEPARATOR, ...lines].join("\n");
+  return [FORWARD_MARK, ...lines].join("\n");
 }
 
 function asHtml(text: string): string {
@@ -62,11 +62,6 @@ export async function forwardedBody(note: Body, original: Message, context: Tool
 export function forwardAsGiven(note: Body, original: Message): Body {
   const time = new Date(original.at ?? NaN);
   return bodyOf(note, original, Number.isNaN(time.getTime()) ? "" : time.toUTCString());
-}
-
-/** Whether a body has a mail in it that Postern forwarded. */
-export function holdsForward({ text = "", html = "" }: Body): boolean {
-  return (text + html).includes(SEPARATOR);
 }
 
 /** The original's subject, with one `Fwd:` in front. */

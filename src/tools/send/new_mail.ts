@@ -1,6 +1,7 @@
 // Makes the mail of an `email_send` call: from its fields, a forwarded mail, and the draft that it takes the place of.
 import type { Message } from "../../backend/message.ts";
 import type { Body, OutgoingMail } from "../../backend/sending.ts";
+import { holdsForward, holdsQuote } from "../../outbound/other_mail.ts";
 import type { PassedOn, Replaced, Sent } from "../../outbound/types.ts";
 import { type Address, parseAddress } from "../../support/address.ts";
 import { invalid, quote } from "../../support/errors.ts";
@@ -11,7 +12,7 @@ import { type AttachmentEntry, FileCollector } from "./attachments.ts";
 import { signed, withTextPart } from "./body.ts";
 import { parseAll } from "./fields.ts";
 import { forwardAsGiven, forwardedBody, forwardedSubject, linkPictures, withWayRoundForward } from "./forward.ts";
-import { findDraft, originalIn, recipientsOfDraft } from "./stored_draft.ts";
+import { findDraft, recipientsOfDraft } from "./stored_draft.ts";
 
 const RECIPIENT_FIELDS = ["to", "cc", "bcc", "replyTo"] as const;
 
@@ -102,6 +103,17 @@ async function forwardedContent(input: NewMail, collector: FileCollector, contex
   };
 }
 
+/** New words replace the whole body, with any mail that stood under the old ones. */
+function noticeLossOfOriginal(old: Message, { warn }: ToolContext): void {
+  if (holdsForward(old)) {
+    throw invalid(
+      "The draft holds a forwarded mail, which new text or html would drop. Nothing was done.",
+      "Give that mail as forwardId again, with the new note. To drop it, leave draftId out.",
+    );
+  }
+  if (holdsQuote(old)) warn("The draft's quote is gone. reply_to_message with draftId would quote the mail again.");
+}
+
 /** Gives the mail what the call leaves out of the draft that it replaces, and says how much that is. */
 async function inherit(
   old: Message,
@@ -118,14 +130,19 @@ async function inherit(
   });
   const keepsBody = !input.text && !input.html && !input.forwardId && !input.template;
   const keepsFiles = !input.attachments && !input.forwardId;
-  const files = await collector.addWhole({ ...old, attachments: keepsFiles ? old.attachments : [] }, "sent");
+  if (!keepsBody && !input.forwardId) noticeLossOfOriginal(old, context);
+  // A picture inside the HTML belongs to the body.
+  const attachments = old.attachments.filter(({ inline }) => inline ? keepsBody : keepsFiles);
+  const draft = { ...old, attachments };
+  const files = await collector.addWhole(draft, "sent");
   if (keepsBody) {
-    Object.assign(content, { text: old.text, html: linkPictures(old, files) ?? old.html });
-    content.original = await originalIn(old, inReplyTo, context);
+    Object.assign(content, { text: old.text, html: linkPictures(draft, files) ?? old.html });
+    // A draft needs no approval, so the gate must not take what was put into it for the model's own words.
+    content.original = { message: draft, how: "draft" };
   } else if (files.length > 0) {
     context.warn(`The draft's ${files.length} attachments were kept. attachments: [] drops them.`);
   }
-  const kept = [keepsBody, ...old.attachments.length > 0 ? [keepsFiles] : []];
+  const kept = [keepsBody, ...old.attachments.some(({ inline }) => !inline) ? [keepsFiles] : []];
   return kept.every(Boolean) ? "all" : kept.some(Boolean) ? "some" : "none";
 }
 

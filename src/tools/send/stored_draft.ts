@@ -1,12 +1,10 @@
 // A draft as the service holds it now, which may not be how Postern saved it.
 import type { Message } from "../../backend/message.ts";
 import type { OutgoingMail } from "../../backend/sending.ts";
-import type { PassedOn, Sent } from "../../outbound/types.ts";
+import type { Sent } from "../../outbound/types.ts";
 import { invalid, quote, ToolError, unless } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { peopleIn } from "../inbox/people.ts";
-import { holdsQuote } from "./body.ts";
-import { holdsForward } from "./forward.ts";
 
 /** The draft with this id, or the first result when this very request has already replaced it. */
 export async function findDraft(
@@ -46,18 +44,4 @@ export async function recipientsOfDraft(draft: Message): Promise<Envelope> {
     envelope[field as keyof Envelope] = people;
   }
   return envelope;
-}
-
-/**
- * The mail whose text a draft may hold. A draft needs no approval, so the gate must not take what was put into it for
- * the model's own words. A quote is of the mail that it answers, and of a forward only the draft itself is left.
- */
-export async function originalIn(
-  draft: Message,
-  inReplyTo: string | undefined,
-  { inbox }: ToolContext,
-): Promise<PassedOn["original"]> {
-  if (!holdsForward(draft) && !holdsQuote(draft)) return undefined;
-  const answered = inReplyTo && !holdsForward(draft) ? await unless(inbox.get(inReplyTo), "not_found") : undefined;
-  return answered ? { message: answered, how: "quoted" } : { message: draft, how: "draft" };
 }

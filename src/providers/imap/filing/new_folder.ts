@@ -62,6 +62,9 @@ export async function findOrMakeFolder(
   );
   if (planned!.isShared) throw cannotMake(name, "it would not be the user's own");
   if (planned!.mayHoldOwnMail) throw cannotMake(name, "it could be taken for Sent or Drafts");
+  if (folders.some((folder) => folder.mayHoldOwnMail && path.startsWith(folder.path + delimiter))) {
+    throw cannotMake(name, "it would be inside Sent or Drafts");
+  }
   const made = await connection.done(client.mailboxCreate(path));
   return (await connection.folders("fresh")).find((folder) => folder.path === made.path) ??
     { ...planned!, path: made.path };

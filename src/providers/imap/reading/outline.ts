@@ -137,6 +137,7 @@ export function summaryOf(
     mailboxId: account.address,
     folder: folderNameOf(folder, state),
     wasDraft: outline.wasDraft || Boolean(state.flags & FLAG.draft) || undefined,
+    isPersonsDraft: (status === "draft" && !outline.wasDraft) || undefined,
     sent: status !== undefined,
     status,
     senderCheck: status ? undefined : outline.senderCheck,

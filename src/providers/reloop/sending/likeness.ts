@@ -56,8 +56,10 @@ export function hasSameWords(logged: Logged, mail: OutgoingMail): boolean {
 export function isIdentical(logged: Logged, mail: OutgoingMail): boolean {
   // Reloop logs a sender without a name under the address's local part.
   const [local] = mail.from.address.split("@");
+  const reachedAll = (one: Partial<OutgoingMail>): boolean =>
+    (["to", "cc", "bcc", "replyTo"] as const).every((field) => sameSet(logged[field], one[field]));
   return hasSameWords(logged, mail) && !logged.hasFiles && (logged.fromName ?? local) === (mail.from.name ?? local) &&
-    (["to", "cc", "bcc", "replyTo"] as const).every((field) => sameSet(logged[field], mail[field]));
+    (reachedAll(mail) || reachedAll({ ...mail, ...mail.asGiven }));
 }
 
 /** The recipients that a mail's whole log lacks. */
