@@ -31,6 +31,11 @@ export interface Caller {
   secrets: string[];
 }
 
+/** The id of an own mailbox. Sent mail carries hashes of it, so it holds nothing of a password, and outlives any. */
+export function accountIdOf(address: string): string {
+  return `imap:${address.toLowerCase()}`;
+}
+
 /** What a provider knows of the tool call that it serves. */
 export interface Call {
   signal: AbortSignal;

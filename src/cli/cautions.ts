@@ -4,15 +4,15 @@ import type { Flags } from "./arguments.ts";
 
 /** Sentences about settings that Postern can run with, but that may not do what the operator thinks. */
 export function cautionsAbout(
-  { account, baseUrl, attachDir, saveDir, stateDir, transport }: Config,
+  { accounts, baseUrl, attachDir, saveDir, stateDir, transport }: Config,
   { sandbox }: Flags,
 ): string[] {
   const { protocol, hostname } = new URL(baseUrl);
-  const isInTheClear = !account && !sandbox && protocol === "http:" && !isLoopback(hostname);
+  const isInTheClear = !accounts && !sandbox && protocol === "http:" && !isLoopback(hostname);
   return [
     ...isInTheClear ? ["RELOOP_BASE_URL is not https, so keys travel unencrypted."] : [],
     ...attachDir && transport === "http" ? ["POSTERN_ATTACH_DIR has no effect over HTTP."] : [],
     ...saveDir && transport === "http" ? ["POSTERN_SAVE_DIR has no effect over HTTP."] : [],
-    ...stateDir && transport === "http" && !account ? ["POSTERN_STATE_DIR has no effect for Reloop over HTTP."] : [],
+    ...stateDir && transport === "http" && !accounts ? ["POSTERN_STATE_DIR has no effect for Reloop over HTTP."] : [],
   ];
 }

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import type { Caller } from "../backend/provider.ts";
 import { type Config, readConfig } from "../config/config.ts";
-import { SettingError, unwrapped } from "../config/parsers.ts";
+import { readSetting, SettingError, unwrapped } from "../config/parsers.ts";
 import { type Env, SETTINGS, valueOf } from "../config/settings.ts";
+import { FURTHER_NUMBERS, settingsIn, twinName, twinsOf } from "../config/twins.ts";
 import { localCaller } from "../server/mcp/callers.ts";
 import { flagName, type Flags, flagValue } from "./arguments.ts";
 import { isGranted, missingGrant, type Needs, needsOf } from "./grants.ts";
@@ -29,17 +30,20 @@ function configFrom(env: Env, flags: Flags): Config {
 
 /** A client starts Postern in any folder, so a setting and its grant need the whole path. */
 function withWholePaths(env: Env): Env {
-  const paths = SETTINGS.filter(({ name, access }) => access && unwrapped(env[name]));
-  return { ...env, ...Object.fromEntries(paths.map(({ name }) => [name, resolve(String(valueOf(name, env)))])) };
+  const paths = settingsIn(env).filter(({ name, access }) => access && unwrapped(env[name]));
+  return {
+    ...env,
+    ...Object.fromEntries(paths.map(({ name, parse }) => [name, resolve(String(readSetting(name, env[name], parse)))])),
+  };
 }
 
 /** Leaves out the settings of the mail service that is not used, and the folders that HTTP does not use. */
-function inForce(env: Env, { account, transport }: Config, { sandbox }: Flags): Env {
-  const unused: string[] = sandbox ? ["Reloop", "Own mailbox"] : [account ? "Reloop" : "Own mailbox"];
+function inForce(env: Env, { accounts, transport }: Config, { sandbox }: Flags): Env {
+  const unused: string[] = sandbox ? ["Reloop", "Own mailbox"] : [accounts ? "Reloop" : "Own mailbox"];
   if (transport === "http") {
-    unused.push("POSTERN_ATTACH_DIR", "POSTERN_SAVE_DIR", ...account ? [] : ["POSTERN_STATE_DIR"]);
+    unused.push("POSTERN_ATTACH_DIR", "POSTERN_SAVE_DIR", ...accounts ? [] : ["POSTERN_STATE_DIR"]);
   }
-  const used = SETTINGS.filter(({ name, group }) =>
+  const used = settingsIn(env).filter(({ name, group }) =>
     unwrapped(env[name]) && !unused.includes(group) && !unused.includes(name)
   );
   return Object.fromEntries(used.map(({ name }) => [name, env[name]]));
@@ -53,14 +57,21 @@ function inForce(env: Env, { account, transport }: Config, { sandbox }: Flags): 
 export function loadSettings(flags: Flags, purpose: "to prepare" | "to run" = "to run"): Loaded {
   const typed: Record<string, string | undefined> = {};
   const unreadable: string[] = [];
-  for (const setting of SETTINGS) {
-    const { name } = setting;
-    typed[name] = flagValue(setting, flags);
-    if (typed[name] !== undefined) continue;
+  const read = (name: string): void => {
     if (isGranted({ name: "env", variable: name })) typed[name] = Deno.env.get(name);
     else unreadable.push(name);
+  };
+  for (const setting of SETTINGS) {
+    typed[setting.name] = flagValue(setting, flags);
+    if (typed[setting.name] === undefined) read(setting.name);
   }
   if (flags.sandbox) delete typed.POSTERN_ACCOUNT;
+  for (const number of flags.sandbox ? [] : FURTHER_NUMBERS) {
+    const variable = twinName("POSTERN_ACCOUNT", number);
+    if (isGranted({ name: "env", variable }) && Deno.env.get(variable)) {
+      twinsOf(number).forEach(({ name }) => read(name));
+    }
+  }
   const given = configFrom(withWholePaths(typed), flags);
   const perUser = keepsState(given, flags) && !given.stateDir ? perUserFolder() : undefined;
   const supplied = perUser && (purpose === "to prepare" || isGrantedByName(perUser.path)) ? perUser : undefined;

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import type { Config } from "../config/config.ts";
 import { hostAndPort } from "../config/endpoint.ts";
 import { type Env, SETTINGS } from "../config/settings.ts";
+import { settingsIn } from "../config/twins.ts";
 import { bracketed } from "../support/hostname.ts";
 import type { Flags } from "./arguments.ts";
 import { shellLine } from "./terminal.ts";
@@ -23,8 +24,10 @@ export interface Needs {
   variables: string[];
 }
 
-function hostsOf({ account, baseUrl }: Config): string[] {
-  if (account) return [...new Set([account.imap, ...account.smtp ? [account.smtp] : []].map(hostAndPort))];
+function hostsOf({ accounts, baseUrl }: Config): string[] {
+  if (accounts) {
+    return [...new Set(accounts.flatMap(({ imap, smtp }) => [imap, ...smtp ? [smtp] : []]).map(hostAndPort))];
+  }
   const { protocol, hostname, port } = new URL(baseUrl);
   return [`${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
 }
@@ -33,11 +36,11 @@ function hostsOf({ account, baseUrl }: Config): string[] {
 export function needsOf(config: Config, env: Env, { sandbox, mail }: Flags): Needs {
   const hosts = hostsOf(config);
   const listener = config.transport === "http" ? [`${bracketed(config.host)}:${config.port}`] : [];
-  const paths = SETTINGS.filter(({ name, access }) => access && env[name]);
+  const paths = settingsIn(env).filter(({ name, access }) => access && env[name]);
   return {
     net: [...sandbox ? [] : hosts, ...listener],
     unused: sandbox ? hosts : [],
-    read: [...paths.map(({ name }) => env[name]!), ...mail ? [mail] : []],
+    read: [...new Set(paths.map(({ name }) => env[name]!)), ...mail ? [mail] : []],
     write: paths.filter(({ access }) => access === "write").map(({ name }) => env[name]!),
     variables: [],
   };

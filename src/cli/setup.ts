@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expected, oneOf, readSetting, SettingError, unwrapped } from "../config/parsers.ts";
-import { SETTINGS, valueOf } from "../config/settings.ts";
+import { furtherNumbersIn, settingsIn, twinName } from "../config/twins.ts";
 import { type LocalSecret, localSecretOf } from "../server/mcp/callers.ts";
 import { isLoopback } from "../support/hostname.ts";
 import { VERSION } from "../support/version.ts";
@@ -33,12 +33,15 @@ function launchOf(
     ...flags.sandbox ? ["--sandbox"] : [],
     ...flags.mail ? ["--mail", flags.mail] : [],
   ];
-  const variables: Record<string, string> = secret ? { [secret.variable]: secret.placeholder } : {};
-  for (const setting of SETTINGS) {
+  const variables: Record<string, string> = {};
+  for (const number of secret ? [1, ...furtherNumbersIn(env)] : []) {
+    variables[twinName(secret!.variable, number)] = secret!.placeholder;
+  }
+  for (const setting of settingsIn(env)) {
     const { name, group, isSecret } = setting;
     const typed = unwrapped(env[name]);
     if (!typed || isSecret || group === "Serving" || group === "OAuth") continue;
-    const value = valueOf(name, env);
+    const value = readSetting(name, typed, setting.parse);
     if (!setting.flag) variables[name] = typed;
     else if (value) args.push(`--${flagName(setting)}`, ...value === true ? [] : [String(value)]);
   }

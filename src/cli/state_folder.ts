@@ -70,8 +70,8 @@ export const NO_STATE = "There is no state folder, so another window or a restar
   "Run setup again (deno task setup), or set POSTERN_STATE_DIR.";
 
 /** Whether a server of this kind has use for a state folder. A sandbox ends with its process, and a host has many callers. */
-export function keepsState({ account, transport }: Config, { sandbox }: Flags): boolean {
-  return !sandbox && (account !== undefined || transport === "stdio");
+export function keepsState({ accounts, transport }: Config, { sandbox }: Flags): boolean {
+  return !sandbox && (accounts !== undefined || transport === "stdio");
 }
 
 /** Whether a server that should have a state folder has none. */

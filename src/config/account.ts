@@ -1,13 +1,16 @@
-import type { Address } from "../support/address.ts";
+import { type Address, sameAddress } from "../support/address.ts";
 import { domainOf } from "../support/hostname.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { isMicrosoft, type MailHost, mailHostAt, mailHostOf } from "./mail_hosts.ts";
 import { SettingError, unwrapped } from "./parsers.ts";
 import { type Secret, secret } from "./secret.ts";
 import { type Env, valueOf } from "./settings.ts";
+import { envOfAccount, forAccount, furtherNumbersIn } from "./twins.ts";
 
 /** A person's own mailbox. */
 export interface Account {
+  /** The number in the names of its settings, which is 1 for `POSTERN_ACCOUNT`. Nothing that is stored depends on it. */
+  number: number;
   /** The account's address. */
   address: string;
   /** The name that mail is sent under. */
@@ -16,6 +19,8 @@ export interface Account {
   aliases: readonly Address[];
   /** The zone that its mail is dated in. The system's when absent. */
   timeZone?: string;
+  /** The text under every mail that the agent writes from it. */
+  signature?: string;
   /** The login name. */
   login: string;
   /** Absent for a command that does not log in. */
@@ -35,6 +40,9 @@ export interface Account {
   /** What callers send over HTTP. */
   httpToken?: Secret;
 }
+
+/** All of a person's accounts. */
+export type Accounts = readonly [Account, ...Account[]];
 
 /** An account that can send. */
 export type SendingAccount = Account & { smtp: Endpoint };
@@ -56,10 +64,8 @@ export function smtpLogin({ address, login, imap }: Account): string {
   return login === usualLogin(address, mailHostAt(imap)) ? address : login;
 }
 
-/** The own mailbox that the variables describe, or undefined when they name none. */
-export function readAccount(env: Env, canSend: boolean): Account | undefined {
-  const own = valueOf("POSTERN_ACCOUNT", env);
-  if (!own) return undefined;
+function readAccount(env: Env, number: number, canSend: boolean): Account {
+  const own = valueOf("POSTERN_ACCOUNT", env)!;
   const domain = domainOf(own.address);
   const namedImap = valueOf("POSTERN_IMAP_URL", env);
   if (isMicrosoft(domain, namedImap)) {
@@ -81,6 +87,8 @@ export function readAccount(env: Env, canSend: boolean): Account | undefined {
   }
   return {
     ...own,
+    number,
+    signature: valueOf("POSTERN_SIGNATURE", env),
     aliases: valueOf("POSTERN_ALIASES", env) ?? [],
     timeZone: valueOf("POSTERN_TIMEZONE", env),
     login: valueOf("POSTERN_LOGIN", env) ?? usualLogin(own.address, provider),
@@ -93,4 +101,21 @@ export function readAccount(env: Env, canSend: boolean): Account | undefined {
     authservId: valueOf("POSTERN_AUTHSERV_ID", env)?.toLowerCase() ?? provider?.authservId,
     httpToken: secret(valueOf("POSTERN_HTTP_TOKEN", env)),
   };
+}
+
+/** The own mailboxes that the variables describe, with that of `POSTERN_ACCOUNT` first. Undefined when they name none. */
+export function readAccounts(env: Env, canSend: boolean): Accounts | undefined {
+  const further = furtherNumbersIn(env);
+  if (!valueOf("POSTERN_ACCOUNT", env)) {
+    if (further.length === 0) return undefined;
+    throw new SettingError(
+      `POSTERN_ACCOUNT must be set, since POSTERN_${further[0]}_ACCOUNT is. It names the first account.`,
+    );
+  }
+  const read = (number: number): Account =>
+    forAccount(number, () => readAccount(envOfAccount(env, number), number, canSend));
+  const accounts: Accounts = [read(1), ...further.map(read)];
+  const twice = accounts.find((one) => accounts.find(({ address }) => sameAddress(address, one.address)) !== one);
+  if (twice) throw new SettingError(`POSTERN_${twice.number}_ACCOUNT names ${twice.address} a second time.`);
+  return accounts;
 }

@@ -1,5 +1,5 @@
 import type { LogLevel } from "../support/logger.ts";
-import { type Account, readAccount } from "./account.ts";
+import { type Accounts, readAccounts } from "./account.ts";
 import { type OAuthSettings, readOAuth } from "./oauth.ts";
 import { valueOf } from "./settings.ts";
 
@@ -39,17 +39,17 @@ export interface Config {
   attachDir?: string;
   /** The one folder that attachments may be saved to, over stdio. */
   saveDir?: string;
-  /** The text under every mail that the agent writes. */
+  /** The text under every mail that the agent writes. A further account has its own. */
   signature?: string;
   /** The IANA name of the zone that bare dates are days in. The system's when absent. */
   timeZone?: string;
   /** The one folder that state is kept in. In memory when absent, and always for Reloop over HTTP. */
   stateDir?: string;
   /**
-   * A person's own mailbox, which takes Reloop's place.
+   * A person's own mailboxes, which take Reloop's place.
    * @internal
    */
-  account?: Account;
+  accounts?: Accounts;
   /**
    * Switches OAuth on.
    * @internal
@@ -83,9 +83,9 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     readOnly: valueOf("POSTERN_READ_ONLY", env),
     draftsOnly: valueOf("POSTERN_DRAFTS_ONLY", env),
   };
-  const account = readAccount(env, canSend(offer));
+  const accounts = readAccounts(env, canSend(offer));
   // An agent that reads strangers' mail can be fooled by it, so it gets the defaults that hold even then.
-  const isGuarded = account !== undefined || (offer.toolsets?.includes("inbox") ?? true);
+  const isGuarded = accounts !== undefined || (offer.toolsets?.includes("inbox") ?? true);
   return {
     baseUrl: valueOf("RELOOP_BASE_URL", env),
     timeoutMs: valueOf("RELOOP_TIMEOUT_MS", env),
@@ -105,7 +105,7 @@ export function readConfig(env: Readonly<Record<string, string | undefined>>): C
     signature: valueOf("POSTERN_SIGNATURE", env),
     timeZone: valueOf("POSTERN_TIMEZONE", env),
     stateDir: valueOf("POSTERN_STATE_DIR", env),
-    account,
+    accounts,
     oauth: readOAuth(env),
   };
 }

@@ -24,6 +24,8 @@ export interface Setting<T = unknown> {
   isSecret?: boolean;
   /** It is a path, for which Deno must grant this much. */
   access?: "read" | "write";
+  /** Whether each further account has a numbered twin of it. The own mailbox's settings have, unless they say no. */
+  hasTwins?: boolean;
 }
 
 const timeout = { parse: integer(1000, 600_000), default: 30_000 };
@@ -83,6 +85,7 @@ const OWN_MAILBOX = {
   },
   POSTERN_HTTP_TOKEN: {
     parse: format.token,
+    hasTwins: false,
     isSecret: true,
     about: "Required over HTTP, 32 characters or more. Callers send it as their key",
   },
@@ -134,6 +137,7 @@ const GENERAL = {
   },
   POSTERN_SIGNATURE: {
     parse: format.lines,
+    hasTwins: true,
     about: "Text under every mail that the agent writes. `\\n` is a line break",
   },
   POSTERN_TIMEZONE: {
@@ -217,7 +221,7 @@ export type Env = Readonly<Record<string, string | undefined>>;
 /** Every setting, with its name and heading. */
 export const SETTINGS = Object.entries(GROUPS).flatMap(([group, settings]) =>
   Object.entries<Setting>(settings).map(([name, setting]) => (
-    { ...setting, name: name as Variable, group: group as keyof typeof GROUPS }
+    { hasTwins: settings === OWN_MAILBOX, ...setting, name: name as Variable, group: group as keyof typeof GROUPS }
   ))
 );
 

@@ -15,7 +15,7 @@ export interface ProviderOptions {
 /** The mail service that the settings choose. */
 export function createProvider(options: ProviderOptions): Provider {
   const { config, logger = createLogger({ level: "silent" }) } = options;
-  return config.account
-    ? createImap(config.account, config.stateDir, logger)
+  return config.accounts
+    ? createImap(config.accounts[0], config.stateDir, logger)
     : createReloop(config, logger, options.fetch);
 }

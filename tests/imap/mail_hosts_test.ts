@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readConfig } from "../../mod.ts";
 
-const account = (domain: string, env = {}) => readConfig({ POSTERN_ACCOUNT: `ada@${domain}`, ...env }).account!;
+const account = (domain: string, env = {}) => readConfig({ POSTERN_ACCOUNT: `ada@${domain}`, ...env }).accounts![0];
 
 Deno.test("a provider's other domains and regions lead to its servers", () => {
   const domainsByHosts = {

@@ -44,7 +44,7 @@ const STACKS: Record<string, (dmarc: string) => string[]> = {
 
 Deno.test("iCloud's, Fastmail's, Yahoo's and AOL's verdicts are read with no setting, and a forged one is not", () => {
   for (const [domain, stack] of Object.entries(STACKS)) {
-    const { authservId } = readConfig({ POSTERN_ACCOUNT: `ada@${domain}` }).account!;
+    const { authservId } = readConfig({ POSTERN_ACCOUNT: `ada@${domain}` }).accounts![0];
     const verdicts = [stack("pass"), stack("fail"), [...stack("none"), ...stack("pass")], [
       "a.example; none",
       ...stack("pass"),

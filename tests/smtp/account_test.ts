@@ -11,7 +11,7 @@ const OTHER = {
   POSTERN_SMTP_URL: "smtps://smtp.example.test",
 };
 
-const account = (env: Record<string, string>) => readConfig(env).account!;
+const account = (env: Record<string, string>) => readConfig(env).accounts![0];
 
 Deno.test("an address is enough for a big provider, and its IMAP host for a customer's domain", () => {
   const envs: Record<string, string>[] = [

@@ -109,7 +109,7 @@ for (const starttls of [false, true]) {
   Deno.test(`the probe logs in only where the certificate holds (${starttls ? "STARTTLS" : "TLS"})`, async () => {
     await using server = await startMailServer({ starttls });
     const probe = async (env: object = {}) => {
-      const { verdict, text } = await probeSmtp(readConfig({ ...server.env, ...env }).account!);
+      const { verdict, text } = await probeSmtp(readConfig({ ...server.env, ...env }).accounts![0]);
       assert.doesNotMatch(text, new RegExp(`${PASSWORD}|hunter2`));
       return `${verdict} ${text}`;
     };
@@ -135,7 +135,7 @@ Deno.test("a server without STARTTLS never sees the password", async () => {
   });
   const url = `localhost:${listener.addr.port}`;
   const env = { POSTERN_IMAP_URL: `imap://${url}`, POSTERN_SMTP_URL: `smtp://${url}`, POSTERN_PASSWORD: PASSWORD };
-  const { text } = await probeSmtp(readConfig({ POSTERN_ACCOUNT: ACCOUNT, ...env }).account!);
+  const { text } = await probeSmtp(readConfig({ POSTERN_ACCOUNT: ACCOUNT, ...env }).accounts![0]);
   await served;
   assert.match(text, /No trusted TLS/);
   assert.equal(heard, "EHLO [127.0.0.1]\r\nSTARTTLS\r\n");

@@ -54,7 +54,7 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
   const capacity = new Capacity(limits);
   const threaded = new ThreadedReader(logger, mayRead);
   // The server's own files are not the caller's to attach, and callers whom anyone can make up must not fill its disk.
-  const stateDir = config.account && config.stateDir;
+  const stateDir = config.accounts && config.stateDir;
   const service = createService({
     ...options,
     config: { ...config, attachDir: undefined, saveDir: undefined, stateDir },

@@ -1,9 +1,10 @@
 // Who may call: the one person over stdio, or whoever brings a key or a token over HTTP.
 import process from "node:process";
-import type { Caller } from "../../backend/provider.ts";
+import { accountIdOf, type Caller } from "../../backend/provider.ts";
 import type { Account } from "../../config/account.ts";
 import type { Config } from "../../config/config.ts";
 import { SettingError } from "../../config/parsers.ts";
+import { twinName } from "../../config/twins.ts";
 
 const PLAUSIBLE_KEY = /^rl_[A-Za-z0-9_-]{8,125}$/;
 
@@ -20,8 +21,8 @@ const PASSWORD: LocalSecret = { variable: "POSTERN_PASSWORD", placeholder: "YOUR
 const API_KEY: LocalSecret = { variable: "RELOOP_API_KEY", placeholder: "YOUR_RELOOP_API_KEY", name: "key" };
 
 /** The secret that these settings need over stdio. */
-export function localSecretOf({ account }: Config): LocalSecret {
-  return account ? PASSWORD : API_KEY;
+export function localSecretOf({ accounts }: Config): LocalSecret {
+  return accounts ? PASSWORD : API_KEY;
 }
 
 /** Reached on first use, since importing it would add 3 MB to every start. */
@@ -38,22 +39,24 @@ function keyHolder(key: string | undefined): Caller | undefined {
   return key !== undefined && PLAUSIBLE_KEY.test(key) ? { id: key, signingKey: key, secrets: [key] } : undefined;
 }
 
-/** Sent mail carries hashes of the id, so it holds nothing of the password or the token, and outlives both. */
+/** The person, who is known by their first account. */
 function ownerOf({ address, httpToken }: Account, signingKey: string): Caller {
-  return { id: `imap:${address.toLowerCase()}`, signingKey, secrets: httpToken ? [httpToken()] : [] };
+  return { id: accountIdOf(address), signingKey, secrets: httpToken ? [httpToken()] : [] };
 }
 
-function requirePassword({ password }: Account): void {
+function requirePassword({ password, number }: Account): void {
   if (password && password() !== PASSWORD.placeholder) return;
-  throw new SettingError("POSTERN_PASSWORD is not set. Give it the account's password, or an app password.");
+  throw new SettingError(
+    `${twinName(PASSWORD.variable, number)} is not set. Give it the account's password, or an app password.`,
+  );
 }
 
 /** The one caller over stdio. Throws a `SettingError` when the password or the API key is missing. */
-export function localCaller({ account }: Config, apiKey?: string): Caller {
-  if (account) {
-    requirePassword(account);
+export function localCaller({ accounts }: Config, apiKey?: string): Caller {
+  if (accounts) {
+    accounts.forEach(requirePassword);
     // Over stdio the process that asks a question is the one that gets the answer.
-    return ownerOf(account, crypto.getRandomValues(new Uint8Array(32)).toHex());
+    return ownerOf(accounts[0], crypto.getRandomValues(new Uint8Array(32)).toHex());
   }
   const caller = keyHolder(apiKey);
   if (caller) return caller;
@@ -67,20 +70,21 @@ export function localCaller({ account }: Config, apiKey?: string): Caller {
 }
 
 /** Throws a `SettingError` when the settings do not allow serving over HTTP. */
-export function requireHttpSettings({ account }: Config): void {
-  if (!account) return;
-  if (!account.httpToken) {
+export function requireHttpSettings({ accounts }: Config): void {
+  if (!accounts) return;
+  if (!accounts[0].httpToken) {
     throw new SettingError(
       "POSTERN_HTTP_TOKEN is not set, so anyone who can reach the port could use this mailbox. " +
         "Set it to 32 or more random characters.",
     );
   }
-  requirePassword(account);
+  accounts.forEach(requirePassword);
 }
 
 /** The caller that an HTTP credential stands for, as far as that can be told without asking the mail service. */
-export function authenticate({ account }: Config, credential: string | undefined): Caller | undefined {
-  if (!account) return keyHolder(credential);
+export function authenticate({ accounts }: Config, credential: string | undefined): Caller | undefined {
+  if (!accounts) return keyHolder(credential);
+  const [account] = accounts;
   // Hashes have one length, so the comparison gives away neither the token nor how long it is.
   const isToken = account.httpToken && credential !== undefined &&
     nodeCrypto().timingSafeEqual(sha256(credential), sha256(account.httpToken()));
