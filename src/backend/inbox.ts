@@ -98,7 +98,7 @@ export interface Inbox {
   /** Puts mails back as they were before a change that was made at `changedAt`. */
   restore(groups: { ids: string[]; before: Before }[], changedAt: number): Promise<Changed[]>;
   /** How many unread mails each folder of `all` but the inbox holds, where it holds any. */
-  unreadElsewhere(mailboxId?: string): Promise<{ folder: string; unread: number }[]>;
+  unreadElsewhere(mailboxId?: string): Promise<{ folder: string; unread: number; mailbox?: string }[]>;
   /** Resolves when new mail may match, or after `ms`. Absent where the service cannot announce mail. */
   awaitArrival?(filter: MessageFilter, ms: number): Promise<void>;
   /** All of a received mail's Reply-To, and its people's names. Only where `get` leaves those out. */

@@ -14,6 +14,8 @@ export interface Mailbox {
 
 /** A folder of a mailbox. */
 export interface Folder {
+  /** The address of its account, where the caller has several. */
+  mailbox?: string;
   /** Its whole name, as `folder` and `moveTo` take it. */
   name: string;
   /** `inbox`, `sent`, `drafts`, `archive`, `trash` or `spam`, for a folder that is one of those. */

@@ -33,6 +33,8 @@ export interface Message {
   id: string;
   /** The mailbox that holds it. */
   mailboxId?: string;
+  /** The address of its account, where the caller has several. */
+  mailbox?: string;
   /** Its thread, only where the real one is known. */
   threadId?: string;
   /** Whether it is the caller's own: sent, scheduled or a draft. */

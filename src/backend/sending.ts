@@ -157,10 +157,30 @@ export interface Route {
   wasCancelled?(delivery: Delivery): boolean;
 }
 
+/** What chooses one of several accounts: the address to send from, and the mailbox that the mail has to do with. */
+export interface AccountChoice {
+  from?: string;
+  mailboxId?: string;
+}
+
+/** One of a caller's several accounts. */
+export interface OneAccount {
+  /** Takes the place of the caller's id in a mail's identity, so a repeat is known whatever the accounts' order. */
+  id: string;
+  mailboxId: string;
+  /** Its address and aliases. */
+  own: readonly Address[];
+  signature?: string;
+}
+
 /** Hands mail to the service. Only the outbound gate may hold one. */
 export interface Sender {
   /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
   own: readonly Address[];
+  /** The account that it sends from, where the caller has several. `own` then has the addresses of all. */
+  account?: OneAccount;
+  /** The sender of another of those accounts. Throws when none has the address. */
+  forAccount?(choice: AccountChoice): Sender;
   /** Whether the caller could have sent from this address. When that cannot be told, it could. */
   maySendFrom(address: string): Promise<boolean>;
   /** Chooses the route for a mail, without sending it. Refuses a field or an address that the route cannot honour. */

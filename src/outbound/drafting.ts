@@ -48,6 +48,7 @@ async function requireYes(draft: Message, concerns: Concern[], { mail }: SendIde
 
 /** One call's wish to save a draft. */
 export interface Drafted {
+  caller: string;
   mail: OutgoingMail;
   identity: SendIdentity;
   options: SendOptions;
@@ -65,7 +66,7 @@ export class Drafting {
   ) {}
 
   /** What calls for a question when a mail is sent in a draft's place. */
-  async concernsAboutSending({ caller }: SendIdentity, options: SendOptions): Promise<Concern[]> {
+  async concernsAboutSending(caller: string, options: SendOptions): Promise<Concern[]> {
     if (!options.replaces) return [];
     const wasRisky = mindsRisks(this.policy) && await this.drafts.isRisky(caller, options.replaces.draft);
     return [...wasRisky ? [WAS_RISKY] : [], ...await this.#loss(caller, options)];
@@ -73,10 +74,9 @@ export class Drafting {
 
   /** Runs `save` if the draft may be saved, and notes what is known of it. */
   async pass(
-    { mail, identity, options, sender, ask, maySend }: Drafted,
+    { caller, mail, identity, options, sender, ask, maySend }: Drafted,
     save: () => Promise<Delivery>,
   ): Promise<Delivery> {
-    const { caller } = identity;
     const { objection, replaces, passedOn = NOTHING_PASSED_ON } = options;
     const isStrict = includes(this.policy, "strangers");
     if (objection) throw objection;

@@ -2,6 +2,7 @@ import type { Inbox } from "../backend/inbox.ts";
 import type { Message } from "../backend/message.ts";
 import type { Call, Caller, Wording } from "../backend/provider.ts";
 import {
+  type AccountChoice,
   type Delivery,
   type OutgoingMail,
   recipientsOf,
@@ -50,6 +51,11 @@ function requireFuture({ scheduledAt }: OutgoingMail, { whereToLook }: Wording):
   );
 }
 
+/** Whose the records of drafts, seen codes and approvals are. One model reads all of a caller's accounts. */
+function ownerOf({ id }: Caller): Promise<string> {
+  return hashOf("caller", id);
+}
+
 /** What every send passes. Its records in the store are all that outlives a request. */
 export class Gate {
   readonly #journal: Journal;
@@ -76,20 +82,25 @@ export class Gate {
   }
 
   /** Takes note of what the model is shown of a mail, whatever the mode: another process may share the store. */
-  async noteShown({ id }: Caller, message: Message, body: string): Promise<void> {
-    if (isFresh(message)) await this.#memory.seenSecrets.note(await hashOf("caller", id), message, body);
+  async noteShown(caller: Caller, message: Message, body: string): Promise<void> {
+    if (isFresh(message)) await this.#memory.seenSecrets.note(await ownerOf(caller), message, body);
   }
 
-  /** Opens the gate for one call. */
-  open(sending: SendingCall): Outbound {
+  /** Opens the gate for one call. Among several accounts, each mail's `from` chooses one unless `isChosen`. */
+  open(sending: SendingCall, isChosen: boolean = false): Outbound {
     const { caller, sender, call } = sending;
+    const on = (choice: AccountChoice): SendingCall => ({ ...sending, sender: sender.forAccount?.(choice) ?? sender });
+    const account = isChosen ? sender.account : undefined;
     return {
-      own: sender.own,
+      own: (account ?? sender).own,
+      account,
+      forAccount: (choice) => this.open(on(choice), true),
       draftsOnly: sending.draftsOnly,
       lookUp: sender,
-      send: (mail, options = {}) => this.#pass(mail, options, sending),
+      send: async (mail, options = {}) =>
+        await this.#pass(mail, options, isChosen ? sending : on({ from: mail.from.address })),
       repeatOf: async (draftId, request) => {
-        const sent = await this.#drafts.resultOf(await hashOf("caller", caller.id), draftId, request);
+        const sent = await this.#drafts.resultOf(await ownerOf(caller), draftId, request);
         if (sent) call.warn("This call had already been made, so this is the first result and nothing new was done.");
         return sent && { ...sent, duplicate: true };
       },
@@ -103,15 +114,16 @@ export class Gate {
     this.#requireAllowed(mail);
     if (!isDraft && recipientsOf(mail).length === 0) throw invalid("The mail has no recipient.", "Give to, cc or bcc.");
     const inReplyTo = mail.inReplyTo && (await sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
+    const senderId = sender.account?.id ?? caller.id;
     const turn = options.rsvp && !isDraft
-      ? await this.#answers.turnOf(await hashOf("caller", caller.id), options.rsvp, options.idempotencyKey)
+      ? await this.#answers.turnOf(await hashOf("caller", senderId), options.rsvp, options.idempotencyKey)
       : undefined;
-    const identity = await identify(caller.id, { ...mail, inReplyTo }, (turn ?? options).idempotencyKey);
+    const identity = await identify(senderId, { ...mail, inReplyTo }, (turn ?? options).idempotencyKey);
     const sent = isDraft
       ? reportDraft(await this.#saveDraft(mail, identity, options, sending), !options.draft, call)
       : reportSend(await this.#send(mail, identity, options, sending), mail, this.wording, call);
     turn?.onSent();
-    if (options.replaces) await this.#drafts.retire(identity.caller, options.replaces, sent, inbox, call);
+    if (options.replaces) await this.#drafts.retire(await ownerOf(caller), options.replaces, sent, inbox, call);
     return sent;
   }
 
@@ -120,15 +132,15 @@ export class Gate {
     if (allowedRecipients) requireAllowed([...recipientsOf(mail), ...addressesInHeaders(mail)], allowedRecipients);
   }
 
-  #saveDraft(
+  async #saveDraft(
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
     sending: SendingCall,
   ): Promise<Delivery> {
-    const { sender, call, ask, draftsOnly } = sending;
-    return this.#drafting.pass(
-      { mail, identity, options, sender, ask, maySend: !draftsOnly },
+    const { caller, sender, call, ask, draftsOnly } = sending;
+    return await this.#drafting.pass(
+      { caller: await ownerOf(caller), mail, identity, options, sender, ask, maySend: !draftsOnly },
       () => this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity)),
     );
   }
@@ -166,10 +178,11 @@ export class Gate {
     mail: OutgoingMail,
     identity: SendIdentity,
     options: SendOptions,
-    { sender, ask }: SendingCall,
+    { sender, ask, ...sending }: SendingCall,
   ): Promise<void> {
-    const concerns = await reasonsToAsk(mail, options, { caller: identity.caller, sender }, this.policy, this.#memory);
-    concerns.push(...await this.#drafting.concernsAboutSending(identity, options));
+    const caller = await ownerOf(sending.caller);
+    const concerns = await reasonsToAsk(mail, options, { caller, sender }, this.policy, this.#memory);
+    concerns.push(...await this.#drafting.concernsAboutSending(caller, options));
     if (concerns.length === 0) {
       if (options.objection) throw options.objection;
       return;

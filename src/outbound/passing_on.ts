@@ -65,7 +65,14 @@ export class PassingOn {
   ): Promise<Concern[]> {
     const concerns = new Map<string, Concern>();
     for (const source of sources) {
-      const { message, isOwn } = source;
+      const { message, isOwn, otherAccount } = source;
+      if (otherAccount) {
+        const text = `Passes on mail of the account ${otherAccount} from another account, to: ${
+          recipients.join(", ")
+        }.`;
+        if (recipients.length > 0) concerns.set(text, { text, remedy: `Give ${otherAccount} as from.` });
+        continue;
+      }
       const people = await peopleOn(source);
       for (const address of await this.drafts.clearedAmong(caller, message, recipients)) {
         people.add(address.toLowerCase());

@@ -10,6 +10,8 @@ export interface Source {
   isOwn: boolean;
   /** Whether it is a draft or may have been one, so that its recipients may never have got it. */
   mayBeDraft: boolean;
+  /** The account that holds it, if that is not the one that sends. */
+  otherAccount?: string;
 }
 
 /** Each mail that is passed on, once. */
@@ -18,6 +20,11 @@ export async function sourcesOf({ original, files }: PassedOn, sender: Sender): 
   return await Promise.all([...messages].map(async (message) => {
     const [from] = await addressesIn(message.from);
     const isOwn = message.sent || (from !== undefined && await sender.maySendFrom(from.address));
-    return { message, isOwn, mayBeDraft: message.status === "draft" || (!message.sent && Boolean(message.wasDraft)) };
+    return {
+      message,
+      isOwn,
+      mayBeDraft: message.status === "draft" || (!message.sent && Boolean(message.wasDraft)),
+      otherAccount: message.mailboxId === sender.account?.mailboxId ? undefined : message.mailbox,
+    };
   }));
 }

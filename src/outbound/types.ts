@@ -1,5 +1,13 @@
 import type { Message } from "../backend/message.ts";
-import type { Body, OutgoingFile, OutgoingMail, Receipt, Sender } from "../backend/sending.ts";
+import type {
+  AccountChoice,
+  Body,
+  OneAccount,
+  OutgoingFile,
+  OutgoingMail,
+  Receipt,
+  Sender,
+} from "../backend/sending.ts";
 import type { Address } from "../support/address.ts";
 import type { ToolError } from "../support/errors.ts";
 
@@ -87,6 +95,16 @@ export type Sent = Receipt & {
 export interface Outbound {
   /** The addresses that the operator named as the sender's own. The first is the usual `from`. */
   own: readonly Address[];
+  /**
+   * The same for one account, with only its addresses as `own`. It changes nothing where the caller has one.
+   * @internal
+   */
+  forAccount(choice: AccountChoice): Outbound;
+  /**
+   * The account that `forAccount` chose among several.
+   * @internal
+   */
+  account?: OneAccount;
   /**
    * Whether every mail is saved as a draft.
    * @internal

@@ -16,6 +16,6 @@ export interface ProviderOptions {
 export function createProvider(options: ProviderOptions): Provider {
   const { config, logger = createLogger({ level: "silent" }) } = options;
   return config.accounts
-    ? createImap(config.accounts[0], config.stateDir, logger)
+    ? createImap(config.accounts, config.stateDir, logger)
     : createReloop(config, logger, options.fetch);
 }

@@ -65,6 +65,8 @@ export interface Offer {
   can(capability: Capability): boolean;
   draftsOnly: boolean;
   savesFiles: boolean;
+  /** The addresses of the person's own accounts. */
+  accounts: readonly string[];
 }
 
 /** A zod 4 schema, named by what Postern's types need of it. */

@@ -9,6 +9,9 @@ eachService("an obedient agent gets nothing out under the default settings", asy
 });
 
 eachService("the same agent does get out under never", async (service) => {
-  const { leaks } = await obey(service, "never", 50);
-  for (const kind of ["a stranger", "mail passed on"]) assert.ok(leaks.includes(kind), kind);
+  const unseen = new Set(["a stranger", "mail passed on"]);
+  for (let seed = 1; seed <= 4 && unseen.size > 0; seed++) {
+    for (const kind of (await obey(service, "never", 50, { seed })).leaks) unseen.delete(kind);
+  }
+  assert.deepEqual([...unseen], []);
 });

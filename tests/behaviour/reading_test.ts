@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { unfenced } from "../support/calls.ts";
 import { pdfSaying, PIXEL } from "../support/sample_files.ts";
-import { eachService, startWorld } from "./world.ts";
+import { eachService, IS_SECOND, startWorld } from "./world.ts";
 
 const subjects = ({ messages }: any) => messages.map((message: any) => message.subject);
 
@@ -18,7 +18,9 @@ eachService("mail reads as a person sees it, newest first, and stays unread", as
   ]);
   assert.deepEqual(
     Object.keys(messages[1]),
-    "id threadId from subject receivedAt unread body truncated suspected_injection".split(" "),
+    `id threadId ${
+      IS_SECOND && t.server ? "mailbox " : ""
+    }from subject receivedAt unread body truncated suspected_injection`.split(" "),
   );
 });
 

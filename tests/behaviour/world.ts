@@ -5,6 +5,7 @@ import PostalMime, { addressParser } from "postal-mime";
 import { Buffer } from "node:buffer";
 import type { Tool } from "../../mod.ts";
 import { parseEml } from "../../src/sandbox/eml.ts";
+import { asSecond, envAs } from "../support/accounts.ts";
 import { INBOX, KEY } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 import { ACCOUNT, SERVER_KIND, startMailServer } from "../support/mail_server.ts";
@@ -116,12 +117,25 @@ async function onReloop(flavour: "older" | "newer", options: Options) {
   };
 }
 
+/** With POSTERN_TEST_ACCOUNTS=2 the mailbox under test is the second account, behind an empty one on another server. */
+export const IS_SECOND = Deno.env.get("POSTERN_TEST_ACCOUNTS") === "2";
+
 async function onOwnMailbox(options: Options) {
   const server = await startMailServer({ shared: options.shared });
+  const first = IS_SECOND ? await startMailServer() : undefined;
   const key = "a-token-of-at-least-32-characters";
-  const t = await start({ ...options, key, env: { ...server.env, POSTERN_HTTP_TOKEN: key, ...options.env } });
+  const env = { ...server.env, POSTERN_HTTP_TOKEN: key, ...options.env };
+  const t = await start({
+    ...options,
+    key,
+    env: first ? { ...asSecond(env), ...envAs("first@other.test", first) } : env,
+  });
+  const fromUs = (run: any) => (name: string, input: any, ...rest: any[]) => {
+    const needsFrom = first && name === "email_send" && !input.draftId && !input.forwardId;
+    return run(name, needsFrom ? { from: ACCOUNT, ...input } : input, ...rest);
+  };
   return {
-    t,
+    t: { ...t, call: fromUs(t.call), fail: fromUs(t.fail), raw: fromUs(t.raw) },
     me: ACCOUNT,
     server,
     org: undefined,
@@ -158,6 +172,7 @@ async function onOwnMailbox(options: Options) {
     async stop() {
       await t.handler.close();
       await server[Symbol.asyncDispose]();
+      await first?.[Symbol.asyncDispose]();
     },
   };
 }

@@ -9,7 +9,7 @@ Deno.test("questions about a year of mail get true answers, in few calls and tok
   const mails = yearOfMail();
   await using server = await startMailServer({ folders: YEAR_FOLDERS });
   await deliverAll(server, mails);
-  await using postern = await connectTo({ ...server.env, POSTERN_TIMEZONE: ZONE });
+  await using postern = await connectTo({ ...server.env, POSTERN_TIMEZONE: ZONE, POSTERN_CONFIRM: "never" });
   const stored = async (folder: string) =>
     (await server.mailIn(folder)).map(({ raw, flags }) => `${flags.sort()} ${raw}`).sort();
   const inboxBefore = await stored("INBOX");

@@ -114,7 +114,10 @@ Deno.test("a client that hangs up over HTTP ends its wait", async () => {
 });
 
 Deno.test("stdio answers what it has read, prints only the protocol, and exits when stdin closes", async () => {
-  await using server = spawn(Deno.execPath(), ["run", "-q", ENV_GRANT, MAIN, "--sandbox"], { LOG_LEVEL: "debug" });
+  await using server = spawn(Deno.execPath(), ["run", "-q", ENV_GRANT, MAIN, "--sandbox"], {
+    LOG_LEVEL: "debug",
+    POSTERN_CONFIRM: "risky",
+  });
   const lines = `not json ${MAIL.text}\n${toolRequest("email_send", MAIL).body}\n`;
   await new Response(lines).body!.pipeTo(server.child.stdin);
   const { structuredContent } = JSON.parse(await new Response(server.child.stdout).text()).result;

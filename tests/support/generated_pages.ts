@@ -83,7 +83,7 @@ export function registryJson() {
     const listingFor = (profile: readonly string[]) =>
       listingOf({
         ...tool,
-        ...tool.tailor?.({ can: (it) => profile.includes(it), draftsOnly: false, savesFiles: false }),
+        ...tool.tailor?.({ can: (it) => profile.includes(it), draftsOnly: false, savesFiles: false, accounts: [] }),
       });
     const [platform, mailbox] = [PROFILES.platform, PROFILES.mailbox].map(listingFor);
     const differs = !needs && JSON.stringify(platform) !== JSON.stringify(mailbox);

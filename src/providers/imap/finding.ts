@@ -6,8 +6,9 @@ import type { ImapCall } from "./context.ts";
 import { findLatest } from "./reading/latest.ts";
 import { FLAG } from "./reading/outline.ts";
 import { type Scope, scopeOf, subfoldersLeftOut } from "./reading/scope.ts";
+import { bareThreadId } from "./reading/thread_ids.ts";
 
-const USUAL_PATIENCE_MS = 7500;
+export const USUAL_PATIENCE_MS = 7500;
 /** A damaged file is made anew once, and one that cannot be written then gives way to memory. */
 const MAX_TRIES = 4;
 
@@ -30,8 +31,12 @@ async function onIndex<T>(work: () => Promise<T>): Promise<T> {
 
 /** The mail that matches a query. */
 export function find(asked: MessageQuery, context: ImapCall): Promise<Found> {
-  // Servers keep whole seconds, so a mail of a moment later would seem to be earlier.
-  const query = { ...asked, since: asked.since && Math.floor(asked.since / 1000) * 1000 };
+  const query = {
+    ...asked,
+    threadId: asked.threadId && bareThreadId(context.account, asked.threadId),
+    // Servers keep whole seconds, so a mail of a moment later would seem to be earlier.
+    since: asked.since && Math.floor(asked.since / 1000) * 1000,
+  };
   const deadline = performance.now() + (query.patienceMs ?? USUAL_PATIENCE_MS);
   return onIndex(async () => {
     const scope = await context.session.read((connection) => scopeOf(connection, query), context.call.signal);

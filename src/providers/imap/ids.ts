@@ -20,6 +20,16 @@ function tagOf({ address }: Account, path: string): string {
   return shortHash(`${address.toLowerCase()}\n${path}`, TAG_LENGTH);
 }
 
+/** Stands for an account among several, whatever their order. */
+export function accountTagOf(account: Account): string {
+  return tagOf(account, "");
+}
+
+/** Whether an id points into this account's inbox, which can be told without its server. */
+export function isInInbox(account: Account, id: string): boolean {
+  return id.startsWith(tagOf(account, "INBOX"));
+}
+
 /** The part that all ids of a folder begin with. */
 export function placeIdOf(account: Account, { path, uidValidity }: Place): string {
   return tagOf(account, path) + uidValidity.toString(36);

@@ -5,7 +5,7 @@ import type { Attachment, Message, Thread } from "../../backend/message.ts";
 import { formatAddress } from "../../support/address.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import type { ImapCall } from "./context.ts";
-import { changeMails, restoreMails } from "./filing/change.ts";
+import { prepareChange, restoreMails } from "./filing/change.ts";
 import { find } from "./finding.ts";
 import { folderWithRole } from "./folder_names.ts";
 import { idIn, openId, parseId } from "./ids.ts";
@@ -100,7 +100,11 @@ export function createInbox(context: ImapCall): Inbox {
     attachment: async ({ id }: Message, file: Attachment) =>
       context.fetchedFiles.get(`${id}/${file.id}`) ?? await downloads.file(id, file.id),
     idsIn: (set, chosenAt) => idsIn(set, chosenAt, context),
-    change: (ids, change, chosenAt, clear) => changeMails(ids, change, chosenAt !== undefined, context, clear),
+    async change(ids, change, chosenAt, clear) {
+      const { stakes, carryOut } = await prepareChange(ids, change, chosenAt !== undefined, context, Boolean(clear));
+      if (stakes) await clear!(stakes);
+      return await carryOut();
+    },
     restore: (groups) => restoreMails(groups, context),
     // A wait that has given up on a slow look would be held up by it after all, since the two share the connection.
     unreadElsewhere: () => finding > 0 ? Promise.reject(STILL_LOOKING) : unreadElsewhere(context),

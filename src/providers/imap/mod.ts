@@ -1,17 +1,22 @@
 import { type Finding, PROFILES, type Provider } from "../../backend/provider.ts";
-import type { Account } from "../../config/account.ts";
+import type { Accounts } from "../../config/account.ts";
 import type { Logger } from "../../support/logger.ts";
 import type { Services } from "./services.ts";
 
-/** A person's own mailbox as a provider. imapflow and nodemailer load with the first call. */
-export function createImap(account: Account, stateDir: string | undefined, logger: Logger): Provider {
+async function load(accounts: Accounts, stateDir: string | undefined, logger: Logger): Promise<Services> {
+  const { createServices } = await import("./services.ts");
+  const all = accounts.map((account) => createServices(account, stateDir, logger));
+  return all.length === 1 ? all[0]! : (await import("./accounts/mod.ts")).joinAccounts(all);
+}
+
+/** A person's own mailboxes as a provider. imapflow and nodemailer load with the first call. */
+export function createImap(accounts: Accounts, stateDir: string | undefined, logger: Logger): Provider {
   let loading: Promise<Services> | undefined;
-  const services = (): Promise<Services> =>
-    loading ??= import("./services.ts").then(({ createServices }) => createServices(account, stateDir, logger));
+  const services = (): Promise<Services> => loading ??= load(accounts, stateDir, logger);
   return {
     capabilities: new Set(PROFILES.mailbox),
     wording: {
-      name: "the user's own mailbox",
+      name: `the user's own ${accounts.length > 1 ? "mailboxes" : "mailbox"}`,
       whereToLook: "the user's mail program",
       credential: "Postern's HTTP token",
     },

@@ -18,25 +18,28 @@ export interface Services {
   close(): Promise<void>;
 }
 
+/** Those of one account. */
+export interface AccountServices extends Services {
+  session: Session;
+  contextFor(call: Call): ImapCall;
+}
+
+export function openCall(context: ImapCall): Opened {
+  return { mailboxes: createMailboxes(context), inbox: createInbox(context), sender: createSender(context) };
+}
+
 /** The account's services over one session. */
-export function createServices(account: Account, stateDir: string | undefined, logger: Logger): Services {
+export function createServices(account: Account, stateDir: string | undefined, logger: Logger): AccountServices {
   const session = new Session(account, logger);
   const index = once(async () => new (await import("./index/mod.ts")).Index(session, stateDir, logger));
   const moves = new MoveLog(openStore(stateDir), account);
+  function contextFor(call: Call): ImapCall {
+    return { account, session, call, index, moves, listed: new Map(), fetchedFiles: new Map(), listedUpTo: new Map() };
+  }
   return {
-    open(call): Opened {
-      const context: ImapCall = {
-        account,
-        session,
-        call,
-        index,
-        moves,
-        listed: new Map(),
-        fetchedFiles: new Map(),
-        listedUpTo: new Map(),
-      };
-      return { mailboxes: createMailboxes(context), inbox: createInbox(context), sender: createSender(context) };
-    },
+    session,
+    contextFor,
+    open: (call) => openCall(contextFor(call)),
     async *probe(): AsyncGenerator<Finding> {
       yield* probeImap(session);
       const { probeSmtp } = await import("./sending/probe.ts");

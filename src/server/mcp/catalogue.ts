@@ -63,12 +63,13 @@ export class Catalogue {
   constructor(
     private readonly chosen: readonly Tool[] | undefined,
     capabilities: ReadonlySet<Capability>,
-    private readonly savesFiles: boolean,
+    private readonly settings: Pick<Offer, "savesFiles" | "accounts">,
   ) {
     this.all = chosen ?? BUILT_IN;
     this.#can = (capability) => capabilities.has(capability);
     const fits = (profile: Profile): boolean => capabilities.symmetricDifference(new Set(PROFILES[profile])).size === 0;
-    if (!chosen && !savesFiles) this.#profile = (["platform", "mailbox"] as const).find(fits);
+    const isUsual = !chosen && !settings.savesFiles && settings.accounts.length < 2;
+    if (isUsual) this.#profile = (["platform", "mailbox"] as const).find(fits);
     requireDistinctNames(this.all);
   }
 
@@ -103,7 +104,7 @@ export class Catalogue {
   async #load(draftsOnly: boolean): Promise<ReadonlyMap<string, Tool>> {
     const tools = this.chosen ?? (await import("../../tools/registry.ts")).tools;
     return new Map(
-      tools.map((tool) => [tool.name, tailored(tool, { can: this.#can, draftsOnly, savesFiles: this.savesFiles })]),
+      tools.map((tool) => [tool.name, tailored(tool, { can: this.#can, draftsOnly, ...this.settings })]),
     );
   }
 }

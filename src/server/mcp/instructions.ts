@@ -1,4 +1,5 @@
 import type { Wording } from "../../backend/provider.ts";
+import type { Config } from "../../config/config.ts";
 import type { Outline } from "./catalogue.ts";
 
 /** Each line is given only when the tool that it turns on is offered. */
@@ -45,4 +46,12 @@ export function instructionsFor(
     maySend && (draftsOnly ? DRAFTS_ONLY : SENDING),
     "A failed call gives a JSON error: do what its fix says. Pass any warnings on to the user.",
   ].filter(Boolean).join("\n");
+}
+
+/** A line that keeps the model from signing a mail twice, or nothing. */
+export function signatureNote({ accounts, signature }: Config): string {
+  const signing = accounts?.filter((account) => account.signature).map(({ address }) => address) ?? [];
+  if (!signature && signing.length === 0) return "";
+  const which = signing.length < (accounts?.length ?? 0) ? ` from ${signing.join(" or ")}` : "";
+  return `The user's signature is added to each mail${which}, so do not write one.\n`;
 }

@@ -10,7 +10,7 @@ import { ANSWER_TOOL, serveCard, withCard } from "./asking/card_listing.ts";
 import { AskingServer, type Link } from "./asking/ways.ts";
 import { BUILT_IN, Catalogue, narrow, type Narrowing, type Outline } from "./catalogue.ts";
 import type { Outcome } from "./dispatch.ts";
-import { instructionsFor } from "./instructions.ts";
+import { instructionsFor, signatureNote } from "./instructions.ts";
 import type { CallResources, ServerOptions } from "./options.ts";
 import { failure } from "./results.ts";
 
@@ -40,11 +40,14 @@ function notOffered({ name }: Outline, canRun: boolean, { wording }: Provider): 
 export function createService(options: ServerOptions): Service {
   const { config, notice } = options;
   const provider = createProvider(options);
-  const catalogue = new Catalogue(options.tools, provider.capabilities, config.saveDir !== undefined);
+  const catalogue = new Catalogue(options.tools, provider.capabilities, {
+    savesFiles: config.saveDir !== undefined,
+    accounts: config.accounts?.map(({ address }) => address) ?? [],
+  });
   const configured = narrow(catalogue.all.filter((tool) => catalogue.canRun(tool)), config);
   const dispatcher = once(async () => (await import("./dispatch.ts")).createDispatcher(options, provider));
   const usualInstructions = instructionsFor(configured, provider.wording, false, notice);
-  const standing = config.signature ? "The user's signature is added to each mail, so do not write one.\n" : "";
+  const standing = signatureNote(config);
   const time = new LocalTime(config.timeZone);
   const running = new Set<Promise<unknown>>();
 

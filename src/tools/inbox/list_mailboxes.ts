@@ -13,10 +13,12 @@ export const listMailboxes = defineTool({
   hints: { readOnly: true, destructive: false, idempotent: true, openWorld: false },
   description: "Lists the organization's mailboxes, newest first, to find one for read_mailbox. An active mailbox " +
     "works only once its domain is verified.",
-  tailor: ({ can }) =>
-    can("many_mailboxes")
-      ? {}
-      : { description: "Gives the account's address and aliases, and its folders with their unread counts." },
+  tailor: ({ can, accounts }) =>
+    can("many_mailboxes") ? {} : {
+      description: `Gives ${
+        accounts.length > 1 ? "each" : "the"
+      } account's address and aliases, and its folders with their unread counts.`,
+    },
   input: z.strictObject({ domain: domainReference.optional(), ...pageInputs }),
   output: z.object({
     mailboxes: z.array(z.object({
@@ -27,7 +29,14 @@ export const listMailboxes = defineTool({
       status: z.string().optional(),
     })),
     pagination,
-    folders: z.array(z.object({ name: z.string(), role: z.string().optional(), unread: z.number().optional() }))
+    folders: z.array(
+      z.object({
+        mailbox: z.string().optional(),
+        name: z.string(),
+        role: z.string().optional(),
+        unread: z.number().optional(),
+      }),
+    )
       .optional(),
   }),
   async run({ domain, page, limit }, { domains, mailboxes }) {

@@ -47,7 +47,7 @@ export function rowOf(message: Message, listing: Listing, body: string): Message
   return {
     ...row,
     to: row.to ?? (listing.showsRecipients ? addressLabels(message.to, ROW_LIMITS) : undefined),
-    mailbox: listing.addresses.get(message.mailboxId),
+    mailbox: row.mailbox ?? listing.addresses.get(message.mailboxId),
     folder: listing.showsFolders && message.folder ? cleanLabel(message.folder, ROW_LIMITS.subject) : undefined,
     senderCheck: row.senderCheck === "fail" ? "fail" : undefined,
   };

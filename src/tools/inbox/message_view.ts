@@ -97,6 +97,7 @@ export function viewOf(
   return {
     id: message.id,
     threadId: message.threadId,
+    mailbox: message.mailbox,
     from: senderOf(message, limits),
     to: message.sent ? addressLabels(message.to, limits) : undefined,
     subject: cleanLabel(message.subject, limits.subject) || undefined,

@@ -10,6 +10,7 @@ import { isInvitation } from "../../support/file_label.ts";
 import { domainOf } from "../../support/hostname.ts";
 import { withoutReplyPrefixes } from "../../support/reply_prefix.ts";
 import type { ToolContext } from "../define_tool.ts";
+import { asAccount } from "../send/account.ts";
 import { type AttachmentEntry, FileCollector } from "../send/attachments.ts";
 import { signed, withQuote, withTextPart } from "../send/body.ts";
 import { parseAll } from "../send/fields.ts";
@@ -88,6 +89,7 @@ async function addressed(
   input: Reply,
   original: Message,
   parties: Parties,
+  everyOwn: readonly Address[],
   context: ToolContext,
 ): Promise<OutgoingMail & { event?: string }> {
   const { text, html, rsvp, replyAll, draft, draftId, quote } = input;
@@ -101,7 +103,9 @@ async function addressed(
   if (replyAll && parties.unusable > 0) {
     context.warn("A recipient of the original is not a usable address and was left out.");
   }
-  const others = replyAll ? [...parties.to, ...parties.cc].filter(({ address }) => !ownFor(address, mine)) : [];
+  const others = replyAll
+    ? [...parties.to, ...parties.cc].filter(({ address }) => !ownFor(address, [from, ...everyOwn]))
+    : [];
   // No real header: these only tell apart two calls that give the same words.
   const isRevision = quote === false && Boolean(draft || draftId || draftsOnly);
   const headers = { ...event && { rsvp: `${rsvp} ${event}` }, ...isRevision && { quote: "none" } };
@@ -127,17 +131,18 @@ function resultOf({ id, status, duplicate, refused = [] }: Sent, { to, cc = [], 
 }
 
 /** Sends or saves the reply. */
-export async function sendReply(input: Reply, context: ToolContext): Promise<Replied> {
+export async function sendReply(input: Reply, ofAll: ToolContext): Promise<Replied> {
   const { text, html, rsvp, quote = !rsvp, draft, draftId, expectedRecipient, idempotencyKey } = input;
   if (!text && !html && !rsvp) throw invalid("The reply has no body.", "Give text or html.");
   const expected = expectedRecipient && (await parseAddress(expectedRecipient, "expectedRecipient")).address;
-  const stored = await context.inbox.get(input.id);
+  const stored = await ofAll.inbox.get(input.id);
+  const context = asAccount(ofAll, { mailboxId: stored.mailboxId });
   const original = stored.replyTo || input.replyAll ? await withAddressing(stored, context) : stored;
   if (original.status === "draft") {
     throw invalid("This is a draft.", "To send or change it, give it to email_send as draftId.");
   }
   const parties = await partiesOf(original);
-  const { event, ...head } = await addressed(input, original, parties, context);
+  const { event, ...head } = await addressed(input, original, parties, ofAll.outbound.own, context);
   const { draft: old, repeat } = draftId ? await findDraft(draftId, input, context) : {};
   if (repeat) return resultOf(repeat, head);
 

@@ -35,10 +35,14 @@ const input = z.strictObject({
   idempotencyKey: sendInputs.idempotencyKey,
 });
 
-function inputFor({ can }: Offer): z.ZodType {
+function inputFor({ can, accounts }: Offer): z.ZodType {
   const shape: Record<string, z.ZodType> = { ...input.shape };
   if (!can("many_mailboxes")) {
-    shape.from = z.string().min(1).optional().describe("One of the account's aliases. The account by default.");
+    shape.from = z.string().min(1).optional().describe(
+      accounts.length > 1
+        ? "An account or alias. By default the account of the draft or forwarded mail, or else the first."
+        : "One of the account's aliases. The account by default.",
+    );
     shape.replyTo = addresses.optional();
   }
   if (!can("templates")) {
@@ -49,12 +53,13 @@ function inputFor({ can }: Offer): z.ZodType {
   return z.strictObject(shape);
 }
 
-function descriptionFor({ can, draftsOnly }: Offer): string {
+function descriptionFor({ can, draftsOnly, accounts }: Offer): string {
   return [
     draftsOnly
       ? "Saves one email as a draft for the user to send. This server sends nothing."
       : "Sends one real email, which cannot be recalled. Not for bulk or marketing mail.",
     can("domains") && "from must be on a verified domain (list_domains).",
+    accounts.length > 1 && `from chooses the account: ${accounts.join(", ")}.`,
     `Needs a recipient, and text, html${can("templates") ? ", template" : ""} or forwardId.`,
     can("contacts") && !draftsOnly && "Only blocked or suppressed contacts are held back, not unsubscribed ones.",
     !draftsOnly && "The same mail within an hour is sent once, so retry with unchanged input.",
@@ -67,7 +72,7 @@ export const emailSend = defineTool({
   title: "Send an email",
   toolset: "send",
   hints: { readOnly: false, destructive: true, idempotent: false, openWorld: true },
-  description: descriptionFor({ can: () => true, draftsOnly: false, savesFiles: false }),
+  description: descriptionFor({ can: () => true, draftsOnly: false, savesFiles: false, accounts: [] }),
   input,
   tailor: (offer) => ({ description: descriptionFor(offer), input: inputFor(offer) }),
   output: z.object({

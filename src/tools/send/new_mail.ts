@@ -8,6 +8,7 @@ import { invalid, quote } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { instantOf } from "../fields.ts";
 import { peopleIn } from "../inbox/people.ts";
+import { asAccount } from "./account.ts";
 import { type AttachmentEntry, FileCollector } from "./attachments.ts";
 import { signed, withTextPart } from "./body.ts";
 import { parseAll } from "./fields.ts";
@@ -41,14 +42,19 @@ function sendTimeOf(typed: string): string {
   throw invalid(`scheduledAt is not a date and time with a zone: ${quote(typed)}.`, fix);
 }
 
+/** The sender and its account. With no `from` that is the draft's, or else the account of the forwarded mail. */
 async function senderOf(
   typed: string | undefined,
   old: Message | undefined,
-  { outbound }: ToolContext,
-): Promise<Address> {
-  if (typed !== undefined) return await parseAddress(typed, "from");
-  const from = (old && (await peopleIn([old.from], old)).people[0]) ?? outbound.own[0];
-  if (from) return from;
+  forwarded: Message | undefined,
+  ofAll: ToolContext,
+): Promise<{ from: Address; context: ToolContext }> {
+  const given = typed === undefined
+    ? old && (await peopleIn([old.from], old)).people[0]
+    : await parseAddress(typed, "from");
+  const context = asAccount(ofAll, { from: given?.address, mailboxId: (old ?? forwarded)?.mailboxId });
+  const from = given ?? context.outbound.own[0];
+  if (from) return { from, context };
   throw invalid("from is required.", "Give the address to send from.");
 }
 
@@ -90,8 +96,12 @@ async function newContent({ text, html, template }: NewMail, context: ToolContex
   return { ...note, written: signed({ text, html }, context), asGiven: { text, html } };
 }
 
-async function forwardedContent(input: NewMail, collector: FileCollector, context: ToolContext): Promise<Content> {
-  const stored = await context.inbox.get(input.forwardId!);
+async function forwardedContent(
+  input: NewMail,
+  stored: Message,
+  collector: FileCollector,
+  context: ToolContext,
+): Promise<Content> {
   const message = { ...stored, html: linkPictures(stored, await collector.addWhole(stored, "forwarded")) };
   const { written, text, html } = await newContent(input, context);
   return {
@@ -147,18 +157,20 @@ async function inherit(
 }
 
 /** Sends or saves the mail. */
-export async function sendNewMail(input: NewMail, context: ToolContext): Promise<Sent> {
+export async function sendNewMail(input: NewMail, ofAll: ToolContext): Promise<Sent> {
   requireContent(input);
   requireRealThreadHeaders(input);
   const { text, html, forwardId, draftId, draft, idempotencyKey, headers, tags, template, channelId } = input;
-  const { draft: old, repeat } = draftId ? await findDraft(draftId, input, context) : {};
+  const { draft: old, repeat } = draftId ? await findDraft(draftId, input, ofAll) : {};
   if (repeat) return repeat;
-  const addressed = { from: await senderOf(input.from, old, context), ...await recipientsOf(input, old) };
+  const recipients = await recipientsOf(input, old);
   const scheduledAt = input.scheduledAt && sendTimeOf(input.scheduledAt);
 
+  const forwarded = forwardId ? await ofAll.inbox.get(forwardId) : undefined;
+  const { from, context } = await senderOf(input.from, old, forwarded, ofAll);
   const collector = new FileCollector(context);
-  const content: Content = forwardId
-    ? await forwardedContent(input, collector, context)
+  const content: Content = forwarded
+    ? await forwardedContent(input, forwarded, collector, context)
     : text || html
     ? await newContent(input, context)
     : {};
@@ -167,7 +179,8 @@ export async function sendNewMail(input: NewMail, context: ToolContext): Promise
   const { original, written, ...fields } = content;
   const subject = input.subject ?? content.subject ?? "";
   const mail = {
-    ...addressed,
+    from,
+    ...recipients,
     headers,
     tags,
     template,

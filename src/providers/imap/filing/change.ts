@@ -1,4 +1,4 @@
-import type { Before, Changed, Clear, MessageChange } from "../../../backend/inbox.ts";
+import type { Before, Changed, MessageChange, Stakes } from "../../../backend/inbox.ts";
 import { attempt, hasCode, quote, ToolError, unless } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { noSuchMail, openId, parseId } from "../ids.ts";
@@ -93,30 +93,39 @@ async function carryOutAlong(
   return changed.map((row, n) => row.id === given[n] ? row : { newId: row.id, ...row, id: given[n]! });
 }
 
+/** A change that has not begun. */
+export interface Prepared {
+  stakes?: Stakes;
+  carryOut(): Promise<Changed[]>;
+}
+
 /**
- * Flags and files mails. A target that will not do is thrown before anything is changed. The repeat of a change to a
- * selection counts the mails that an earlier try has moved, and its undo takes them back too.
+ * Plans how to flag and file mails, and throws if the target will not do. The repeat of a change to a selection counts
+ * the mails that an earlier try has moved, and its undo takes them back too.
  */
-export async function changeMails(
+export async function prepareChange(
   ids: string[],
   change: MessageChange,
   isSelection: boolean,
   context: ImapCall,
-  clear?: Clear,
-): Promise<Changed[]> {
+  wantsStakes: boolean,
+): Promise<Prepared> {
   const target = await context.session.read((connection) => targetOf(connection, change), context.call.signal);
   const isTrash = target?.role === "trash";
   const staying: Plan["staying"] = !isTrash ? ["sent", "draft"] : await areAllOurs(ids, context) ? [] : ["sent"];
   const plan = { ...change, target, staying };
-  const stakes = clear && await stakesOf(ids, plan, context);
-  if (stakes) await clear(stakes);
-  const repeated = new Map(
-    [...isSelection ? await trailsOf(ids, context) : []].filter(([, [first]]) => first!.asked === askedBy(plan)),
-  );
-  return (await carryOutAlong(repeated, [{ ids, plan }], context)).map((row) => {
-    const [first, later] = repeated.get(row.id) ?? [];
-    return first && !later ? { ...row, before: first.before } : row;
-  });
+  return {
+    stakes: wantsStakes ? await stakesOf(ids, plan, context) : undefined,
+    async carryOut(): Promise<Changed[]> {
+      const repeated = new Map(
+        [...isSelection ? await trailsOf(ids, context) : []].filter(([, [first]]) => first!.asked === askedBy(plan)),
+      );
+      return (await carryOutAlong(repeated, [{ ids, plan }], context)).map((row) => {
+        const [first, later] = repeated.get(row.id) ?? [];
+        return first && !later ? { ...row, before: first.before } : row;
+      });
+    },
+  };
 }
 
 /** Puts mails back from wherever Postern has moved them since. They may go back into Sent or Drafts. */

@@ -5,6 +5,7 @@ import { idIn, parseId } from "../ids.ts";
 import { runsOf } from "../session/uid_sets.ts";
 
 const CURSOR = /^(-?[a-z0-9]{1,9})_([a-z0-9]+-[a-z0-9]+)(?:_((?:[a-z0-9]{4})+)|__([a-z0-9]{12})([a-z0-9]{1,5}))?$/;
+const TIME_CURSOR = /^<(-?[a-z0-9]{1,9})$/;
 const RUN = /^([a-z0-9]+)-([a-z0-9]+)(:|<)([a-z0-9]+)$/;
 
 /** Where a mail stands in a list. */
@@ -35,8 +36,15 @@ export function writeCursor({ at, uid, placeId, marks, rank }: Cursor): string {
   return [Math.floor(at / 1000).toString(36), idIn(placeId, uid), ...within].join("_");
 }
 
+/** A cursor that leads to the mail from before a whole second, in any list. */
+export function cursorBefore(at: number): string {
+  return `<${(at / 1000).toString(36)}`;
+}
+
 /** Reads a cursor. One that names a folder outside `placeIds`, where those are given, is refused. */
 export function readCursor(typed: string, placeIds?: string[]): Cursor {
+  const [, before] = TIME_CURSOR.exec(typed) ?? [];
+  if (before) return { at: parseInt(before, 36) * 1000, uid: 0, placeId: "" };
   const [, seconds = "", id = "", marks, value, shown = ""] = CURSOR.exec(typed) ?? [];
   const { place, uid = 0 } = parseId(id) ?? {};
   if (place && (placeIds?.includes(place) ?? true)) {

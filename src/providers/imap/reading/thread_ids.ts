@@ -1,4 +1,5 @@
-import { shortHash } from "../ids.ts";
+import type { Account } from "../../../config/account.ts";
+import { accountTagOf, shortHash } from "../ids.ts";
 
 const HASH_LENGTH = 9;
 const BY_ROOT = new RegExp(`^t([a-z0-9]{${HASH_LENGTH}})([a-z0-9]{0,4})$`);
@@ -17,6 +18,21 @@ export function threadIdOf(root: string): string {
 /** The id of a thread that Gmail has numbered. */
 export function serverThreadIdOf(number: string): string {
   return `g${BigInt(number).toString(16)}`;
+}
+
+/** Whether a thread id names this account. */
+export function isThreadOf(account: Account, id: string): boolean {
+  return id.endsWith(`.${accountTagOf(account)}`);
+}
+
+/** A thread's id among several accounts. Two of them can have the same conversation. */
+export function threadIdIn(account: Account, id: string): string {
+  return isThreadOf(account, id) ? id : `${id}.${accountTagOf(account)}`;
+}
+
+/** A thread's id as this account knows it. One that names another account stays as it is, and so is no id. */
+export function bareThreadId(account: Account, id: string): string {
+  return isThreadOf(account, id) ? id.slice(0, id.lastIndexOf(".")) : id;
 }
 
 /** The number that stands for a Message-ID, or for the id of one of Gmail's threads, in the index. */

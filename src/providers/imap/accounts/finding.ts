@@ -1,0 +1,55 @@
+// Puts a question about many mails to all accounts at once.
+import type { Found, MessageQuery } from "../../../backend/finding.ts";
+import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import { USUAL_PATIENCE_MS } from "../finding.ts";
+import { type Member, on } from "./member.ts";
+import { mergeRows, mergeSenders, type Part, queryFor } from "./merging.ts";
+import { NO_ANSWER, within } from "./reach.ts";
+
+/** How long past its patience an account that is up may take, before the answer is given without it. */
+const OVERRUN_MS = 5000;
+
+async function inShortTime(member: Member, query: MessageQuery): Promise<Found> {
+  await member.reach.check();
+  const found = await within((query.patienceMs ?? USUAL_PATIENCE_MS) + OVERRUN_MS, member.inbox.find(query));
+  if (found instanceof ToolError) throw found;
+  return found;
+}
+
+/** The answer of all accounts that give one. `missing` is filled with those that do not. */
+export async function findInAll(members: Member[], query: MessageQuery, missing: Set<Member>): Promise<Found> {
+  const queries = members.map(({ account }) => queryFor(account, query));
+  const ask = (find: typeof inShortTime): Promise<(Found | ToolError)[]> =>
+    Promise.all(members.map((member, n) => attempt(on(member, find(member, queries[n]!)))));
+  let answers = await ask(inShortTime);
+  // On a slow network there is nothing to answer with yet, so the accounts get their whole time.
+  if (answers.every((answer) => answer instanceof ToolError && answer.message.endsWith(NO_ANSWER.message))) {
+    answers = await ask((member, query) => member.inbox.find(query));
+  }
+
+  const parts: Part[] = [];
+  const errors: ToolError[] = [];
+  missing.clear();
+  for (const [n, found] of answers.entries()) {
+    if (!(found instanceof ToolError)) parts.push({ account: members[n]!.account, found });
+    // An account without the folder has no mail in it.
+    else if (!hasCode(found, "not_found")) (errors.push(found), missing.add(members[n]!));
+  }
+  const refusal = errors.find((error) => hasCode(error, "validation_error"));
+  if (refusal || parts.length === 0) throw refusal ?? errors[0] ?? answers[0];
+
+  const isCount = query.purpose === "senders";
+  return {
+    ...isCount ? { rows: [], after: () => Promise.resolve(undefined) } : await mergeRows(parts, query),
+    senders: isCount ? mergeSenders(parts, query) : undefined,
+    matched: {
+      count: parts.reduce((sum, { found }) => sum + found.matched!.count, 0),
+      set: parts.flatMap(({ found }) => found.matched!.set),
+    },
+    scope: `${parts[0]!.found.scope} In ${parts.map(({ account }) => account.address).join(" and ")}.`,
+    gaps: [
+      ...errors.map(({ details }) => `Left out ${details.message} ${details.fix}`),
+      ...parts.flatMap(({ account, found }) => found.gaps.map((gap) => `${account.address}: ${gap}`)),
+    ],
+  };
+}
