@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Config } from "../config/config.ts";
 import { hostAndPort } from "../config/endpoint.ts";
 import { type Env, SETTINGS } from "../config/settings.ts";
@@ -57,7 +58,7 @@ export function readGrant(...paths: string[]): string {
 }
 
 /** The narrowest Deno flags that meet the needs. */
-export function grantFlags({ net, read, write, variables }: Needs): string[] {
+function neededFlags({ net, read, write, variables }: Needs): string[] {
   return [
     ENV_GRANT,
     ...net.length > 0 ? [`--allow-net=${net.join(",")}`] : [],
@@ -65,6 +66,20 @@ export function grantFlags({ net, read, write, variables }: Needs): string[] {
     ...write.length > 0 ? [`--allow-write=${write.join(",")}`] : [],
     ...variables.length > 0 ? [`--allow-env=${variables.join(",")}`] : [],
   ];
+}
+
+/**
+ * The flag by which a checkout can start its Worker, which Deno loads as a file. Postern runs without it, so none is
+ * given where a comma in the path would make it cover more than Postern's own source.
+ */
+export function sourceGrant(): string | undefined {
+  const source = import.meta.url.startsWith("file:") && dirname(dirname(fileURLToPath(import.meta.url)));
+  return source && !source.includes(",") ? readGrant(source) : undefined;
+}
+
+/** The Deno flags to serve under. */
+export function grantFlags(needs: Needs): string[] {
+  return [...neededFlags(needs), sourceGrant() ?? []].flat();
 }
 
 /** Whether Deno allows this without asking. */
@@ -81,7 +96,7 @@ export function missingGrant(needs: Needs, unreadable: string[] = []): string | 
     ...needs.write.filter((path) => !isGranted({ name: "write", path })).map((path) => `write to ${path}`),
   ];
   if (lacking.length === 0) return undefined;
-  return `Postern is not permitted to ${lacking.join(" or ")}. Run Deno with: ${shellLine(grantFlags(needs))}`;
+  return `Postern is not permitted to ${lacking.join(" or ")}. Run Deno with: ${shellLine(neededFlags(needs))}`;
 }
 
 /** A line about a network grant that is wider than the needs. Deno cannot list a grant, so the usual widenings are tried. */

@@ -10,13 +10,24 @@ import { VERSION } from "../support/version.ts";
 import type { Flags } from "./arguments.ts";
 import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, loadSettings } from "./environment.ts";
-import { isGranted, missingGrant, wideGrant } from "./grants.ts";
+import { isGranted, missingGrant, sourceGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 import { lacksState, NO_STATE } from "./state_folder.ts";
+import { shellLine } from "./terminal.ts";
 
 /** How long a mail that is leaving gets to go and be filed, once the client has gone. */
 const LAST_SEND_MS = 20_000;
 const LONGEST_WAIT_MS = 50_000;
+
+/** Asked once, when the first heavy mail or file is read. */
+function mayReadSource(path: URL, { logger }: ServerOptions): boolean {
+  if (isGranted({ name: "read", path })) return true;
+  const grant = sourceGrant();
+  if (grant) {
+    logger.info(`Heavy mail and files hold up other calls. Run Deno with ${shellLine([grant])} to read them apart.`);
+  }
+  return false;
+}
 
 /** A client that quits may send several signals within a moment, and the second must not cut a send short. */
 function stopRequested(secondSignal: "ends at once" | "is ignored"): Promise<void> {
@@ -40,7 +51,7 @@ async function finish(work: Promise<unknown>, ms: number, { logger }: ServerOpti
 async function serveStdio(options: ServerOptions, caller: Caller): Promise<void> {
   const { serveStreams } = await import("../server/stdio/mod.ts");
   const stopped = stopRequested("is ignored");
-  const server = serveStreams(options, caller, process.stdin, process.stdout);
+  const server = serveStreams(options, caller, process.stdin, process.stdout, (path) => mayReadSource(path, options));
   options.logger.info("serving", { transport: "stdio", version: VERSION });
   await Promise.race([server.ended, stopped]);
   const flushed = server.close().then(() => new Promise((resolve) => process.stdout.write("", resolve)));
@@ -58,7 +69,7 @@ function listen({ host, port }: Config, fetch: (request: Request) => Promise<Res
 async function serveHttp(options: ServerOptions): Promise<void> {
   const { config, logger } = options;
   const { createHandler } = await import("../server/http/handler.ts");
-  const handler = createHandler(options, { mayRead: (path) => isGranted({ name: "read", path }) });
+  const handler = createHandler(options, { mayRead: (path) => mayReadSource(path, options) });
   const stopped = stopRequested("ends at once");
   const server = listen(config, handler.fetch);
   const url = `http://${bracketed(config.host)}:${server.addr.port}/mcp`;

@@ -1,5 +1,6 @@
 import type { ShapedMessage, ShapeOptions } from "../mail/mod.ts";
 import { readBody } from "./body.ts";
+import { MAX_DECODED_BYTES, megabytes } from "./limits.ts";
 import { oneLine, someOf } from "./line.ts";
 import { bodyInputOf, parseMail } from "./mime.ts";
 
@@ -15,7 +16,10 @@ export async function readAttachedMail(
   { includeQuoted }: ShapeOptions,
   notes: Set<string>,
 ): Promise<ShapedMessage> {
-  const mail = await parseMail(bytes);
+  const mail = await parseMail(bytes.subarray(0, MAX_DECODED_BYTES));
+  if (bytes.length > MAX_DECODED_BYTES) {
+    notes.add(`Only the first ${megabytes(MAX_DECODED_BYTES)} of the attached mail were read. It may have more parts.`);
+  }
   const input = bodyInputOf(mail);
   const shaped = await readBody(input, { includeQuoted });
   const attached = mail.files.filter((file) => !input.inserts.includes(file));

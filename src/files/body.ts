@@ -2,10 +2,12 @@ import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod
 import { cutMiddle } from "../support/cut.ts";
 import { isDeliveryReport, isInvitation } from "../support/file_label.ts";
 import { describeNotice, describeReport, withoutReport } from "./bounce.ts";
-import { MAX_TEXT_LENGTH, withinTime } from "./limits.ts";
-import { notShown, Reading, withFindings } from "./reading.ts";
+import type * as Calendar from "./calendar/mod.ts";
+import { CannotRead, MAX_TEXT_LENGTH, shapeInTime, TimeLimit } from "./limits.ts";
+import { notShown } from "./not_shown.ts";
+import { Reading, withFindings } from "./reading.ts";
 import { decodeText } from "./text.ts";
-import type { BodyInput, FileInput, FileLabel } from "./types.ts";
+import type { BodyInput, FileInput, FileLabel, ShownBody } from "./types.ts";
 
 const ENCRYPTED = "[This message is encrypted, so its text cannot be read.]";
 const PGP_BLOCK = /^\s*-----BEGIN PGP MESSAGE-----[^]*-----END PGP MESSAGE-----\s*$/;
@@ -38,7 +40,7 @@ function explained(shaped: ShapedMessage, input: BodyInput): string {
   return shaped.body.trim() === "" ? whyEmpty(shaped, input) : shaped.body;
 }
 
-/** Many bodies are read for one digest, so a mail's invitations get less time than a file. */
+/** An invitation takes a few milliseconds, unless one of its rules never ends. */
 const INVITATION_MILLISECONDS = 1_000;
 /** Leaves room for the sentences that go in front. */
 const MAX_BODY_LENGTH = MAX_TEXT_LENGTH / 2;
@@ -48,12 +50,9 @@ const MAX_INVITATIONS = 3;
 const PASSED_ON = /^\s*(?:re|fwd?|aw|wg|sv|tr):/i;
 
 /** Google sends the same invitation twice, so each sentence is given once. */
-async function describeInvitations(files: FileInput[], reading: Reading, inFull: boolean): Promise<string[]> {
-  if (files.length === 0) return [];
-  const { summarizeCalendar } = await import("./calendar/mod.ts");
+function describeInvitations(summarize: () => string[], { invitationMs = Infinity }: BodyInput): string[] {
   try {
-    const summarize = (file: FileInput) => summarizeCalendar(decodeText(file, reading.notes), reading, inFull);
-    return [...new Set(withinTime(INVITATION_MILLISECONDS, () => files.flatMap(summarize)))];
+    return [...new Set(new TimeLimit(Math.min(invitationMs, INVITATION_MILLISECONDS)).run(summarize))];
   } catch {
     return ["[This message has a calendar part that could not be read.]"];
   }
@@ -70,12 +69,16 @@ function describeBounce({ mail, inserts }: BodyInput, body: string, reading: Rea
   return stored.length > 0 ? stored : describeNotice(mail, body.slice(0, MAX_REPORT_LENGTH));
 }
 
-async function shapeBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
-  const shaped = shapeMessage(input.mail, { ...options, maxChars: undefined });
+function shapeBody(input: BodyInput, options: ShapeOptions, calendar?: typeof Calendar): ShapedMessage {
+  const { mail } = input;
+  const length = (mail.html?.length ?? 0) + (mail.text?.length ?? 0);
+  const shaped = shapeInTime(length, () => shapeMessage(mail, { ...options, maxChars: undefined }));
   const reading = new Reading();
   const bounce = describeBounce(input, shaped.body, reading);
-  const calendars = input.inserts.filter(isInvitation).slice(0, MAX_INVITATIONS);
-  const invitations = await describeInvitations(calendars, reading, shaped.body === "");
+  const files = input.inserts.filter(isInvitation).slice(0, MAX_INVITATIONS);
+  const summarize = (file: FileInput): string[] =>
+    calendar!.summarizeCalendar(decodeText(file, reading.notes), reading, shaped.body === "");
+  const invitations = calendar ? describeInvitations(() => files.flatMap(summarize), input) : [];
   const opening = [...bounce, ...invitations].join("\n");
   if (opening === "" && input.inserts.length === 0) {
     const whole = explained(shaped, input);
@@ -91,6 +94,14 @@ async function shapeBody(input: BodyInput, options: ShapeOptions): Promise<Shape
 }
 
 /** Shapes a mail's body, with what its delivery report or invitation says in front. An empty body says why. */
-export function readBody(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
-  return shapeBody(input, options).catch(() => notShown("message"));
+export async function readBody(input: BodyInput, options: ShapeOptions): Promise<ShownBody> {
+  let startedAt = performance.now();
+  try {
+    const calendar = input.inserts.some(isInvitation) ? await import("./calendar/mod.ts") : undefined;
+    startedAt = performance.now();
+    return { ...shapeBody(input, options, calendar), ms: performance.now() - startedAt };
+  } catch (error) {
+    const because = error instanceof CannotRead ? error.message : undefined;
+    return { ...notShown("message", because), ms: performance.now() - startedAt };
+  }
 }

@@ -1,7 +1,18 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
+import { createPacer } from "../support/pacer.ts";
 import { type Format, kindOf } from "./kind.ts";
-import { CannotRead, MAX_FILE_BYTES, MAX_MILLISECONDS, MAX_PICTURE_BYTES, megabytes, withinTime } from "./limits.ts";
-import { notShown, Reading, withFindings } from "./reading.ts";
+import {
+  CannotRead,
+  MAX_DECODED_BYTES,
+  MAX_FILE_BYTES,
+  MAX_PICTURE_BYTES,
+  megabytes,
+  millisecondsFor,
+  shapeInTime,
+  TimeLimit,
+} from "./limits.ts";
+import { notShown } from "./not_shown.ts";
+import { Reading, withFindings } from "./reading.ts";
 import { decodeText } from "./text.ts";
 import type { FileInput, ShownFile } from "./types.ts";
 
@@ -10,7 +21,7 @@ interface Job {
   options: ShapeOptions;
   reading: Reading;
   /** Runs the part of the work whose length the sender controls. Loading a library does not count. */
-  timed(work: () => void): void;
+  timed<Result>(work: () => Result): Result;
   /** What was found in text that was shaped on the way. */
   shaped?: ShapedMessage;
 }
@@ -20,18 +31,25 @@ function showShaped(job: Job, shaped: ShapedMessage): void {
   job.reading.show(shaped.body);
 }
 
+/** What comes last in a web page or a calendar can change what comes first, so it is read whole or not at all. */
+function wholeText({ file, reading }: Job): string {
+  if (file.bytes.length > MAX_DECODED_BYTES) throw new CannotRead(`it is larger than ${megabytes(MAX_DECODED_BYTES)}`);
+  return decodeText(file, reading.notes);
+}
+
 const READERS: Record<Format, (job: Job) => void | Promise<void>> = {
   text: ({ file, reading }) => reading.show(decodeText(file, reading.notes)),
   html(job) {
-    showShaped(job, shapeMessage({ html: decodeText(job.file, job.reading.notes) }, { includeQuoted: true }));
+    const html = wholeText(job);
+    showShaped(job, shapeInTime(html.length, () => shapeMessage({ html }, { includeQuoted: true })));
   },
   async mail(job) {
     const { readAttachedMail } = await import("./attached_mail.ts");
     showShaped(job, await readAttachedMail(job.file.bytes, job.options, job.reading.notes));
   },
-  async calendar({ file, reading, timed }) {
+  async calendar(job) {
     const { readCalendar } = await import("./calendar/mod.ts");
-    timed(() => readCalendar(decodeText(file, reading.notes), reading));
+    job.timed(() => readCalendar(wholeText(job), job.reading));
   },
   async office({ file, reading, timed }) {
     const { readOffice } = await import("./office/mod.ts");
@@ -39,8 +57,10 @@ const READERS: Record<Format, (job: Job) => void | Promise<void>> = {
   },
   async pdf({ file, reading, timed }) {
     const { readPdf, startEngine } = await import("./pdf/mod.ts");
-    const engine = await startEngine();
-    timed(() => readPdf(engine, file.bytes, reading));
+    const pages = readPdf(await startEngine(), file, reading);
+    // Where there is no Worker, other calls get their turn between two pages.
+    const pace = createPacer(new AbortController().signal);
+    while (!timed(() => pages.next().done)) await pace();
   },
 };
 
@@ -66,7 +86,8 @@ async function show(file: FileInput, options: ShapeOptions, milliseconds: number
   if (!format) return refusal(`This attachment is ${name}, which Postern cannot read.`);
 
   const reading = new Reading();
-  const job: Job = { file, options, reading, timed: (work) => withinTime(milliseconds, work) };
+  const limit = new TimeLimit(milliseconds);
+  const job: Job = { file, options, reading, timed: (work) => limit.run(work) };
   let stoppedBecause: string | undefined;
   try {
     if (file.bytes.length > MAX_FILE_BYTES) throw new CannotRead(`it is larger than ${megabytes(MAX_FILE_BYTES)}`);
@@ -89,7 +110,7 @@ async function show(file: FileInput, options: ShapeOptions, milliseconds: number
 export function readFile(
   file: FileInput,
   options: ShapeOptions,
-  milliseconds: number = MAX_MILLISECONDS,
+  milliseconds: number = millisecondsFor(file.bytes.length),
 ): Promise<ShownFile> {
   return show(file, options, milliseconds).catch(() => ({ ...notShown("file"), notes: [] }));
 }

@@ -1,33 +1,71 @@
-import type { ShapedMessage, ShapeOptions } from "../mail/mod.ts";
+import process from "node:process";
+import type { ShapeOptions } from "../mail/mod.ts";
+import { collectGarbage } from "../support/garbage.ts";
 import { localReader } from "./mod.ts";
-import type { BodyInput, FileInput, ShownFile } from "./types.ts";
+import type { BodyInput, FileInput, ShownBody, ShownFile } from "./types.ts";
 
 /** One piece of reading. */
 export type Job = ({ body: BodyInput } | { file: FileInput }) & { options: ShapeOptions };
 
-/** What the Worker posts: that it has started, and then the outcome of each job in turn. */
-export type Report = "ready" | { result: ShapedMessage | ShownFile } | { error: unknown };
+/** A job as it travels. Deno would look at each byte of a `Uint8Array` as a property, for minutes, so files go apart. */
+export interface Posted {
+  job: Job;
+  contents: ArrayBuffer[];
+  /** How much of each the file takes. */
+  lengths: number[];
+}
+
+/** What the Worker posts: that it has started, and then the outcome of each job in turn, if it had one. */
+export type Report = "ready" | ShownBody | ShownFile | undefined;
 
 /** This module is the Worker's own. Being imported too, it is cached and packed wherever the rest is. */
 export const WORKER_URL: string = import.meta.url;
 
-/** Tells the Worker from any other thread that imports this module. */
-export const WORKER_NAME = "postern-reader";
+/** A quicker job cannot have left much behind. */
+const HEAVY_JOB_MS = 100;
+
+/** The files in a job. */
+export function filesOf(job: Job): FileInput[] {
+  return "body" in job ? job.body.inserts : [job.file];
+}
+
+/** A job with these bytes in its files. */
+export function withContents(job: Job, contents: Uint8Array[]): Job {
+  const files = filesOf(job).map((file, index) => ({
+    ...file,
+    bytes: contents[index]!,
+    isSpare: true,
+  }));
+  return "body" in job ? { ...job, body: { ...job.body, inserts: files } } : { ...job, file: files[0]! };
+}
 
 /** Does a job on the calling thread. */
-export function doJob(job: Job): Promise<ShapedMessage | ShownFile> {
+export function doJob(job: Job): Promise<ShownBody | ShownFile> {
   return "body" in job ? localReader.body(job.body, job.options) : localReader.file(job.file, job.options);
 }
 
-const scope = globalThis as unknown as {
-  name?: string;
-  onmessage: (event: MessageEvent<Job>) => void;
-  postMessage(report: Report): void;
-};
+/** Reached on first use, which keeps it out of the start. Only this kind of Worker takes a limit on its heap. */
+export function workerThreads(): typeof import("node:worker_threads") {
+  return process.getBuiltinModule("node:worker_threads");
+}
 
-if (scope.name === WORKER_NAME) {
-  scope.onmessage = async ({ data }) => {
-    scope.postMessage(await doJob(data).then((result) => ({ result }), (error) => ({ error })));
-  };
-  scope.postMessage("ready");
+/** Makes the calling thread the Worker. */
+export function serveJobs(): void {
+  // Stdout may carry the protocol, and what a library says of a file could quote it.
+  console.log =
+    console.info =
+    console.debug =
+    console.warn =
+    console.error =
+      (): void => {};
+  const port = workerThreads().parentPort!;
+  port.on("message", async ({ job, contents, lengths }: Posted) => {
+    const startedAt = performance.now();
+    const files = contents.map((content, index) => new Uint8Array(content, 0, lengths[index]));
+    // Deno would print an error that is not caught, and it could quote the file.
+    port.postMessage(await doJob(withContents(job, files)).catch(() => undefined));
+    for (const content of contents) if (!content.detached) content.transfer(0);
+    if (performance.now() - startedAt > HEAVY_JOB_MS) collectGarbage();
+  });
+  port.postMessage("ready");
 }

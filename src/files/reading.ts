@@ -1,5 +1,5 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
-import { MAX_TEXT_LENGTH, tooMuchText } from "./limits.ts";
+import { MAX_TEXT_LENGTH, shapeInTime, tooMuchText } from "./limits.ts";
 
 /** `main`, with all that was found in `other`, another part of the same mail or file. */
 export function withFindings(main: ShapedMessage, other: ShapedMessage): ShapedMessage {
@@ -10,12 +10,6 @@ export function withFindings(main: ShapedMessage, other: ShapedMessage): ShapedM
     reasons: [...new Set([...main.reasons, ...other.reasons])],
     removed: [...new Set([...main.removed, ...other.removed])],
   };
-}
-
-/** Stands in for text that could not be shaped. It is flagged, because it could not be judged. */
-export function notShown(what: "message" | "file"): ShapedMessage {
-  const body = `[This ${what} is not shown because it could not be read.]`;
-  return { body, truncated: true, suspected_injection: true, reasons: [], removed: [] };
 }
 
 /** What a reader has found so far. It is filled as the reader goes, so that it is of use when a limit stops it. */
@@ -58,8 +52,11 @@ export class Reading {
 
   /** The shown text, cleaned as a mail's body is, and flagged on the unseen text too. */
   shape(options: ShapeOptions): ShapedMessage {
-    const shown = shapeMessage({ text: this.#shown }, { ...options, includeQuoted: true });
-    const unseen = shapeMessage({ text: this.#unseen }, { includeQuoted: true });
+    const [shown, unseen] = shapeInTime(this.#shown.length + this.#unseen.length, () =>
+      [
+        shapeMessage({ text: this.#shown }, { ...options, includeQuoted: true }),
+        shapeMessage({ text: this.#unseen }, { includeQuoted: true }),
+      ] as const);
     return withFindings(shown, { ...unseen, truncated: false, removed: this.#hasHiddenText ? ["hidden_text"] : [] });
   }
 

@@ -1,4 +1,4 @@
-import { CannotRead } from "./limits.ts";
+import { CannotRead, MAX_DECODED_BYTES } from "./limits.ts";
 import type { FileInput } from "./types.ts";
 
 /** The encoding that a byte-order mark gives, which outranks a declared one. */
@@ -16,11 +16,11 @@ function decoderFor(charset: string): TextDecoder {
   }
 }
 
-/** The text of a file, in the character set that it declares. `notes` is told when characters are lost. */
+/** A file's text, up to the limit, in the character set that it declares. `notes` is told when characters are lost. */
 export function decodeText({ bytes, charset, contentType }: FileInput, notes: Set<string>): string {
   const declared = charset ?? /;\s*charset="?([\w:.-]+)/i.exec(contentType)?.[1];
   const decoder = decoderFor(markedEncoding(bytes) ?? declared ?? "utf-8");
-  const text = decoder.decode(bytes);
+  const text = decoder.decode(bytes.subarray(0, MAX_DECODED_BYTES), { stream: bytes.length > MAX_DECODED_BYTES });
   if (text.includes("\0")) throw new CannotRead("it is binary, or UTF-16 that does not say so");
   if (text.includes("\ufffd")) {
     notes.add(`Some characters are lost, as the file is not valid ${decoder.encoding.toUpperCase()}.`);

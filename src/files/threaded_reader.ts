@@ -1,81 +1,94 @@
-import type { ShapedMessage, ShapeOptions } from "../mail/mod.ts";
+import process from "node:process";
+import type { ShapeOptions } from "../mail/mod.ts";
 import type { Logger } from "../support/logger.ts";
 import { Turns } from "../support/turns.ts";
-import { doJob, type Job, type Report, WORKER_NAME, WORKER_URL } from "./reader_worker.ts";
-import type { BodyInput, FileInput, Reader, ShownFile } from "./types.ts";
+import { notShown } from "./not_shown.ts";
+import { canStartWorker, ReaderThread } from "./reader_thread.ts";
+import { doJob, type Job } from "./reader_worker.ts";
+import type { BodyInput, FileInput, Reader, ShownBody, ShownFile } from "./types.ts";
 
-/** A shorter body takes a few milliseconds, and should not wait in line behind heavy ones. */
-const HEAVY_BODY_LENGTH = 20_000;
+/** How a transport reads. */
+export interface Threading {
+  /** Whether a folder can be read without asking. A Worker from a checkout needs its source. */
+  mayRead(folder: URL): boolean;
+  /** A body up to this length stays on the calling thread, and does not wait in line behind heavy ones. */
+  lightLength: number;
+  /** For tests: the module that stands in for the Worker's own, and how long a job may take. */
+  moduleUrl?: string;
+  jobMs?: number;
+}
+
+/** Longer than the time limits of a job's steps together, so that it ends only what those have missed. */
+const JOB_MS = 30_000;
 /** An idle Worker holds tens of megabytes, and keeps the process alive. */
 const IDLE_MS = 30_000;
+/**
+ * The allocator keeps much of what a heavy job has freed, and only the Worker's end gives that back. So a process that
+ * has grown large ends it, after a job that took about as long as starting another will.
+ */
+const RENEWAL = { aboveBytes: 230 * 1024 * 1024, afterMs: 300 };
 /** Without a Worker, the thread is left to other calls for this share of the time that a heavy job took. */
 const REST_SHARE = 0.25;
 const MAX_REST_MS = 200;
-
-/** Whether a Worker can start with the grants that there are. Trying would prompt, or print an error. */
-function canStartWorker(mayRead: (folder: URL) => boolean): boolean {
-  // In a bundle this URL is the whole program's, which must not start a second time.
-  if (typeof Worker !== "function" || !/\/reader_worker\.[jt]s$/.test(WORKER_URL)) return false;
-  return WORKER_URL.startsWith("file:") ? mayRead(new URL("..", WORKER_URL)) : /^https?:/.test(WORKER_URL);
-}
-
-function nextReport(worker: Worker): Promise<Report | "died"> {
-  return new Promise((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = () => resolve("died");
-  });
-}
+const TOO_COSTLY = "it takes too much memory or time to read";
 
 /** Reads files and long bodies in a Worker, so that other calls go on meanwhile. Without one, reads on this thread. */
 export class ThreadedReader implements Reader {
-  #canStart: boolean;
-  #worker?: Worker;
+  #canStart?: boolean;
+  #thread?: ReaderThread;
   #restsUntil = 0;
   #idleTimer?: ReturnType<typeof setTimeout>;
   /** One job at a time bounds the memory. A call asks for one mail after another, so calls take turns. */
   readonly #turns = new Turns();
 
-  constructor(private readonly logger: Logger, mayRead: (folder: URL) => boolean) {
-    this.#canStart = canStartWorker(mayRead);
-  }
+  constructor(private readonly logger: Logger, private readonly threading: Threading) {}
 
-  body(body: BodyInput, options: ShapeOptions): Promise<ShapedMessage> {
+  async body(body: BodyInput, options: ShapeOptions, signal?: AbortSignal): Promise<ShownBody> {
     const { html, text } = body.mail;
-    const isHeavy = (html?.length ?? 0) + (text?.length ?? 0) > HEAVY_BODY_LENGTH || body.inserts.length > 0;
-    return isHeavy ? this.#enqueue({ body, options }) : doJob({ body, options });
+    const isHeavy = (html?.length ?? 0) + (text?.length ?? 0) > this.threading.lightLength || body.inserts.length > 0;
+    const shown = await (isHeavy ? this.#enqueue({ body, options }, signal) : doJob({ body, options }));
+    return shown as ShownBody | undefined ?? { ...notShown("message", TOO_COSTLY), ms: JOB_MS };
   }
 
-  file(file: FileInput, options: ShapeOptions): Promise<ShownFile> {
-    return this.#enqueue({ file, options }) as Promise<ShownFile>;
+  async file(file: FileInput, options: ShapeOptions, signal?: AbortSignal): Promise<ShownFile> {
+    const shown = await this.#enqueue({ file, options }, signal) as ShownFile | undefined;
+    return shown ?? { ...notShown("file"), notes: [], unreadable: `This attachment is not shown: ${TOO_COSTLY}.` };
   }
 
   /** Ends the Worker, once the jobs that were given are done. */
   close(): Promise<void> {
-    return this.#turns.take(WORKER_NAME, () => Promise.resolve(this.#stop()));
+    return this.#turns.take("", async () => {
+      clearTimeout(this.#idleTimer);
+      await this.#thread?.stop();
+    });
   }
 
-  #enqueue(job: Job): Promise<ShapedMessage> {
-    return this.#turns.take(WORKER_NAME, () => this.#run(job));
-  }
-
-  async #run(job: Job): Promise<ShapedMessage> {
-    clearTimeout(this.#idleTimer);
-    if (!this.#worker && this.#canStart) await this.#start();
-    if (!this.#worker) return await this.#runHere(job);
-    try {
-      this.#worker.postMessage(job);
-      const report = await nextReport(this.#worker);
-      // The job is not tried again on this thread: what ended the Worker would end the server.
-      if (typeof report === "string") throw new Error("The Worker stopped while reading");
-      if ("error" in report) throw report.error;
-      return report.result;
-    } finally {
-      this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS);
-    }
+  /** Gives nothing for a job that ended its Worker. It is not tried on this thread, where it would end the server. */
+  #enqueue(job: Job, signal?: AbortSignal): Promise<ShownBody | ShownFile | undefined> {
+    return this.#turns.take("", async () => {
+      signal?.throwIfAborted();
+      clearTimeout(this.#idleTimer);
+      const thread = await this.#liveThread();
+      if (!thread) return await this.#runHere(job);
+      try {
+        const startedAt = performance.now();
+        thread.post(job);
+        const shown = await thread.nextReport(this.threading.jobMs ?? JOB_MS) as ShownBody | ShownFile | undefined;
+        if (!shown) {
+          this.logger.warn("worker failed to read");
+          thread.stop();
+        } else if (performance.now() - startedAt > RENEWAL.afterMs && process.memoryUsage.rss() > RENEWAL.aboveBytes) {
+          await thread.stop();
+        }
+        return shown;
+      } finally {
+        this.#idleTimer = setTimeout(() => thread.stop(), IDLE_MS);
+      }
+    });
   }
 
   /** Another call needs the thread several times over. After one bare turn, it would wait for a mail each time. */
-  async #runHere(job: Job): Promise<ShapedMessage> {
+  async #runHere(job: Job): Promise<ShownBody | ShownFile> {
     await new Promise((resolve) => setTimeout(resolve, Math.max(0, this.#restsUntil - performance.now())));
     const startedAt = performance.now();
     const result = await doJob(job);
@@ -83,26 +96,17 @@ export class ThreadedReader implements Reader {
     return result;
   }
 
-  async #start(): Promise<void> {
+  async #liveThread(): Promise<ReaderThread | undefined> {
+    if (this.#thread?.isOver === false) return this.#thread;
+    this.#canStart ??= canStartWorker(this.threading.mayRead);
+    if (!this.#canStart) return undefined;
     try {
-      const worker = this.#worker = new Worker(WORKER_URL, { type: "module", name: WORKER_NAME });
-      worker.addEventListener("error", (event) => {
-        // An error that is left unhandled would end the whole process.
-        event.preventDefault();
-        // It can also die between jobs. The next would then wait for ever, and every other behind it.
-        if (this.#worker === worker) this.#stop();
-      });
-      this.#canStart = await nextReport(worker) === "ready";
+      this.#thread = new ReaderThread(this.threading.moduleUrl);
+      this.#canStart = await this.#thread.nextReport(JOB_MS) === "ready";
     } catch {
       this.#canStart = false;
     }
-    if (!this.#canStart) this.#stop();
     this.logger.debug(this.#canStart ? "worker started" : "worker could not start");
-  }
-
-  #stop(): void {
-    clearTimeout(this.#idleTimer);
-    this.#worker?.terminate();
-    this.#worker = undefined;
+    return this.#canStart ? this.#thread : undefined;
   }
 }

@@ -11,6 +11,8 @@ export interface FileInput extends FileLabel {
   bytes: Uint8Array;
   /** Where the mail declares one. */
   charset?: string;
+  /** Set when nothing else uses the buffer of `bytes`, so that a reader may free it as soon as it has a copy. */
+  isSpare?: boolean;
 }
 
 /** A file as a person would see it. The flag is judged on all of its text, hidden text included. */
@@ -30,10 +32,18 @@ export interface BodyInput {
   attachments: FileLabel[];
   /** The small parts that belong in the body: invitations and delivery reports. */
   inserts: FileInput[];
+  /** How long its invitations may take, where that is less than usual. */
+  invitationMs?: number;
 }
 
-/** Does the heavy work of reading, here or on another thread. All that passes through it can be cloned. */
+/** A mail's body as a person would see it. */
+export interface ShownBody extends ShapedMessage {
+  /** How long the reading took, without any wait for its turn or for its code to load. */
+  ms: number;
+}
+
+/** Does the heavy work of reading, here or on another thread. A job whose signal has aborted by its turn is left. */
 export interface Reader {
-  body(input: BodyInput, options: ShapeOptions): Promise<ShapedMessage>;
-  file(input: FileInput, options: ShapeOptions): Promise<ShownFile>;
+  body(input: BodyInput, options: ShapeOptions, signal?: AbortSignal): Promise<ShownBody>;
+  file(input: FileInput, options: ShapeOptions, signal?: AbortSignal): Promise<ShownFile>;
 }

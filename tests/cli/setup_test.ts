@@ -3,7 +3,7 @@ import { entryArguments } from "../../src/cli/setup.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { VERSION } from "../../src/support/version.ts";
 import { INBOX, KEY, MAIL } from "../support/calls.ts";
-import { connectStdio, ENV_GRANT, execute, listen, MAIN, runMain, tempFolder } from "../support/processes.ts";
+import { connectStdio, ENV_GRANT, execute, listen, MAIN, ROOT, runMain, tempFolder } from "../support/processes.ts";
 
 /** Gets the launch back out of each printed form, as its client would. */
 const READERS = {
@@ -51,6 +51,7 @@ for (const [client, read] of Object.entries(READERS)) {
     assert.deepEqual(launch.args.filter((arg: string) => arg.startsWith("--allow")), [
       ENV_GRANT,
       `--allow-net=${upstream.host}`,
+      `--allow-read=${ROOT}src`,
     ]);
 
     await using t = await connectStdio("1.x", { ...launch, cwd: folder.path });

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { zipSync } from "fflate";
 import { MAX_PICTURE_BYTES, MAX_TEXT_LENGTH, MAX_UNZIPPED_BYTES } from "../../src/files/limits.ts";
 import { parseEml } from "../../src/sandbox/eml.ts";
 import { ENV_GRANT, execute, ROOT, tempFolder } from "../support/processes.ts";
@@ -76,7 +75,7 @@ Deno.test("text, nesting and unzipped size are capped", async () => {
   const long = await read("word ".repeat(MAX_TEXT_LENGTH / 4));
   assert.ok(long.truncated && long.body.startsWith("word") && long.body.length <= MAX_TEXT_LENGTH);
   assert.match(await bodyOf(docx("<w:sdt>".repeat(1000))), /too complex/);
-  const bytes = zipSync({ "_rels/.rels": new Uint8Array(MAX_UNZIPPED_BYTES + 1) }, { level: 1 });
+  const bytes = xlsx({ worksheet1: sheet(`<row${" ".repeat(2 ** 16)}/>`.repeat(MAX_UNZIPPED_BYTES / 2 ** 16)) });
   assert.match(await bodyOf(bytes), /unzips to more than 64 MB/);
 });
 

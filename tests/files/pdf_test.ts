@@ -172,7 +172,7 @@ Deno.test("a PDF that needs too much memory is refused", async () => {
     document.getPage(0).node.set(PDFName.of("Contents"), document.context.obj(Array(30).fill(stream)));
   });
   const { unreadable } = await readFile({ filename: "", contentType: "", bytes }, {}, 60_000);
-  assert.match(unreadable!, /more than 256 MB of memory/);
+  assert.match(unreadable!, /more than 128 MB of memory/);
 });
 
 Deno.test("a statement keeps its rows and its empty cells, also when it is drawn column by column", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFile } from "../../src/files/file.ts";
-import { MAX_CELLS, MAX_XML_ELEMENTS } from "../../src/files/limits.ts";
+import { MAX_CELLS } from "../../src/files/limits.ts";
 import { c, row, sheet, xlsx } from "./make_office.ts";
 import { bodyOf, ORDER, read } from "./read.ts";
 
@@ -83,11 +83,4 @@ Deno.test("a struck cell is marked", async () => {
     `<styleSheet><fonts><font/><font><strike/></font></fonts><cellXfs><xf/><xf fontId="1"/></cellXfs></styleSheet>`;
   const body = await bodyOf(xlsx({ styles, worksheet1: sheet(row(c("Tar", 1), c(5, 1), c(4))) }));
   assert.match(body, /\| ~~Tar~~ \| ~~5~~ \| 4 \|/);
-});
-
-Deno.test("shared strings count towards the limit on elements", async () => {
-  const sharedStrings = `<sst>${`<si>${"<r/>".repeat(1000)}</si>`.repeat(MAX_XML_ELEMENTS / 1000)}</sst>`;
-  const bytes = xlsx({ sharedStrings, worksheet1: sheet("") });
-  const { unreadable } = await readFile({ filename: "", contentType: "", bytes }, {}, 60_000);
-  assert.match(unreadable!, /too complex/);
 });

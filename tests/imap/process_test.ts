@@ -12,7 +12,7 @@ Deno.test("a process with only the printed grants reads and files mail", async (
   await using server = await startMailServer();
   await server.deliver(mail("one"));
   const printed = (await runMain(["grants"], server.env)).stdout.trim().split("\n");
-  assert.deepEqual(printed, server.grants);
+  assert.deepEqual(printed, [...server.grants, `--allow-read=${ROOT}src`]);
   await using postern = await connectStdio("1.x", { args: ["run", "-q", ...printed, MAIN], env: server.env });
   assert.equal((await postern.client.listTools()).tools.length, 6);
   const digest = await postern.call("read_mailbox");

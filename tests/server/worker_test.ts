@@ -1,11 +1,27 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { PDFDocument } from "pdf-lib";
 import { createLogger } from "../../mod.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
-import { ThreadedReader } from "../../src/files/threaded_reader.ts";
-import { localReader } from "../../src/files/mod.ts";
+import { ReaderThread } from "../../src/files/reader_thread.ts";
+import { ThreadedReader, type Threading } from "../../src/files/threaded_reader.ts";
+import { localReader, type Reader } from "../../src/files/mod.ts";
+import { calendar } from "../files/read.ts";
 import { INBOX } from "../support/calls.ts";
-import { connectHttp, ENV_GRANT, listen, MAIN, ROOT, spawn } from "../support/processes.ts";
+import { until } from "../support/harness.ts";
+import {
+  connectHttp,
+  ENV_GRANT,
+  listen,
+  MAIN,
+  ROOT,
+  runMain,
+  spawn,
+  stdioLaunch,
+  toolRequest,
+} from "../support/processes.ts";
 
 const HEAVY = `<p>Seen</p><p hidden>Unseen</p><!-- ${"padding ".repeat(5000)} -->`;
 
@@ -50,40 +66,82 @@ Deno.test("from a URL, a Worker needs no grant of its own", async () => {
   assert.equal(await usesWorker(flags, `${source.url}/main.ts`), true);
 });
 
-Deno.test("jobs given at once each get their own result, and one that fails does not stop the rest", async () => {
-  const reader = new ThreadedReader(createLogger({ level: "silent" }), () => true);
-  const inputs = ["A", "B"].map((word) => ({ mail: { html: word + HEAVY }, attachments: [], inserts: [] }));
-  const uncloneable = () => {};
-  const failing = assert.rejects(reader.file(uncloneable as never, {}), { name: "DataCloneError" });
-  const results = await Promise.all(inputs.map((input) => reader.body(input, {})));
-  await failing;
-  assert.deepEqual(results, await Promise.all(inputs.map((input) => localReader.body(input, {}))));
-  await reader.close();
+Deno.test("over stdio, the printed grants start a Worker for a file, and older ones still read it", async () => {
+  await using upstream = listen(
+    createSandbox({ mail: [{ fromEmail: "a@example.com", htmlBody: HEAVY, files }] }).fetch,
+  );
+  const { env, args } = stdioLaunch(upstream, { LOG_LEVEL: "debug" });
+  const printed = (await runMain(["grants"], env)).stdout.trim().split("\n");
+  const starts = [
+    [["run", "-q", "--no-prompt", ...printed, MAIN], /worker started/],
+    [args, /Run Deno with --allow-read=\S+src to read them apart/],
+  ] as const;
+  for (const [args, logged] of starts) {
+    await using server = spawn(Deno.execPath(), [...args], env);
+    const input = server.child.stdin.getWriter();
+    const answers = createInterface({ input: Readable.fromWeb(server.child.stdout as never) })[Symbol.asyncIterator]();
+    const call = async (name: string, given: object) => {
+      await input.write(new TextEncoder().encode(`${toolRequest(name, given).body}\n`));
+      return JSON.parse((await answers.next()).value!).result.structuredContent;
+    };
+    const [{ id, attachments }] = (await call("read_mailbox", { mailbox: INBOX })).messages;
+    await server.logged(/"tool call"/);
+    assert.doesNotMatch(server.stderr(), logged);
+    assert.match((await call("read_message", { id, attachmentId: attachments[0].id })).message.body, /Invoice 4417/);
+    await input.close();
+    assert.deepEqual([(await answers.next()).done, (await server.finished).code], [true, 0]);
+    assert.match(server.stderr(), logged);
+  }
 });
 
-Deno.test("a Worker that dies, in a job or between two, is replaced", async () => {
-  // It gives a job's text back. It fails on "now", and after its answer on "later".
-  const source = `postMessage("ready");
-    onmessage = ({ data: { body: { mail: { text } } } }) => {
-      if (text.startsWith("now")) throw new Error("Now");
-      postMessage({ result: text.trim() });
-      if (text.startsWith("later")) setTimeout(() => Promise.reject(new Error("Later")));
-    };`;
-  const Real = Worker;
-  const died = Promise.withResolvers();
-  using _restore = { [Symbol.dispose]: () => void (globalThis.Worker = Real) };
-  globalThis.Worker = class extends Real {
-    constructor() {
-      super(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" });
-      this.addEventListener("error", died.resolve);
-    }
-  };
-  const reader = new ThreadedReader(createLogger({ level: "silent" }), () => true);
-  const read = (word: string) => reader.body({ mail: { text: word.padEnd(30_000) }, attachments: [], inserts: [] }, {});
-  assert.equal(await read("later"), "later");
-  await died.promise;
-  assert.equal(await read("second"), "second");
-  await assert.rejects(read("now"), /Worker stopped/);
-  assert.equal(await read("third"), "third");
-  await reader.close();
+function readerWith(threading: Partial<Threading> = {}) {
+  const reader = new ThreadedReader(createLogger({ level: "silent" }), {
+    mayRead: () => true,
+    lightLength: 0,
+    ...threading,
+  });
+  return Object.assign(reader, { [Symbol.asyncDispose]: () => reader.close() });
+}
+
+Deno.test("jobs given at once each get their own result, and one that fails or is cancelled stops no other", async () => {
+  await using reader = readerWith();
+  const inserts = [{ filename: "a.ics", contentType: "text/calendar", bytes: Buffer.from(calendar("SUMMARY:Tea")) }];
+  const inputs = ["A", "B"].map((word) => ({ mail: { html: word + HEAVY }, attachments: [], inserts }));
+  const uncloneable = () => {};
+  const failing = assert.rejects(reader.file(files[0]!, { maxChars: uncloneable as never }), {
+    name: "DataCloneError",
+  });
+  const cancelled = assert.rejects(reader.file(files[0]!, {}, AbortSignal.abort()), { name: "AbortError" });
+  const bodiesBy = (one: Reader) => Promise.all(inputs.map(async (input) => (await one.body(input, {})).body));
+  assert.deepEqual(await bodiesBy(reader), await bodiesBy(localReader));
+  await Promise.all([failing, cancelled]);
+  for (const _twice of [1, 2]) assert.equal((await reader.file(files[0]!, {})).body, "Invoice 4417");
+});
+
+Deno.test("a Worker that fails, hangs or fills its heap is replaced, and its job is flagged as not shown", async () => {
+  // It gives a job's text back, unless that names a way to go wrong.
+  const source = `import { parentPort } from "node:worker_threads";
+    export function serveJobs() {
+      parentPort.on("message", ({ job: { body: { mail: { text } } } }) => {
+        if (text === "fail") process.exit(1);
+        if (text === "swell") for (const kept = []; kept.length < 400;) kept.push(new Array(100_000).fill(0.5));
+        if (text !== "hang") parentPort.postMessage({ body: text });
+        if (text === "fail later") setTimeout(() => process.exit(1));
+      });
+      parentPort.postMessage("ready");
+    }`;
+  const threading: Partial<Threading> = { moduleUrl: `data:text/javascript,${encodeURIComponent(source)}` };
+  const read = (reader: Reader, text: string) => reader.body({ mail: { text }, attachments: [], inserts: [] }, {});
+  await Promise.all(["fail", "swell", "hang"].map(async (fault) => {
+    await using reader = readerWith({ ...threading, jobMs: 3000 });
+    const { body, suspected_injection } = await read(reader, fault);
+    assert.match(body, /not shown because it takes too much/, fault);
+    assert.ok(suspected_injection);
+    assert.equal((await read(reader, "next")).body, "next");
+  }));
+  const idle = new ReaderThread(threading.moduleUrl);
+  await idle.nextReport(60_000);
+  idle.post({ body: { mail: { text: "fail later" }, attachments: [], inserts: [] }, options: {} });
+  await until(() => idle.isOver);
+  await idle.stop();
 });

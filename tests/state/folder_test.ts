@@ -33,6 +33,7 @@ Deno.test("what the setup task prints keeps its state in the per-user folder", a
     ENV_GRANT,
     `--allow-read=${t.folder}`,
     `--allow-write=${t.folder}`,
+    `--allow-read=${ROOT}src`,
   ]);
   await using postern = await connectStdio("2.x", launch);
   assert.equal(existsSync(t.folder), false);

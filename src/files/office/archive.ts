@@ -1,7 +1,13 @@
-import { unzipSync } from "fflate";
 import { posix } from "node:path";
-import { CannotRead, MAX_TEXT_LENGTH, MAX_UNZIPPED_BYTES, megabytes, tooMuchText } from "../limits.ts";
-import { all, type Node, type Stream, XmlReader } from "./xml.ts";
+import { CannotRead, MAX_TEXT_LENGTH, tooMuchText } from "../limits.ts";
+import { all, type Node } from "./xml.ts";
+import { type Stream, TooComplex, XmlReader } from "./xml_reader.ts";
+import { entriesOf, type Entry, unpacked } from "./zip.ts";
+
+/** The rest is kept for the styles, which are read later and decide what is hidden. */
+const MAIN_PART_SHARE = 0.85;
+/** A deck of a thousand slides has about five thousand. */
+const MAX_PARTS = 50_000;
 
 /** What one part says of another. `type` is the last word of the relationship's address, such as "styles". */
 interface Link {
@@ -27,6 +33,23 @@ export class Part {
   /** The root element, if the part exists. */
   get root(): Node | undefined {
     return this.#root ??= this.#archive.parse(this.#path);
+  }
+
+  /**
+   * Reads the main part, and tells why if `root` is only its start. That is so for a Word document that does not fit,
+   * which ends before its first unfinished paragraph or row, since what hides one can come last in it.
+   */
+  readAsMain(): CannotRead | undefined {
+    try {
+      this.#root = this.#archive.parse(this.#path, undefined, MAIN_PART_SHARE);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof TooComplex) || error.open[0]?.name !== "document") throw error;
+      const end = error.open.findIndex(({ name }) => !/^(?:document|body|tbl|sdt|sdtContent)$/.test(name));
+      this.#root = error.open.slice(0, end < 0 ? undefined : end)
+        .reduceRight((child, parent) => (parent.children.push(child), parent));
+      return error;
+    }
   }
 
   /** The root element without the elements that `stream` takes. */
@@ -71,26 +94,16 @@ export class Part {
 
 /** The XML parts of a zip file. Paths start with a slash, and their case does not count. */
 export class Archive {
-  readonly #files = new Map<string, Uint8Array>();
-  /** Parts that were left zipped, because they would have passed the limit. */
-  readonly #tooLarge = new Set<string>();
+  readonly #entries = new Map<string, Entry>();
   readonly #parts = new Map<string, Part>();
   readonly #xml = new XmlReader();
 
   constructor(bytes: Uint8Array) {
-    const keyOf = (name: string): string => `/${name.replaceAll("\\", "/").toLowerCase()}`;
-    let room = MAX_UNZIPPED_BYTES;
-    // An entry is never unzipped past the size that it declares, so the declared sizes bound the memory.
-    const files = unzipSync(bytes, {
-      filter: ({ name, size, originalSize }) => {
-        if (!/\.(?:xml|rels)$/i.test(name)) return false;
-        const needed = Math.max(size, originalSize);
-        if (needed > room) this.#tooLarge.add(keyOf(name));
-        else room -= needed;
-        return !this.#tooLarge.has(keyOf(name));
-      },
-    });
-    for (const [name, content] of Object.entries(files)) this.#files.set(keyOf(name), content);
+    for (const entry of entriesOf(bytes)) {
+      if (!/\.(?:xml|rels)$/i.test(entry.name)) continue;
+      this.#entries.set(`/${entry.name.replaceAll("\\", "/").toLowerCase()}`, entry);
+      if (this.#entries.size > MAX_PARTS) throw new CannotRead("it is too complex");
+    }
   }
 
   /** The part at a path. The archive itself is the part at "/". */
@@ -100,10 +113,8 @@ export class Archive {
   }
 
   /** The root element of the file at a path, if there is one. */
-  parse(path: string, stream?: Stream): Node | undefined {
-    const key = path.toLowerCase();
-    if (this.#tooLarge.has(key)) throw new CannotRead(`it unzips to more than ${megabytes(MAX_UNZIPPED_BYTES)}`);
-    const bytes = this.#files.get(key);
-    return bytes && this.#xml.parse(bytes, stream);
+  parse(path: string, stream?: Stream, share?: number): Node | undefined {
+    const entry = this.#entries.get(path.toLowerCase());
+    return entry && this.#xml.parse(unpacked(entry), stream, share);
   }
 }

@@ -16,6 +16,7 @@ const READERS = new Map<string, (main: Part, reading: Reading) => void>([
 export function readOffice(bytes: Uint8Array, reading: Reading): void {
   const archive = new Archive(bytes);
   const [main] = archive.part("/").related("officeDocument");
+  const cutShort = main?.readAsMain();
   const read = READERS.get(main?.root?.name ?? "");
   if (!main || !read) {
     const isOpenDocument = archive.part("/META-INF/manifest.xml").root !== undefined;
@@ -23,4 +24,5 @@ export function readOffice(bytes: Uint8Array, reading: Reading): void {
   }
   read(main, reading);
   for (const { text } of archive.part("/docProps/core.xml").root?.children ?? []) reading.judge(text);
+  if (cutShort) throw cutShort;
 }

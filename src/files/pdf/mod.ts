@@ -1,5 +1,6 @@
 import { CannotRead } from "../limits.ts";
 import type { Reading } from "../reading.ts";
+import type { FileInput } from "../types.ts";
 import { type Document, openPage } from "./annotations.ts";
 import type { Engine } from "./engine.ts";
 import { type Glyph, glyphsOf } from "./glyphs.ts";
@@ -15,9 +16,10 @@ const LOAD_ERRORS = new Map([
 ]);
 const XFA_FORM = 2;
 
-function open(engine: Engine, bytes: Uint8Array): Document {
+function open(engine: Engine, { bytes, isSpare }: FileInput): Document {
   const { call } = engine;
   const handle = call.FPDF_LoadMemDocument(engine.put(bytes), bytes.length, 0);
+  if (isSpare) (bytes.buffer as ArrayBuffer).transfer(0);
   if (!handle) throw new CannotRead(LOAD_ERRORS.get(call.FPDF_GetLastError()) ?? "it is damaged");
   // An FPDF_FORMFILLINFO of version 2, with none of its callbacks set.
   const formInfo = new Uint8Array(256).fill(2, 0, 1);
@@ -54,9 +56,9 @@ function readPage(document: Document, index: number, reading: Reading): string {
   return text || (hasPictures ? "[This page is a scan or picture, with no text to read.]" : "[This page has no text.]");
 }
 
-/** Shows what a person would see on each page of a PDF. */
-export function readPdf(engine: Engine, bytes: Uint8Array, reading: Reading): void {
-  const document = open(engine, bytes);
+/** Shows what a person would see on each page of a PDF, one page a step. */
+export function* readPdf(engine: Engine, file: FileInput, reading: Reading): Generator<void> {
+  const document = open(engine, file);
   if (engine.call.FPDF_GetFormType(document.handle) === XFA_FORM) {
     reading.notes.add("The PDF is an XFA form, whose content only Adobe's reader shows.");
   }
@@ -67,5 +69,6 @@ export function readPdf(engine: Engine, bytes: Uint8Array, reading: Reading): vo
   for (let index = 0; index < count; index++) {
     const text = readPage(document, index, reading);
     reading.show(count > 1 ? `[Page ${index + 1} of ${count}]\n${text}\n` : text);
+    if (index + 1 < count) yield;
   }
 }

@@ -43,6 +43,8 @@ export interface Surroundings {
   limits?: Limits;
 }
 
+/** A body of this length takes a few milliseconds, which other callers can spare. */
+const LIGHT_BODY_LENGTH = 20_000;
 const HEALTH = { status: "ok", name: "postern", version: VERSION };
 /** Where a client that got a 401 looks for OAuth, with or without metadata to go by. */
 const OAUTH_PATH = /^(?:\/mcp)?\/\.well-known\/(?:oauth-|openid-)|^\/(?:register|authorize|token)$/;
@@ -52,7 +54,7 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
   const { config, logger } = options;
   const { mayRead = () => false, limits = LIMITS } = surroundings;
   const capacity = new Capacity(limits);
-  const threaded = new ThreadedReader(logger, mayRead);
+  const threaded = new ThreadedReader(logger, { mayRead, lightLength: LIGHT_BODY_LENGTH });
   // The server's own files are not the caller's to attach, and callers whom anyone can make up must not fill its disk.
   const stateDir = config.accounts && config.stateDir;
   const service = createService({

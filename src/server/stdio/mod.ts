@@ -1,6 +1,7 @@
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import type { Readable, Writable } from "node:stream";
 import type { Caller } from "../../backend/provider.ts";
+import { ThreadedReader, type Threading } from "../../files/threaded_reader.ts";
 import type { ServerOptions } from "../mcp/options.ts";
 import { createService } from "../mcp/service.ts";
 import { limitLines, MAX_LINE_BYTES } from "./line_limit.ts";
@@ -15,12 +16,21 @@ export interface StdioServer {
 
 /** A client waits about two seconds for its server to end before it sends a signal, and then two more. */
 const GRACE_MS = 1500;
+/** A newsletter is shaped in less time than a Worker takes to start, and here nobody else is kept waiting by it. */
+const LIGHT_BODY_LENGTH = 300_000;
 
 const TOO_LONG = { code: -32000, message: `The message is over ${MAX_LINE_BYTES / 2 ** 20} MB, so nothing was done.` };
 
 /** Serves one client, of either era, as one caller. */
-export function serveStreams(options: ServerOptions, caller: Caller, input: Readable, output: Writable): StdioServer {
+export function serveStreams(
+  options: ServerOptions,
+  caller: Caller,
+  input: Readable,
+  output: Writable,
+  mayRead: Threading["mayRead"] = () => false,
+): StdioServer {
   const service = createService(options);
+  const reader = new ThreadedReader(options.logger, { mayRead, lightLength: LIGHT_BODY_LENGTH });
   // The SDK would hang up on a line past its limit, without a word.
   const lines = limitLines((id) => {
     options.logger.warn("message rejected", { error: "too long" });
@@ -30,7 +40,7 @@ export function serveStreams(options: ServerOptions, caller: Caller, input: Read
   const transport = new StdioServerTransport(input.pipe(lines, { end: false }), output, {
     maxBufferSize: MAX_LINE_BYTES,
   });
-  serveStdio(({ era }) => service.serverFor(caller, { era }), {
+  serveStdio(({ era }) => service.serverFor(caller, { era }, {}, { reader }), {
     transport,
     // The SDK's messages can quote the request.
     onerror: (error) => options.logger.warn("message rejected", { error: error.name }),
@@ -50,6 +60,7 @@ export function serveStreams(options: ServerOptions, caller: Caller, input: Read
     await service.idle();
     clearTimeout(timer);
     await service.provider.close();
+    await reader.close();
   }
   return { ended, close };
 }

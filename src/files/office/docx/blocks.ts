@@ -63,8 +63,9 @@ function* paragraphLines(paragraph: Node, scope: Scope): Generator<string> {
 }
 
 function* gridLines(table: Node, scope: Scope): Generator<string> {
-  const rows = rowsOf(table, scope).map((cells) =>
-    new Map(cells.map(({ column, cell, scope }) => [column, [...blockLines(cell, scope)].join("\n")]))
+  const rows = Array.from(
+    rowsOf(table, scope),
+    (cells) => new Map(cells.map(({ column, cell, scope }) => [column, [...blockLines(cell, scope)].join("\n")])),
   );
   yield "";
   yield* tableLines(rows);

@@ -53,13 +53,13 @@ function isCellHidden(properties: Node | undefined): boolean {
   return find(properties, "cellDel") !== undefined || (merge !== undefined && merge.attributes.val !== "restart");
 }
 
-/** The cells that show, row by row. */
-export function rowsOf(table: Node, scope: Scope): Cell[][] {
+/** The cells that show, row by row. Each has a scope of its own, so they are made only as they are taken. */
+export function rowsOf(table: Node, scope: Scope): Iterable<Cell[]> {
   const own = find(table, "tblPr");
   const styles = scope.styles.chain("table", valueOf(own, "tblStyle"));
   const formats = styles.flatMap((style) => all(style, "tblStylePr"));
   const rows = named(table, "tr");
-  return rows.map((row, rowIndex) => {
+  return rows.values().map((row, rowIndex) => {
     let next = Number(valueOf(row, "trPr", "gridBefore")) || 0;
     return named(row, "tc").flatMap((cell, index, cells) => {
       const properties = find(cell, "tcPr");

@@ -17,7 +17,9 @@ export type Value = number | Stretch[];
 export interface Book {
   reading: Reading;
   styles: Styles;
-  strings: Stretch[][];
+  /** One with no look of its own is kept as bare text, which takes a quarter of the memory. */
+  strings: (string | Stretch[])[];
+  hasAllStrings: boolean;
   /** Whether days are counted from 1904, as older Macs did, and not from 1900. */
   isFrom1904: boolean;
 }
@@ -43,8 +45,18 @@ export function stretchesOf(string: Node | undefined, styles: Styles): Stretch[]
   return [{ text: unescaped(find(string, "t")?.text) }, ...rich];
 }
 
+function sharedString(index: number, { strings, hasAllStrings, reading }: Book): Stretch[] | undefined {
+  const string = strings[index];
+  if (string !== undefined || hasAllStrings) return typeof string === "string" ? [{ text: string }] : string;
+  reading.notes.add(
+    "The workbook has too many different texts to read them all. […] stands for one that was not read.",
+  );
+  return [{ text: "[…]" }];
+}
+
 /** What a cell holds, if anything. */
-export function valueIn(cell: Node, { styles, strings, reading, isFrom1904 }: Book): Value | undefined {
+export function valueIn(cell: Node, book: Book): Value | undefined {
+  const { styles, reading, isFrom1904 } = book;
   const type = cell.attributes.t ?? "n";
   if (type === "inlineStr") return stretchesOf(find(cell, "is"), styles);
   const stored = find(cell, "v")?.text;
@@ -54,7 +66,7 @@ export function valueIn(cell: Node, { styles, strings, reading, isFrom1904 }: Bo
     reading.notes.add("Some formulas were saved without their results, and are shown as formulas.");
     return [{ text: PLAIN_FORMULA.test(formula) ? `=${formula}` : "=…" }];
   }
-  if (type === "s") return strings[Number(stored)];
+  if (type === "s") return sharedString(Number(stored), book);
   if (type === "b") return [{ text: stored === "1" ? "TRUE" : "FALSE" }];
   const number = type === "d"
     ? Date.parse(stored.replace(/(T[\d:.]+)$/, "$1Z")) / 86_400_000 + DAYS_1900_TO_1970 -

@@ -1,36 +1,41 @@
-import { CannotRead, MAX_XML_ELEMENTS } from "../../limits.ts";
+import { MAX_TEXT_LENGTH } from "../../limits.ts";
 import { oneLine } from "../../line.ts";
 import type { Reading } from "../../reading.ts";
 import type { Part } from "../archive.ts";
 import { all, find, isTrue } from "../xml.ts";
-import { type Book, type Stretch, stretchesOf } from "./cells.ts";
+import { type Book, plainText, stretchesOf } from "./cells.ts";
 import { hideSheet, showSheet } from "./sheet.ts";
 import { Styles } from "./styles.ts";
 
 /** Excel's own limit. */
 const MAX_NAME_LENGTH = 31;
+/** More than the text of a file can show. Excel lists the strings in the order in which its cells first use them. */
+const MOST_SHARED = { stretches: 400_000, characters: 2 * MAX_TEXT_LENGTH };
 
-/** They are kept for the whole reading, so they count as elements in memory do. */
-function sharedStrings(workbook: Part, styles: Styles): Stretch[][] {
-  const strings: Stretch[][] = [];
-  let held = 0;
+/** They are kept for the whole reading, so of a long list only the start is read. */
+function sharedStrings(workbook: Part, styles: Styles): Pick<Book, "strings" | "hasAllStrings"> {
+  const strings: Book["strings"] = [];
+  let [stretches, characters] = [0, 0];
+  const isFull = (): boolean => stretches > MOST_SHARED.stretches || characters > MOST_SHARED.characters;
   workbook.related("sharedStrings")[0]?.stream({
     name: "si",
     take(node): void {
-      strings.push(stretchesOf(node, styles));
-      held += strings.at(-1)!.length;
-      if (held > MAX_XML_ELEMENTS) throw new CannotRead("it is too complex");
+      const string = stretchesOf(node, styles);
+      strings.push(string.length === 1 ? string[0]!.text : string);
+      stretches += string.length;
+      characters += plainText(string).length;
     },
+    isFull,
+    isDone: isFull,
   });
-  return strings;
+  return { strings, hasAllStrings: !isFull() };
 }
 
 /** Shows each visible sheet of a workbook under its name. */
 export function readWorkbook(workbook: Part, reading: Reading): void {
   const styles = new Styles(workbook);
-  const strings = sharedStrings(workbook, styles);
   const isFrom1904 = isTrue(find(workbook.root, "workbookPr")?.attributes.date1904);
-  const book: Book = { reading, styles, strings, isFrom1904 };
+  const book: Book = { reading, styles, isFrom1904, ...sharedStrings(workbook, styles) };
 
   const hidden: Part[] = [];
   for (const { attributes: { id, name, state = "visible" } } of all(find(workbook.root, "sheets"), "sheet")) {
@@ -38,8 +43,7 @@ export function readWorkbook(workbook: Part, reading: Reading): void {
     reading.judge(name);
     if (part && state !== "visible") hidden.push(part);
     if (!part || state !== "visible") continue;
-    reading.show(`## ${oneLine(name, MAX_NAME_LENGTH)}`);
-    showSheet(part, book);
+    showSheet(part, oneLine(name, MAX_NAME_LENGTH), book);
     reading.show("");
   }
   // Last, so that a large hidden sheet cannot use up the limits before the visible ones are read.

@@ -62,8 +62,8 @@ export function hideSheet(part: Part, book: Book): void {
   }
 }
 
-/** Shows a sheet's cells as a table, and then its text boxes. */
-export function showSheet(part: Part, book: Book): void {
+/** Shows a sheet's name, its cells as a table, and then its text boxes. */
+export function showSheet(part: Part, name: string, book: Book): void {
   const { reading, styles } = book;
   const { grid, sheet } = gridOf(part, book);
   markHidden(sheet, grid);
@@ -81,6 +81,8 @@ export function showSheet(part: Part, book: Book): void {
     }
     return texts;
   });
+  // Only now, since a name alone would pass for the start of a sheet that could not be read.
+  reading.show(`## ${name}`);
   for (const line of tableLines(rows)) reading.show(line);
   if (length > MAX_TEXT_LENGTH) throw tooMuchText();
   if (grid.isFull) throw new CannotRead(`a sheet has more than ${MAX_CELLS.toLocaleString("en")} cells`);
