@@ -57,9 +57,10 @@ export class Submission {
    * Hands over a mail, and names those whom the server refused while it took the rest. `beforeLastLine` runs when all
    * else is written. If it throws, the mail is broken off, and the server drops it.
    */
-  send(envelope: Envelope, raw: Buffer, beforeLastLine: () => void): Promise<Refused[]> {
+  send(envelope: Envelope, raw: Buffer[], beforeLastLine: () => void): Promise<Refused[]> {
     return this.#explained(async () => {
-      this.#requireSupport(envelope, raw);
+      const size = raw.reduce((sum, { length }) => sum + length, 0);
+      this.#requireSupport(envelope, size);
       const accepted = await this.#step<SMTPConnection.SentMessageInfo>((done) => {
         let isOver = false;
         const end: typeof done = (error, info) => {
@@ -74,7 +75,7 @@ export class Submission {
         // Added first, so that the reason for breaking off is reported, and not nodemailer's wrapping of it.
         const body = Readable.from(pieces, { objectMode: false }).once("error", end);
         body.once("end", () => this.#bodyEnded = true);
-        this.#connection!.send({ ...envelope, size: raw.length }, body, end);
+        this.#connection!.send({ ...envelope, size }, body, end);
       });
       return (accepted?.rejectedErrors ?? []).map((error) => refusalOf(error, this.account));
     });
@@ -87,10 +88,10 @@ export class Submission {
     this.#connection?.close();
   }
 
-  #requireSupport({ from, to }: Envelope, raw: Buffer): void {
-    if (this.maxSize && raw.length > this.maxSize) {
+  #requireSupport({ from, to }: Envelope, size: number): void {
+    if (this.maxSize && size > this.maxSize) {
       throw invalid(
-        `Encoded, the mail is ${raw.length} bytes, and the SMTP server takes ${this.maxSize}. Nothing was sent.`,
+        `Encoded, the mail is ${size} bytes, and the SMTP server takes ${this.maxSize}. Nothing was sent.`,
         "Attach fewer or smaller files.",
       );
     }
@@ -122,7 +123,9 @@ export class Submission {
 }
 
 /** In pieces, so that the stream ends only when the socket has taken nearly all of it. */
-function* chunksOf(raw: Buffer, beforeEnd: () => void): Generator<Buffer> {
-  for (let start = 0; start < raw.length; start += CHUNK_BYTES) yield raw.subarray(start, start + CHUNK_BYTES);
+function* chunksOf(raw: Buffer[], beforeEnd: () => void): Generator<Buffer> {
+  for (const piece of raw) {
+    for (let start = 0; start < piece.length; start += CHUNK_BYTES) yield piece.subarray(start, start + CHUNK_BYTES);
+  }
   beforeEnd();
 }
