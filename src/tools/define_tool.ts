@@ -1,10 +1,12 @@
 import type { Message } from "../backend/message.ts";
 import type { Services } from "../backend/mod.ts";
 import type { Capability } from "../backend/provider.ts";
+import type { ReadOnce } from "../files/readings.ts";
 import type { Reader } from "../files/types.ts";
 import type { Outbound } from "../outbound/types.ts";
 import type { LocalTime } from "../support/local_time.ts";
 import type { Handles } from "./handles.ts";
+import type { Holding } from "./holdings.ts";
 
 /** What a client may assume about a tool. */
 export interface Hints {
@@ -42,6 +44,16 @@ export interface ToolContext extends Services {
    * @internal
    */
   reader: Reader;
+  /**
+   * Keeps what was read of this caller's files.
+   * @internal
+   */
+  readOnce: ReadOnce;
+  /**
+   * Counts the files that this call has in memory.
+   * @internal
+   */
+  holding: Pick<Holding, "reserve">;
   /**
    * The selections and undo records of this caller.
    * @internal

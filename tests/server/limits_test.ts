@@ -17,7 +17,7 @@ function limited(changes: Partial<Limits> = {}) {
   let gate = Promise.withResolvers<void>();
   const state = { held: 0 };
   const handler = createHandler({
-    config: readConfig({ RELOOP_BASE_URL: "http://127.0.0.1:9", POSTERN_CONFIRM: "risky" }),
+    config: readConfig({ RELOOP_BASE_URL: "http://127.0.0.1:9", POSTERN_CONFIRM: "never" }),
     logger: createLogger({ level: "silent" }),
     async fetch(url) {
       const wait = () => (state.held++, gate.promise);

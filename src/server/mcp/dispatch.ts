@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import type { Caller, Provider } from "../../backend/provider.ts";
 import { cleaned, cleanSentence } from "../../context/label.ts";
 import { localReader } from "../../files/mod.ts";
+import { Readings } from "../../files/readings.ts";
 import type { Ask } from "../../outbound/approval.ts";
 import { Gate } from "../../outbound/gate.ts";
 import { openStore } from "../../store/mod.ts";
@@ -11,6 +12,7 @@ import { LocalTime } from "../../support/local_time.ts";
 import { traceOf } from "../../support/logger.ts";
 import type { Tool, ToolContext } from "../../tools/define_tool.ts";
 import { createHandles, type Handles } from "../../tools/handles.ts";
+import { createHoldings, type Holding } from "../../tools/holdings.ts";
 import { ABSENT_SERVICES } from "./absent_services.ts";
 import { parseArguments } from "./arguments.ts";
 import { askByCard, Cards, type Pressed } from "./asking/card.ts";
@@ -26,6 +28,8 @@ interface Runtime {
   provider: Provider;
   gate: Gate;
   handlesOf(callerId: string): Handles;
+  holdingOf(callerId: string, signal: AbortSignal): Holding;
+  readings: Readings;
   time: LocalTime;
 }
 
@@ -80,7 +84,7 @@ function progressOf(request: ServerContext["mcpReq"]): ToolContext["progress"] {
 }
 
 async function run(
-  { options, provider, gate, handlesOf, time }: Runtime,
+  { options, provider, gate, handlesOf, holdingOf, readings, time }: Runtime,
   tool: Tool,
   invocation: Invocation,
 ): Promise<CallToolResult> {
@@ -103,11 +107,14 @@ async function run(
     await provider.open(caller, call, fetch);
   const ask = askerOf(tool, invocation);
   const guard = gate.guardFor(caller, ask);
+  using holding = holdingOf(caller.id, signal);
+  // The replies of a service that is reached through `fetch` are counted there.
+  const counted = options.config.account ? holding.counting(inbox) : inbox;
   const context: ToolContext = {
     contacts: guard?.contacts(contacts) ?? contacts,
     domains,
     mailboxes,
-    inbox: guard?.inbox(inbox) ?? inbox,
+    inbox: guard?.inbox(counted) ?? counted,
     noteShown: (message, text = "") => gate.noteShown(caller, message, text),
     outbound: gate.open({ caller, call, sender, inbox, ask, draftsOnly }),
     signal,
@@ -116,6 +123,8 @@ async function run(
     warnings,
     showImage,
     reader,
+    readOnce: readings.of(caller.id),
+    holding,
     handles: handlesOf(caller.id),
     time,
     attachDir,
@@ -165,7 +174,15 @@ export function createDispatcher(options: ServerOptions, provider: Provider): Di
   const store = openStore(config.stateDir);
   const gate = new Gate(config, provider.wording, store);
   const cards = new Cards(store);
-  const runtime = { options, provider, gate, handlesOf: createHandles(store), time: new LocalTime(config.timeZone) };
+  const runtime = {
+    options,
+    provider,
+    gate,
+    handlesOf: createHandles(store),
+    holdingOf: createHoldings(),
+    readings: new Readings(),
+    time: new LocalTime(config.timeZone),
+  };
   return {
     run: (tool, invocation) => dispatch(runtime, tool, invocation),
     async takeAnswer(sent, { signingKey }, { mcpReq }): Promise<Pressed | { result: CallToolResult }> {

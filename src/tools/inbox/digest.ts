@@ -10,11 +10,10 @@ import { readBody } from "./reading.ts";
 /** No more rows than this fit a digest's budget, however short they are. */
 export const MOST_IN_DIGEST = 25;
 
-/**
- * One call stops taking mails once it has spent this long on this much text. Both must be passed, so that a slow
- * moment does not shorten a digest of ordinary mail.
- */
-const WORK_CAP = { ms: 1500, characters: 1_000_000 };
+/** One digest stops taking mails once their reading has taken this long. An ordinary mail takes a few milliseconds. */
+const READING_MS = 2000;
+/** A mail's invitations get a share of the time that is left, so that ten which never end leave room for the rest. */
+const INVITATIONS = { share: 0.25, leastMs: 75 };
 
 /**
  * Shows as many mails as the token budget allows, warnings included. A body is fetched only when there is room for its
@@ -35,15 +34,15 @@ export async function digestOf(listing: Listing, context: ToolContext): Promise<
 
   const shaped: ShapedMessage[] = [];
   const pace = createPacer(context.signal);
-  const startedAt = performance.now();
-  let characters = 0;
+  let msLeft = READING_MS;
   for (const message of mails) {
-    const isOverworked = characters > WORK_CAP.characters && performance.now() - startedAt > WORK_CAP.ms;
     const hasRoom = shaped.length === 0 || fitsUsefully(shaped.map(({ body }) => body), frameFor(shaped.length + 1));
-    if (isOverworked || !hasRoom) break;
+    if (msLeft <= 0 || !hasRoom) break;
     await pace();
-    shaped.push(await readBody(message, { shortenUrls: true }, context));
-    characters += (message.html ?? message.text ?? "").length;
+    const invitationMs = Math.max(INVITATIONS.leastMs, INVITATIONS.share * msLeft);
+    const shown = await readBody(message, { shortenUrls: true }, context, invitationMs);
+    shaped.push(shown);
+    msLeft -= shown.ms;
   }
 
   // A cursor's length is known only once the rows are, and a long one can take the room of a row.

@@ -9,7 +9,7 @@ import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { addressLabels, type LabelLimits, messageView, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";
 import { withAddressing } from "./people.ts";
-import { attachmentOf, fetchFile, readBody, readFile, readText } from "./reading.ts";
+import { attachmentOf, readBody, readFile, readText } from "./reading.ts";
 
 const LIMITS: LabelLimits = { subject: 300, name: 120, address: 254, attachments: 50, recipients: 50 };
 const MAX_UNSUBSCRIBE_LENGTH = 1500;
@@ -66,12 +66,11 @@ async function readAttachment(
   includeQuoted: boolean | undefined,
   context: ToolContext,
 ): Promise<ShapedMessage> {
-  const input = await fetchFile(message, attachmentOf(message, id), context);
-  const file = await readFile(message, input, { includeQuoted }, context);
+  const file = await readFile(message, attachmentOf(message, id), { includeQuoted }, context);
   if (file.unreadable) throw invalid(file.unreadable, "Tell the user, who can open it in their mail program.");
   for (const note of file.notes) context.warn(note);
-  if (file.imageType) {
-    context.showImage(input.bytes, file.imageType);
+  if (file.picture && file.imageType) {
+    context.showImage(file.picture, file.imageType);
     context.warn(IMAGE_NOTE);
   }
   const mail = await readText(message, context);

@@ -5,7 +5,7 @@ import { attempt, ToolError } from "../../support/errors.ts";
 import { fileLabel } from "../../support/file_label.ts";
 import { createPacer } from "../../support/pacer.ts";
 import type { ToolContext } from "../define_tool.ts";
-import { fetchFile, readFile, readText } from "./reading.ts";
+import { readFile, readText } from "./reading.ts";
 
 /** Past either of these, the files that are left count as unchecked, so that a sender cannot bury one among many. */
 const MAX_FILES = 50;
@@ -30,14 +30,13 @@ async function concernsAboutFiles({ message, files }: Source, context: ToolConte
     }
     await pace();
     const name = fileLabel(attachment.filename);
-    const file = fetched ?? await attempt(fetchFile(message, attachment, context));
+    const file = await attempt(readFile(message, attachment, { includeQuoted: true }, context, fetched));
     // A file that can never be fetched cannot have reached the model either.
     if (file instanceof ToolError && !file.details.retryable) continue;
     if (file instanceof ToolError) {
       return [{ text: `The attachment ${name} could not be checked.`, remedy: "Try again." }];
     }
-    const { suspected_injection } = await readFile(message, file, { includeQuoted: true }, context);
-    if (suspected_injection) return [{ text: `The attachment ${name} is flagged suspected_injection.` }];
+    if (file.suspected_injection) return [{ text: `The attachment ${name} is flagged suspected_injection.` }];
   }
   return [];
 }

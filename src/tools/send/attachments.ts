@@ -9,11 +9,13 @@ import { invalid, quote, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { mediaTypeOf } from "../inbox/message_view.ts";
-import { attachmentOf, fetchFile, readFile, readText } from "../inbox/reading.ts";
+import { attachmentOf, fetchFile, readFile, readText, sizeOf } from "../inbox/reading.ts";
 import { concernsAboutSource, type Source } from "../inbox/risks.ts";
 
 /** What any service would take at most. Each has its own, lower limit. */
 const MAX_TOTAL_BYTES = 25_000_000;
+/** A size over IMAP is worked out from the encoded one, as if its lines were of the usual length. */
+const LEAST_OF_LISTED = 0.95;
 const MAX_NAME_LENGTH = 200;
 const FORMS = "{messageId, attachmentId}, {filename, text} or {file}";
 
@@ -69,6 +71,7 @@ export class FileCollector {
     this.#sources.set(message.id, source);
     // The model can read a draft or a mail to the user again, and restyle it so that the code no longer looks like one.
     if (isFresh(message)) await readText(message, this.context);
+    await this.#makeRoom(message.attachments);
     const files: OutgoingFile[] = [];
     for (const attachment of message.attachments) files.push(await this.#addStored(source, attachment));
     return files;
@@ -90,14 +93,16 @@ export class FileCollector {
       // A new ending could turn text that the model wrote earlier into a page that loads remote content.
       this.context.warn(`A mail's attachment keeps its own name, so it is not called ${quote(filename)}.`);
     }
+    await this.#makeRoom([attachment]);
     await this.#addStored(source, attachment);
   }
 
   async #addStored(source: Source, attachment: Attachment): Promise<OutgoingFile> {
-    this.#requireRoom(attachment.size ?? 0);
     const fetched = await fetchFile(source.message, attachment, this.context);
     source.files.push([attachment, fetched]);
-    if (isFresh(source.message)) await readFile(source.message, fetched, { includeQuoted: true }, this.context);
+    if (isFresh(source.message)) {
+      await readFile(source.message, attachment, { includeQuoted: true }, this.context, fetched);
+    }
     const { bytes, charset } = fetched;
     const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
     const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
@@ -137,6 +142,7 @@ export class FileCollector {
     }
     const { size, read } = await (await import("./attach_dir.ts")).openInFolder(attachDir, path);
     this.#requireRoom(size);
+    await this.context.holding.reserve(size);
     this.passedOn.set(this.#add({ filename, contentType: await typeByName(filename), bytes: await read() }), path);
   }
 
@@ -144,6 +150,14 @@ export class FileCollector {
     this.#requireRoom(file.bytes.length);
     this.files.push(file);
     return file;
+  }
+
+  /** A listed size is only an estimate, so a mail that is near the limit is judged once its files have come. */
+  async #makeRoom(attachments: Attachment[]): Promise<void> {
+    this.#requireRoom(LEAST_OF_LISTED * attachments.reduce((sum, { size = 0 }) => sum + size, 0));
+    await this.context.holding.reserve(
+      Math.min(MAX_TOTAL_BYTES, attachments.reduce((sum, file) => sum + sizeOf(file), 0)),
+    );
   }
 
   #requireRoom(size: number): void {

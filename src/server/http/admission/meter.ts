@@ -1,9 +1,9 @@
 import type { Fetch } from "../../../backend/provider.ts";
 import type { Reader } from "../../../files/types.ts";
 import { chunkReader, exactSize, SMALL_BODY_BYTES } from "../../../support/capped_body.ts";
-import { ToolError } from "../../../support/errors.ts";
+import { noRoom } from "../../../support/room.ts";
 import type { Capacity } from "./capacity.ts";
-import { RETRY_AFTER_SECONDS, type Ticket } from "./ticket.ts";
+import type { Ticket } from "./ticket.ts";
 
 /** The replies that one request has drawn from the mail service. */
 interface ReplyBytes {
@@ -15,11 +15,8 @@ interface ReplyBytes {
 }
 
 /** A write has happened by the time its reply is refused, so it must fail as a broken connection does. */
-function noRoom(isRead: boolean): Error {
-  const message = "Postern holds too much mail for other calls to load this now.";
-  if (!isRead) return new Error(message);
-  const fix = `Wait ${RETRY_AFTER_SECONDS} seconds, then try again, with fewer calls at once or a lower limit.`;
-  return new ToolError({ code: "rate_limited", message, fix, retryable: true, retryAfterSeconds: RETRY_AFTER_SECONDS });
+function refusal(isRead: boolean): Error {
+  return isRead ? noRoom() : new Error(noRoom().message);
 }
 
 /** Each chunk is read over the last, so the result is only for a reader that copies as it goes, as `readCapped` does. */
@@ -52,7 +49,7 @@ function counted(
       try {
         replies.ticket.hold("replyBytes", replies.arriving + replies.largest + more);
       } catch {
-        controller.error(noRoom(isRead));
+        controller.error(refusal(isRead));
         return await drop();
       }
       size += more;
@@ -88,8 +85,8 @@ export class Meter {
   /** A reader whose waiting work stays counted when its caller has hung up. */
   reader(reader: Reader): Reader {
     return {
-      body: (input, options) => this.#retaining(reader.body(input, options)),
-      file: (input, options) => this.#retaining(reader.file(input, options)),
+      body: (...job) => this.#retaining(reader.body(...job)),
+      file: (...job) => this.#retaining(reader.file(...job)),
     };
   }
 

@@ -1,9 +1,7 @@
 import { SMALL_BODY_BYTES } from "../../../support/capped_body.ts";
+import { RETRY_AFTER_SECONDS } from "../../../support/room.ts";
 import type { Amounts, Resource } from "./limits.ts";
 import { HttpError } from "../http_error.ts";
-
-/** How long a refused caller is told to wait. */
-export const RETRY_AFTER_SECONDS = 2;
 
 /** Something that has limits: the process, the new keys together, or one caller. */
 export interface Quota {
