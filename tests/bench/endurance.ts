@@ -1,8 +1,10 @@
 // Service and memory under floods, heavy mail and a long run. Linux only. Name parts to run only those:
-//   deno task bench:endurance [stalls] [floods] [waiting] [digest] [soak] [--flood WORD] [--rounds 3] [--calls 200000]
+//   deno task bench:endurance [stalls] [floods] [waiting] [digest] [mailbox] [soak]
+//     [--flood WORD] [--load WORD] [--rounds 3] [--calls 200000]
 import { parseArgs } from "node:util";
 import { floods, stalls, waiting } from "./floods.ts";
 import { heavyDigest } from "./heavy_digest.ts";
+import { ownMailbox } from "./own_mailbox.ts";
 import { soak } from "./soak.ts";
 
 const { positionals, values } = parseArgs({
@@ -10,6 +12,7 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {
     flood: { type: "string" },
+    load: { type: "string" },
     rounds: { type: "string", default: "3" },
     calls: { type: "string", default: "200000" },
   },
@@ -20,6 +23,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   floods: () => floods(Number(values.rounds), values.flood),
   waiting,
   digest: heavyDigest,
+  mailbox: () => ownMailbox(values.load),
   soak: () => soak(Number(values.calls)),
 };
 

@@ -7,6 +7,17 @@ export const CAP_MIB = 400;
 
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** Holds a process to the cap, and tells its peak in MiB. */
+export function watchMemory(pid: number) {
+  let peak = 0;
+  const watch = setInterval(() => {
+    if (peak > CAP_MIB) return;
+    peak = memoryOf(pid, "VmHWM");
+    if (peak > CAP_MIB) Deno.kill(pid, "SIGKILL");
+  }, 20);
+  return { peak: async () => (await pause(50), Math.ceil(peak)), [Symbol.dispose]: () => clearInterval(watch) };
+}
+
 /** Postern under the cap, on an upstream that gives what `special` gives, refuses bogus keys, or is canned. */
 export async function watchedServer(special: (request: Request) => Response | undefined, denoFlags: string[] = []) {
   const stack = new AsyncDisposableStack();
@@ -16,13 +27,7 @@ export async function watchedServer(special: (request: Request) => Response | un
     return special(request) ?? cannedReply(request);
   }));
   const server = stack.use(await serveHttp(upstream, { denoFlags }));
-  let peak = 0;
-  const watch = setInterval(() => {
-    if (peak > CAP_MIB) return;
-    peak = memoryOf(server.child.pid, "VmHWM");
-    if (peak > CAP_MIB) server.child.kill("SIGKILL");
-  }, 20);
-  stack.defer(() => clearInterval(watch));
+  const { peak } = stack.use(watchMemory(server.child.pid));
 
   /** Status 0 stands for a connection that broke. */
   async function send(init: RequestInit) {
@@ -55,7 +60,7 @@ export async function watchedServer(special: (request: Request) => Response | un
     url: server.url,
     send,
     servedDuring,
-    peak: async () => (await pause(50), Math.round(peak)),
+    peak,
     [Symbol.asyncDispose]: () => stack.disposeAsync(),
   };
 }
