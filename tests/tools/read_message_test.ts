@@ -64,18 +64,16 @@ eachFlavour("a text attachment is shaped and marked like a body", async (flavour
 
 Deno.test("an attachment is read in its declared character set, and its redirect is not followed", async () => {
   const t = await start();
-  const file = {
-    filename: "a.csv",
-    contentType: "text/csv; charset=windows-1252",
-    bytes: new Uint8Array([0x80, 0x35]),
+  const inputFor = (contentType: string) => {
+    const { id, files } = t.receive({
+      files: [{ filename: "a.csv", contentType, bytes: new Uint8Array([0x80, 0x35]) }],
+    });
+    return { id, attachmentId: files[0]!.id };
   };
-  const { id, files } = t.receive({ files: [file] });
-  const input = { id, attachmentId: files[0]!.id };
-  assert.equal(unfenced((await t.call("read_message", input)).message.body), "€5");
-  files[0]!.contentType = "text/csv";
-  assert.match((await t.call("read_message", input)).warnings[0], /not valid UTF-8/);
+  assert.equal(unfenced((await t.call("read_message", inputFor("text/csv; charset=windows-1252"))).message.body), "€5");
+  assert.match((await t.call("read_message", inputFor("text/csv"))).warnings[0], /not valid UTF-8/);
   t.on(/content/, reply(302, "", { location: "http://127.0.0.1:9/store" }));
-  await t.fail("read_message", input, "malformed_response");
+  await t.fail("read_message", inputFor("text/csv"), "malformed_response");
   assert.deepEqual(t.requests(/store/), []);
 });
 
