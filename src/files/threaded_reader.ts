@@ -24,9 +24,9 @@ const JOB_MS = 30_000;
 const IDLE_MS = 30_000;
 /**
  * The allocator keeps much of what a heavy job has freed, and only the Worker's end gives that back. So a process that
- * has grown large ends it, after a job that took about as long as starting another will.
+ * has grown large ends it, after a job that made it larger still.
  */
-const RENEWAL = { aboveBytes: 230 * 1024 * 1024, afterMs: 300 };
+const RENEWAL = { aboveBytes: 230 * 1024 * 1024, growthBytes: 8 * 1024 * 1024 };
 /** Without a Worker, the thread is left to other calls for this share of the time that a heavy job took. */
 const REST_SHARE = 0.25;
 const MAX_REST_MS = 200;
@@ -71,13 +71,13 @@ export class ThreadedReader implements Reader {
       const thread = await this.#liveThread();
       if (!thread) return await this.#runHere(job);
       try {
-        const startedAt = performance.now();
+        const before = process.memoryUsage.rss();
         thread.post(job);
         const shown = await thread.nextReport(this.threading.jobMs ?? JOB_MS) as ShownBody | ShownFile | undefined;
         if (!shown) {
           this.logger.warn("worker failed to read");
           thread.stop();
-        } else if (performance.now() - startedAt > RENEWAL.afterMs && process.memoryUsage.rss() > RENEWAL.aboveBytes) {
+        } else if (process.memoryUsage.rss() > Math.max(RENEWAL.aboveBytes, before + RENEWAL.growthBytes)) {
           await thread.stop();
         }
         return shown;

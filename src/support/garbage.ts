@@ -1,7 +1,9 @@
 import process from "node:process";
 
 const MOST_GROWTH_BYTES = 32 * 1024 * 1024;
-const LOOK_MS = 20;
+/** The allocator seldom gives back the room that buffers took, so they count for more than the heap does. */
+const BUFFER_WEIGHT = 3;
+const LOOK_MS = 10;
 
 let collect: (() => void) | undefined;
 let timer: ReturnType<typeof setInterval> | undefined;
@@ -28,7 +30,7 @@ export function collectGarbage(): void {
 
 function bytesInUse(): number {
   const { used_heap_size, external_memory } = process.getBuiltinModule("node:v8").getHeapStatistics();
-  return used_heap_size + external_memory;
+  return used_heap_size + BUFFER_WEIGHT * external_memory;
 }
 
 /** Collects whenever much has been allocated, until the function that it returns is called. One watch serves all. */
