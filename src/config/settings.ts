@@ -72,7 +72,10 @@ const OWN_MAILBOX = {
     access: "read",
     about: "A PEM file to trust for these two hosts. Certificate checks cannot be switched off",
   },
-  POSTERN_TIMEOUT_MS: { ...timeout, about: "For each exchange with a server; 1000 to 600000" },
+  POSTERN_TIMEOUT_MS: {
+    ...timeout,
+    about: "How long the IMAP server may stay silent, and the limit for each SMTP exchange; 1000 to 600000",
+  },
   POSTERN_SAVE_SENT: {
     parse: oneOf(["auto", "true", "false"] as const),
     default: "auto" as const,
@@ -80,8 +83,8 @@ const OWN_MAILBOX = {
   },
   POSTERN_AUTHSERV_ID: {
     parse: format.oneLine,
-    usually: "Gmail's, GMX's",
-    about: "The server whose topmost `Authentication-Results` gives `senderCheck`",
+    usually: "The provider's",
+    about: "The server, or the domain of the servers, whose `Authentication-Results` can give a `pass`",
   },
   POSTERN_HTTP_TOKEN: {
     parse: format.token,

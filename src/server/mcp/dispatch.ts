@@ -109,7 +109,7 @@ async function run(
   const guard = gate.guardFor(caller, ask);
   using holding = holdingOf(caller.id, signal);
   // The replies of a service that is reached through `fetch` are counted there.
-  const counted = options.config.account ? holding.counting(inbox) : inbox;
+  const counted = options.config.accounts ? holding.counting(inbox) : inbox;
   const context: ToolContext = {
     contacts: guard?.contacts(contacts) ?? contacts,
     domains,
