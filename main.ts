@@ -1,6 +1,6 @@
 /**
- * Postern's command line: serves MCP over stdio or HTTP, and has the `setup`, `doctor`, `inspect` and `grants`
- * commands. Run it with `--help`.
+ * Postern's command line: serves MCP over stdio or HTTP, and has the `login`, `logout`, `setup`, `doctor`, `inspect`
+ * and `grants` commands. Run it with `--help`.
  *
  * @module
  */

@@ -8,6 +8,7 @@ export interface Flags extends Record<string, string | boolean | undefined> {
   mail?: string;
   url?: string;
   oauth?: boolean;
+  "device-code"?: boolean;
   help?: boolean;
   version?: boolean;
 }
@@ -19,6 +20,7 @@ export const FLAGS: [flag: string, about: string][] = [
   ["mail DIR", "With --sandbox, fill inbox@sandbox.test from a folder of .eml files"],
   ["url URL", "With setup, configure the client for a hosted Postern"],
   ["oauth", "With --url, sign in through the browser rather than with a key"],
+  ["device-code", "With login, sign in by entering a code on another device"],
   ["help", "Print this"],
   ["version", "Print the version"],
 ];
@@ -55,5 +57,6 @@ export function readArguments(args: string[]): { words: string[]; flags: Flags }
   if ((flags.url || flags.oauth) && words[0] !== "setup") {
     throw new SettingError("--url and --oauth work only with setup.");
   }
+  if (flags["device-code"] && words[0] !== "login") throw new SettingError("--device-code works only with login.");
   return { words, flags };
 }

@@ -58,9 +58,18 @@ function claudeCode(...rest: string[]): string {
 
 function vsCode(postern: object, secret?: SecretPlace): string {
   if (!secret) return json({ servers: { postern } });
-  const id = "postern-secret";
-  const inputs = [{ type: "promptString", id, description: `Postern: your ${secret.name}`, password: true }];
-  return json({ inputs, servers: { postern } }).replace(secret.placeholder, () => `\${input:${id}}`);
+  const inputs: object[] = [];
+  // Each account has a password of its own, and so a question of its own.
+  const asking = json(postern).replace(
+    new RegExp(`(?:"POSTERN_(\\d)_\\w+": ")?${secret.placeholder}`, "g"),
+    (found, number) => {
+      const id = `postern-secret${number ? `-${number}` : ""}`;
+      const description = `Postern: your ${secret.name}${number ? ` for account ${number}` : ""}`;
+      inputs.push({ type: "promptString", id, description, password: true });
+      return found.replace(secret.placeholder, () => `\${input:${id}}`);
+    },
+  );
+  return json({ inputs, servers: { postern: JSON.parse(asking) } });
 }
 
 /** The clients that `setup` knows, by name. */

@@ -10,7 +10,7 @@ import { createLogger } from "../support/logger.ts";
 import { redactKeys } from "../support/redaction.ts";
 import type { Flags } from "./arguments.ts";
 import { cautionsAbout } from "./cautions.ts";
-import { loadCaller, type Loaded, loadSettings } from "./environment.ts";
+import { loadCaller, type Loaded, loadSettings, readVariables } from "./environment.ts";
 import { missingGrant, wideGrant } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 import { lacksState, NO_STATE } from "./state_folder.ts";
@@ -71,7 +71,11 @@ export async function doctor(flags: Flags): Promise<boolean> {
     if (verdict === "FAIL") isHealthy = false;
     console.log(printable(redactKeys(`${verdict.padEnd(4)}  ${subject.padEnd(12)}  ${finding}`)));
   };
-  const loaded = settled("settings", report, () => loadSettings(flags));
+  const loaded = settled(
+    "settings",
+    report,
+    () => loadSettings(flags, readVariables(flags, "to run", "all, if none is named")),
+  );
   if (!loaded) return false;
   const { config, needs } = loaded;
   const misspelt = misspeltSettings();

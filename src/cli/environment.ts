@@ -7,6 +7,7 @@ import { FURTHER_NUMBERS, settingsIn, twinName, twinsOf } from "../config/twins.
 import { localCaller } from "../server/mcp/callers.ts";
 import { flagName, type Flags, flagValue } from "./arguments.ts";
 import { isGranted, missingGrant, type Needs, needsOf } from "./grants.ts";
+import { type Wanted, withLogins } from "./logged_in.ts";
 import { isGrantedByName, keepsState, perUserFolder, requireApart } from "./state_folder.ts";
 
 /** What the flags and the environment ask for. */
@@ -49,12 +50,23 @@ function inForce(env: Env, { accounts, transport }: Config, { sandbox }: Flags):
   return Object.fromEntries(used.map(({ name }) => [name, env[name]]));
 }
 
+/** The variables as they were given, before they are checked. */
+export interface Variables {
+  typed: Env;
+  /** Those that Deno does not let Postern read. */
+  unreadable: string[];
+  /** The per-user state folder, where that may stand in for `POSTERN_STATE_DIR`. */
+  perUser?: { path: string; variable: string };
+  /** The state folder, if there is one. */
+  folder?: string;
+}
+
 /**
- * Reads the settings. One that may not be read stops the start, since it could be what keeps mail from leaving.
- * Without `POSTERN_STATE_DIR`, a command that prepares a start supplies the per-user folder, and the start itself takes
- * that folder only when its flags name it.
+ * Reads the flags and the environment, and adds what `login` has stored for the `accounts`. Without
+ * `POSTERN_STATE_DIR`, a command that prepares a start supplies the per-user folder, and the start itself takes that
+ * folder only when its flags name it.
  */
-export function loadSettings(flags: Flags, purpose: "to prepare" | "to run" = "to run"): Loaded {
+export function readVariables(flags: Flags, purpose: "to prepare" | "to run", accounts?: Wanted): Variables {
   const typed: Record<string, string | undefined> = {};
   const unreadable: string[] = [];
   const read = (name: string): void => {
@@ -72,11 +84,24 @@ export function loadSettings(flags: Flags, purpose: "to prepare" | "to run" = "t
       twinsOf(number).forEach(({ name }) => read(name));
     }
   }
-  const given = configFrom(withWholePaths(typed), flags);
-  const perUser = keepsState(given, flags) && !given.stateDir ? perUserFolder() : undefined;
-  const supplied = perUser && (purpose === "to prepare" || isGrantedByName(perUser.path)) ? perUser : undefined;
-  const config = { ...given, stateDir: given.stateDir ?? supplied?.path };
-  const env = inForce({ ...withWholePaths(typed), POSTERN_STATE_DIR: config.stateDir }, config, flags);
+  const named = valueOf("POSTERN_STATE_DIR", typed);
+  const usual = named || flags.sandbox ? undefined : perUserFolder();
+  const perUser = usual && (purpose === "to prepare" || isGrantedByName(usual.path)) ? usual : undefined;
+  const folder = named ? resolve(named) : perUser?.path;
+  const mayAdd = accounts && folder && !flags.sandbox && isGranted({ name: "read", path: folder });
+  return { typed: withWholePaths(mayAdd ? withLogins(typed, folder, accounts) : typed), unreadable, perUser, folder };
+}
+
+/** Checks the settings. One that may not be read stops the start, since it could be what keeps mail from leaving. */
+export function loadSettings(
+  flags: Flags,
+  { typed, unreadable, perUser }: Variables = readVariables(flags, "to run", "those named"),
+): Loaded {
+  const given = configFrom(typed, flags);
+  const supplied = keepsState(given, flags) ? perUser : undefined;
+  const whole = supplied ? { ...typed, POSTERN_STATE_DIR: supplied.path } : typed;
+  const config = supplied ? configFrom(whole, flags) : given;
+  const env = inForce(whole, config, flags);
   const needs = { ...needsOf(config, env, flags), variables: supplied ? [supplied.variable] : [] };
   requireApart(config);
   if (unreadable.length === 0) return { config, env, needs };

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Account } from "../config/account.ts";
 import type { Config } from "../config/config.ts";
 import { hostAndPort } from "../config/endpoint.ts";
 import { type Env, SETTINGS } from "../config/settings.ts";
@@ -25,12 +26,19 @@ export interface Needs {
   variables: string[];
 }
 
+function hostOf(url: string): string {
+  const { protocol, hostname, port } = new URL(url);
+  return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+}
+
+/** Every `host:port` that an account is served through. */
+function hostsOfAccount({ imap, smtp, signIn, graphUrl }: Account): string[] {
+  const urls = [signIn?.tokenUrl, graphUrl].filter((url) => url !== undefined);
+  return [...[imap, ...smtp ? [smtp] : []].map(hostAndPort), ...urls.map(hostOf)];
+}
+
 function hostsOf({ accounts, baseUrl }: Config): string[] {
-  if (accounts) {
-    return [...new Set(accounts.flatMap(({ imap, smtp }) => [imap, ...smtp ? [smtp] : []]).map(hostAndPort))];
-  }
-  const { protocol, hostname, port } = new URL(baseUrl);
-  return [`${hostname}:${port || (protocol === "https:" ? 443 : 80)}`];
+  return accounts ? [...new Set(accounts.flatMap(hostsOfAccount))] : [hostOf(baseUrl)];
 }
 
 /** What serving needs under these settings. */

@@ -9,6 +9,8 @@ Usage: main.ts [COMMAND] [FLAGS]
 
 Commands:
   (none)              Serve MCP. Over stdio this needs POSTERN_ACCOUNT, RELOOP_API_KEY or --sandbox
+  login [ADDRESS]     Check a mailbox's password, or sign in by OAuth, and keep that in the state folder
+  logout [ADDRESS]    Remove that mailbox's secret and index
   setup CLIENT        Print the configuration for claude-code, claude-desktop, cursor, codex, vscode or gemini
   doctor              Check the settings, the grants, the login and each service, changing nothing
   inspect FILE        Show what a model would get for an .eml file or an attachment, and what was removed

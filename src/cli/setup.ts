@@ -1,16 +1,22 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Account } from "../config/account.ts";
+import type { Config } from "../config/config.ts";
 import { expected, oneOf, readSetting, SettingError, unwrapped } from "../config/parsers.ts";
-import { furtherNumbersIn, settingsIn, twinName } from "../config/twins.ts";
-import { type LocalSecret, localSecretOf } from "../server/mcp/callers.ts";
+import { settingsIn, twinName } from "../config/twins.ts";
+import { breachOf } from "../providers/imap/sign_in/binding.ts";
+import { localSecretOf } from "../server/mcp/callers.ts";
+import { readLogin } from "../store/logins.ts";
 import { isLoopback } from "../support/hostname.ts";
 import { VERSION } from "../support/version.ts";
 import { flagName, type Flags } from "./arguments.ts";
 import { type ClientFormat, CLIENTS, type Launch, type SecretPlace } from "./clients.ts";
-import { type Loaded, loadSettings } from "./environment.ts";
-import { grantFlags } from "./grants.ts";
+import { withServers } from "./discovery/mod.ts";
+import { type Loaded, loadSettings, readVariables } from "./environment.ts";
+import { grantFlags, isGranted } from "./grants.ts";
 import { misspeltSettings } from "./misspellings.ts";
 import { lacksState, NO_STATE } from "./state_folder.ts";
+import { printable } from "./terminal.ts";
 
 const HOSTED_SECRET: SecretPlace = { placeholder: "YOUR_KEY", name: "key for that server" };
 
@@ -23,7 +29,7 @@ export function entryArguments(mainUrl: string): string[] {
 function launchOf(
   { env, needs }: Loaded,
   flags: Flags,
-  secret: LocalSecret | undefined,
+  placeholders: Record<string, string>,
   mainUrl: string,
 ): Launch {
   // The state folder is written out below, so the server needs no variable to find it.
@@ -33,10 +39,7 @@ function launchOf(
     ...flags.sandbox ? ["--sandbox"] : [],
     ...flags.mail ? ["--mail", flags.mail] : [],
   ];
-  const variables: Record<string, string> = {};
-  for (const number of secret ? [1, ...furtherNumbersIn(env)] : []) {
-    variables[twinName(secret!.variable, number)] = secret!.placeholder;
-  }
+  const variables = { ...placeholders };
   for (const setting of settingsIn(env)) {
     const { name, group, isSecret } = setting;
     const typed = unwrapped(env[name]);
@@ -47,6 +50,28 @@ function launchOf(
   }
   // The whole path, since desktop programs do not have the shell's PATH, and npx puts Deno on none.
   return { command: Deno.execPath(), args, env: variables };
+}
+
+function tell(sentence: string): void {
+  console.error(printable(sentence));
+}
+
+/** Whether the configuration must hold the account's password. Tells the person how the account stands. */
+function needsPassword(account: Account): boolean {
+  const { address, stateDir, signIn } = account;
+  const login = stateDir && isGranted({ name: "read", path: stateDir }) ? readLogin(stateDir, address) : undefined;
+  const breach = login && breachOf(login.boundTo, account, "smtp", "graphUrl");
+  if (login && !breach) tell(`${address} is logged in, so this holds no secret of it.`);
+  else if (signIn) tell(`${breach ?? `${address} is not logged in.`} Run login ${address} before you use this.`);
+  else tell(`${breach ?? ""} To keep the password out of this, run login ${address} and then setup again.`.trim());
+  return !signIn && (!login || breach !== undefined);
+}
+
+/** The variables whose secret the person has to fill in. */
+function placeholdersOf(config: Config): Record<string, string> {
+  const { variable, placeholder } = localSecretOf(config);
+  const numbers = config.accounts?.filter(needsPassword).map(({ number }) => number) ?? [1];
+  return Object.fromEntries(numbers.map((number) => [twinName(variable, number), placeholder]));
 }
 
 function endpointOf(typed: string): string {
@@ -91,7 +116,7 @@ function setUpHosted(client: ClientFormat, url: string, flags: Flags): void {
  * Prints a client's configuration on stdout, and where it goes on stderr. Deno fetches every package of the server to
  * run this command, so the client's first start downloads nothing.
  */
-export function setup(words: string[], flags: Flags, mainUrl: string): void {
+export async function setup(words: string[], flags: Flags, mainUrl: string): Promise<void> {
   const names = Object.keys(CLIENTS);
   const typed = words.join("-").replace(/[\s_]+/g, "-").replace(/^vs-code$/i, "vscode").replace(/-cli$/i, "");
   const name = readSetting("The client", typed, oneOf(names));
@@ -101,13 +126,15 @@ export function setup(words: string[], flags: Flags, mainUrl: string): void {
   if (url) return setUpHosted(client, url, flags);
 
   const withWholePath = { ...flags, mail: flags.mail && resolve(flags.mail) };
-  const loaded = loadSettings(withWholePath, "to prepare");
+  const variables = readVariables(withWholePath, "to prepare", "all");
+  const loaded = loadSettings(withWholePath, { ...variables, typed: await withServers(variables.typed, tell) });
   if (loaded.config.transport === "http" || flags.oauth) {
     throw new SettingError("For a hosted server, give its address: setup CLIENT --url https://HOST/mcp");
   }
   const [misspelt] = misspeltSettings();
   if (misspelt) throw new SettingError(misspelt);
   if (lacksState(loaded.config, flags)) console.error(NO_STATE);
-  const secret = flags.sandbox ? undefined : localSecretOf(loaded.config);
-  print(client, client.local(launchOf(loaded, withWholePath, secret, mainUrl), secret), secret);
+  const placeholders = flags.sandbox ? {} : placeholdersOf(loaded.config);
+  const secret = Object.keys(placeholders).length > 0 ? localSecretOf(loaded.config) : undefined;
+  print(client, client.local(launchOf(loaded, withWholePath, placeholders, mainUrl), secret), secret);
 }

@@ -14,3 +14,8 @@ export function shellLine(words: string[]): string {
     return flag + quoted(value);
   }).join(" ");
 }
+
+/** Prints text that may hold a server's words. */
+export function say(text: string): void {
+  console.log(printable(text));
+}

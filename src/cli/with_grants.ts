@@ -3,10 +3,9 @@
 import { fileURLToPath } from "node:url";
 
 const main = fileURLToPath(new URL("../../main.ts", import.meta.url));
-const flags = Deno.args.filter((word) => word !== "doctor");
 
 const asked = await new Deno.Command(Deno.execPath(), {
-  args: ["run", "--allow-env", main, "grants", ...flags],
+  args: ["run", "--allow-env", "--allow-read", main, "grants", ...Deno.args],
   stderr: "inherit",
 }).output();
 if (!asked.success) Deno.exit(asked.code);

@@ -5,7 +5,11 @@ import { isMicrosoft, type MailHost, mailHostAt, mailHostOf } from "./mail_hosts
 import { SettingError, unwrapped } from "./parsers.ts";
 import { type Secret, secret } from "./secret.ts";
 import { type Env, valueOf } from "./settings.ts";
+import { MICROSOFT_GRAPH, MICROSOFT_IMAP, readSignIn, type SignIn } from "./sign_in.ts";
 import { envOfAccount, forAccount, furtherNumbersIn } from "./twins.ts";
+
+/** What proves to a server who is logging in. */
+export type Credential = { password: string; accessToken?: undefined } | { accessToken: string; password?: undefined };
 
 /** A person's own mailbox. */
 export interface Account {
@@ -23,15 +27,23 @@ export interface Account {
   signature?: string;
   /** The login name. */
   login: string;
-  /** Absent for a command that does not log in. */
+  /** The one in the settings. Without it, the account uses what `login` has stored. */
   password?: Secret;
+  /** How it signs in by OAuth. Absent when it uses a password. */
+  signIn?: SignIn;
+  /** Where its stored login is. */
+  stateDir?: string;
+  /** What one connection logs in with. Only that connection's copy of the account has it. */
+  credential?: Secret<Credential>;
   /** Where mail is read. */
   imap: Endpoint;
-  /** Where mail is sent. Absent only when the settings let nothing be sent. */
+  /** Where mail is sent. Absent when the settings let nothing be sent, or Graph takes its place. */
   smtp?: Endpoint;
+  /** The origin of Microsoft Graph, when mail is sent through that. */
+  graphUrl?: string;
   /** Time allowed for one IMAP or SMTP exchange. */
   timeoutMs: number;
-  /** A PEM file to trust for the two hosts. */
+  /** A PEM file to trust for its hosts. */
   caFile?: string;
   /** Whether Postern files the Sent copy. */
   saveSent: "auto" | "true" | "false";
@@ -44,11 +56,11 @@ export interface Account {
 /** All of a person's accounts. */
 export type Accounts = readonly [Account, ...Account[]];
 
-/** An account that can send. */
+/** An account that sends over SMTP. */
 export type SendingAccount = Account & { smtp: Endpoint };
 
 /** Quotes and spaces can be part of a password, so unlike other settings it loses only a file's line ending. */
-function passwordOf(typed: string | undefined, provider: MailHost | undefined): string | undefined {
+export function passwordOf(typed: string | undefined, provider: MailHost | undefined): string | undefined {
   const shown = unwrapped(typed) ?? "";
   if (provider?.spacesPasswords && /^(?:[a-z0-9]{4}\s*){4}$/i.test(shown)) return shown.replace(/\s/g, "");
   return typed?.replace(/\r?\n?$/, "") || undefined;
@@ -68,23 +80,29 @@ function readAccount(env: Env, number: number, canSend: boolean): Account {
   const own = valueOf("POSTERN_ACCOUNT", env)!;
   const domain = domainOf(own.address);
   const namedImap = valueOf("POSTERN_IMAP_URL", env);
-  if (isMicrosoft(domain, namedImap)) {
-    throw new SettingError(
-      "POSTERN_ACCOUNT is a Microsoft mailbox. Outlook.com and Microsoft 365 let programs in only through OAuth, " +
-        "which Postern does not do, so no password or app password can work.",
-    );
-  }
+  const isAtMicrosoft = isMicrosoft(domain, namedImap);
   // A named server outranks the address, so that its password is never shown to another provider's SMTP host.
   const provider = namedImap ? mailHostAt(namedImap) : mailHostOf(domain);
-  const imap = namedImap ?? provider?.imap;
+  const imap = namedImap ?? (isAtMicrosoft ? MICROSOFT_IMAP : provider?.imap);
   const smtp = valueOf("POSTERN_SMTP_URL", env) ?? provider?.smtp;
-  if (!imap || (canSend && !smtp)) {
+  // Microsoft often has SMTP switched off, so it is used only when it is named.
+  const graphUrl = smtp
+    ? undefined
+    : valueOf("POSTERN_GRAPH_URL", env) ?? (isAtMicrosoft ? MICROSOFT_GRAPH : undefined);
+  const lacksSmtp = canSend && !smtp && !graphUrl;
+  if (!imap || lacksSmtp) {
     const missing = [
       ...imap ? [] : ["POSTERN_IMAP_URL (imaps://host)"],
-      ...canSend && !smtp ? ["POSTERN_SMTP_URL (smtps://host)"] : [],
+      ...lacksSmtp ? ["POSTERN_SMTP_URL (smtps://host)"] : [],
     ];
-    throw new SettingError(`${missing.join(" and ")} must be set: Postern does not know the servers of ${domain}.`);
+    const search = imap ? "" : " Only login and setup look for them, and need --allow-net for that.";
+    throw new SettingError(
+      `${missing.join(" and ")} must be set: Postern does not know the servers of ${domain}.${search}`,
+    );
   }
+  const password = isAtMicrosoft ? undefined : secret(passwordOf(env.POSTERN_PASSWORD, provider));
+  const signIn = password ? undefined : readSignIn(env, domain, imap, canSend && smtp !== undefined);
+  if (graphUrl && !signIn) throw new SettingError("POSTERN_GRAPH_URL needs POSTERN_CLIENT_ID, and no password.");
   return {
     ...own,
     number,
@@ -92,9 +110,12 @@ function readAccount(env: Env, number: number, canSend: boolean): Account {
     aliases: valueOf("POSTERN_ALIASES", env) ?? [],
     timeZone: valueOf("POSTERN_TIMEZONE", env),
     login: valueOf("POSTERN_LOGIN", env) ?? usualLogin(own.address, provider),
-    password: secret(passwordOf(env.POSTERN_PASSWORD, provider)),
+    password,
+    signIn,
+    stateDir: valueOf("POSTERN_STATE_DIR", env),
     imap,
     smtp: canSend ? smtp : undefined,
+    graphUrl: canSend ? graphUrl : undefined,
     timeoutMs: valueOf("POSTERN_TIMEOUT_MS", env),
     caFile: valueOf("POSTERN_CA_FILE", env),
     saveSent: valueOf("POSTERN_SAVE_SENT", env),

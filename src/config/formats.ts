@@ -95,6 +95,23 @@ export function publicOrigin(value: string): string {
   return isInTheClear(url) ? expected("https, unless it is a loopback address") : url.origin;
 }
 
+export function issuerUrl(value: string): string {
+  const url = URL.parse(value);
+  const isPlain = url && /^https?:$/.test(url.protocol) && PLAIN_HOST.test(url.hostname) &&
+    !url.username && !url.password && !url.hash;
+  return isPlain && !isInTheClear(url) ? url.href : expected("an https URL with no user name, or http on loopback");
+}
+
+export function tenant(value: string): string {
+  return /^[a-z0-9][a-z0-9.-]*$/i.test(value)
+    ? value
+    : expected("a directory's id or domain, consumers or organizations");
+}
+
+export function scopes(value: string): string {
+  return value.match(/[^\s,]+/g)?.join(" ") ?? expected("a list of scopes");
+}
+
 export function sealingSecret(value: string): string {
   if (value.length >= 32) return value;
   return expected("a comma list of secrets, each of 32 characters or more. Make one with: openssl rand -hex 32");

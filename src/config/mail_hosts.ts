@@ -163,11 +163,27 @@ export function isMicrosoft(domain: string, imap: Endpoint | undefined): boolean
   return imap ? MICROSOFT_HOSTS.test(imap.host) : MICROSOFT_DOMAINS.test(domain);
 }
 
+/** Whether Microsoft gives out addresses at `domain` to private people. */
+export function isPersonalMicrosoft(domain: string): boolean {
+  return MICROSOFT_DOMAINS.test(domain) && !domain.endsWith(".onmicrosoft.com");
+}
+
+/** What {@linkcode loginAdvice} needs to know of an account. */
+interface Refused {
+  address: string;
+  imap: Endpoint;
+  password?: unknown;
+  signIn?: unknown;
+}
+
 /** The `fix` for a refused login. */
-export function loginAdvice({ imap }: { imap: Endpoint }): string {
+export function loginAdvice({ address, imap, password, signIn }: Refused): string {
+  const again = `run Postern's login for ${address} again`;
+  if (signIn) return `Ask the user to ${again}, and to sign in as that very account.`;
+  const mend = password ? "check POSTERN_PASSWORD" : again;
   const provider = mailHostAt(imap);
   return provider
-    ? `Ask the user to check POSTERN_PASSWORD. ${provider.name} wants ${provider.password}.`
-    : "Ask the user to check POSTERN_PASSWORD, and POSTERN_LOGIN if the login name is not the address. " +
+    ? `Ask the user to ${mend}. ${provider.name} wants ${provider.password}.`
+    : `Ask the user to ${mend}, and to set POSTERN_LOGIN if the login name is not the address. ` +
       "Many providers want an app password in place of the account's own.";
 }

@@ -3,6 +3,7 @@ import { LOG_LEVELS } from "../support/logger.ts";
 import { endpoint } from "./endpoint.ts";
 import * as format from "./formats.ts";
 import { integer, listOf, oneOf, type Parser, readSetting, yesOrNo } from "./parsers.ts";
+import { SIGN_IN_SETTINGS } from "./sign_in_settings.ts";
 
 /** The built-in groups of tools. */
 export const TOOLSETS: readonly string[] = ["contacts", "send", "domains", "inbox"];
@@ -50,7 +51,8 @@ const OWN_MAILBOX = {
   POSTERN_PASSWORD: {
     parse: String,
     isSecret: true,
-    about: "Used exactly as typed, except that an app password shown in four groups loses its spaces",
+    about:
+      "Wins over [a stored login](sign-in.md). Used exactly as typed, except that an app password shown in four groups loses its spaces",
   },
   POSTERN_LOGIN: { parse: format.oneLine, usually: "the address", about: "The login name, where it differs" },
   POSTERN_IMAP_URL: {
@@ -70,7 +72,7 @@ const OWN_MAILBOX = {
   POSTERN_CA_FILE: {
     parse: format.path,
     access: "read",
-    about: "A PEM file to trust for these two hosts. Certificate checks cannot be switched off",
+    about: "A PEM file to trust for all of the account's hosts. Certificate checks cannot be switched off",
   },
   POSTERN_TIMEOUT_MS: {
     ...timeout,
@@ -86,6 +88,7 @@ const OWN_MAILBOX = {
     usually: "The provider's",
     about: "The server, or the domain of the servers, whose `Authentication-Results` can give a `pass`",
   },
+  ...SIGN_IN_SETTINGS,
   POSTERN_HTTP_TOKEN: {
     parse: format.token,
     hasTwins: false,

@@ -19,11 +19,11 @@ const LOCK_WAIT_MS = 2000;
 
 /** Whether a file has the name of one that Postern keeps in a state folder. */
 export function isStateFile(name: string): boolean {
-  return /^(?:postern|index-[a-z0-9]{12})\.db(?:-\w+)?$/i.test(name);
+  return /^(?:(?:postern|index-[a-z0-9]{12})\.db|login-[0-9a-f]{16}\.json)(?:-\w+)?$/i.test(name);
 }
 
 /** Makes the state folder. One that also holds a person's own files keeps the permissions that they gave it. */
-function makeStateFolder(folder: string): void {
+export function makeStateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (readdirSync(folder).every(isStateFile)) chmodSync(folder, 0o700);
 }

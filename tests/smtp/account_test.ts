@@ -36,7 +36,7 @@ Deno.test("there is no SMTP host when nothing can be sent", () => {
   assert.equal(account({ ...OTHER, POSTERN_SMTP_URL: "", POSTERN_READ_ONLY: "true" }).smtp, undefined);
 });
 
-Deno.test("Microsoft is refused at once, with the reason", () => {
+Deno.test("Microsoft without a registration is refused at once, with the reason", () => {
   for (const domain of ["outlook.com", "hotmail.co.uk", "live.de", "acme.onmicrosoft.com"]) {
     assert.throws(() => account({ POSTERN_ACCOUNT: `ada@${domain}` }), /Microsoft.*OAuth/);
   }

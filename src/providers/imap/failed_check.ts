@@ -2,6 +2,7 @@ import type { Finding } from "../../backend/provider.ts";
 import { unwrapped } from "../../config/parsers.ts";
 import type { ErrorDetails } from "../../support/errors.ts";
 import type { Account } from "../../config/account.ts";
+import { withTwinNames } from "../../config/twins.ts";
 
 const WRAPPED_PASSWORD = "POSTERN_PASSWORD has spaces or quotes around it, which count as part of it.";
 
@@ -15,13 +16,14 @@ function adviceOn(subject: string, { code, fix }: ErrorDetails, { password }: Ac
   const direct = fix.replace(
     /(?:tell|ask) the user (?:to|that) (\w)/i,
     (words, first: string) => /^[A-Z]/.test(words) ? first.toUpperCase() : first,
-  ).replace(", and to ", ", and ");
+  ).replace(", and to ", ", and ").replace(" Until then, do not try again.", "");
   const isWrapped = code === "unauthorized" && password && unwrapped(password()) !== password();
   return isWrapped ? `${WRAPPED_PASSWORD} ${direct}` : direct;
 }
 
 /** What `doctor` prints for a check that ended in an error. */
 export function failedCheck(subject: string, details: ErrorDetails, account: Account): Finding {
-  const text = `${details.message.replace(/\.$/, "")}. Fix: ${adviceOn(subject, details, account)}`;
+  const advice = withTwinNames(adviceOn(subject, details, account), account.number);
+  const text = `${details.message.replace(/\.$/, "")}. Fix: ${advice}`;
   return { verdict: "FAIL", subject, text };
 }

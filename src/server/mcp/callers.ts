@@ -1,10 +1,12 @@
 // Who may call: the one person over stdio, or whoever brings a key or a token over HTTP.
 import process from "node:process";
 import { accountIdOf, type Caller } from "../../backend/provider.ts";
-import type { Account } from "../../config/account.ts";
+import type { Account, Accounts } from "../../config/account.ts";
 import type { Config } from "../../config/config.ts";
 import { SettingError } from "../../config/parsers.ts";
 import { twinName } from "../../config/twins.ts";
+import { readLogin } from "../../store/logins.ts";
+import { unlessFailing } from "../../support/errors.ts";
 
 const PLAUSIBLE_KEY = /^rl_[A-Za-z0-9_-]{8,125}$/;
 
@@ -44,17 +46,31 @@ function ownerOf({ address, httpToken }: Account, signingKey: string): Caller {
   return { id: accountIdOf(address), signingKey, secrets: httpToken ? [httpToken()] : [] };
 }
 
-function requirePassword({ password, number }: Account): void {
-  if (password && password() !== PASSWORD.placeholder) return;
+function lacksSecret({ password, stateDir, address }: Account): boolean {
+  // A stored login that cannot be read is there all the same, and each call says what is wrong with it.
+  return !password && unlessFailing(() => readLogin(stateDir, address) === undefined) === true;
+}
+
+/** One account that is logged out does not keep the others from being served, and `login` brings it back. */
+function requireSecrets(accounts: Accounts): void {
+  const unfilled = accounts.find(({ password }) => password?.() === PASSWORD.placeholder);
+  const mayStart = accounts[0].stateDir && !accounts.every(lacksSecret);
+  const lacking = unfilled ?? (mayStart ? undefined : accounts.find(lacksSecret));
+  if (!lacking) return;
+  const { address, number, signIn, stateDir } = lacking;
+  const logIn = `login ${address}${stateDir && !unfilled ? "" : " and then setup"}`;
   throw new SettingError(
-    `${twinName(PASSWORD.variable, number)} is not set. Give it the account's password, or an app password.`,
+    signIn
+      ? `${address} is not logged in. Run Postern's ${logIn}.`
+      : `${twinName(PASSWORD.variable, number)} is not set. Give it the account's password or an app password, ` +
+        `or run Postern's ${logIn}.`,
   );
 }
 
 /** The one caller over stdio. Throws a `SettingError` when the password or the API key is missing. */
 export function localCaller({ accounts }: Config, apiKey?: string): Caller {
   if (accounts) {
-    accounts.forEach(requirePassword);
+    requireSecrets(accounts);
     // Over stdio the process that asks a question is the one that gets the answer.
     return ownerOf(accounts[0], crypto.getRandomValues(new Uint8Array(32)).toHex());
   }
@@ -65,7 +81,7 @@ export function localCaller({ accounts }: Config, apiKey?: string): Caller {
     : "is not set, and neither is POSTERN_ACCOUNT";
   throw new SettingError(
     `RELOOP_API_KEY ${problem}. For Reloop, create a key in its dashboard. For your own mailbox, set POSTERN_ACCOUNT ` +
-      "and POSTERN_PASSWORD. Or try Postern with --sandbox.",
+      "and POSTERN_PASSWORD, or run login and then setup. Or try Postern with --sandbox.",
   );
 }
 
@@ -78,7 +94,7 @@ export function requireHttpSettings({ accounts }: Config): void {
         "Set it to 32 or more random characters.",
     );
   }
-  accounts.forEach(requirePassword);
+  requireSecrets(accounts);
 }
 
 /** The caller that an HTTP credential stands for, as far as that can be told without asking the mail service. */

@@ -11,7 +11,7 @@ function block(name: string, ...lines: string[]) {
 }
 
 export async function startDovecot(setup: Setup): Promise<Running> {
-  const { directory, without, starttls, relayPort, maxSize = 50_000_000 } = setup;
+  const { directory, without, starttls, relayPort, issuer, maxSize = 50_000_000 } = setup;
   const owner = await serverUser("nobody");
   const [imapPort, smtpPort] = [freePort(), freePort()];
   const listener = (name: string, port: number) =>
@@ -50,9 +50,10 @@ export async function startDovecot(setup: Setup): Promise<Running> {
     "ssl = required",
     `ssl_cert = <${directory}/cert.pem`,
     `ssl_key = <${directory}/key.pem`,
-    "auth_mechanisms = plain login",
+    `auth_mechanisms = plain login${issuer ? " xoauth2" : ""}`,
     "auth_failure_delay = 0",
-    block("passdb", "driver = passwd-file", `args = ${directory}/passwords`),
+    issuer ? block("passdb", "driver = oauth2", "mechanisms = xoauth2", `args = ${directory}/oauth2.conf`) : "",
+    block("passdb", "driver = passwd-file", "mechanisms = plain login", `args = ${directory}/passwords`),
     block("userdb", "driver = static", `args = uid=${owner.user} gid=${owner.group} home=${directory}`),
 
     "submission_relay_host = 127.0.0.1",
@@ -69,6 +70,19 @@ export async function startDovecot(setup: Setup): Promise<Running> {
     // With the penalty socket closed, one test's wrong password does not slow the next login.
     block("service anvil", "chroot =", block("unix_listener anvil-auth-penalty", "mode = 0")),
   ];
+  if (issuer) {
+    const oauth2 = [
+      "introspection_mode = post",
+      `introspection_url = ${issuer.introspectionUrl}`,
+      `client_id = ${issuer.clientId}`,
+      `client_secret = ${issuer.clientSecret}`,
+      `scope = ${issuer.scope}`,
+      "username_attribute = sub",
+      "active_attribute = active",
+      "active_value = true",
+    ];
+    await Deno.writeTextFile(`${directory}/oauth2.conf`, oauth2.join("\n") + "\n");
+  }
   await Deno.writeTextFile(`${directory}/passwords`, `${ACCOUNT}:{PLAIN}${PASSWORD}\n`);
   await Deno.writeTextFile(`${directory}/dovecot.conf`, settings.join("\n") + "\n");
   const commandLine = ["/usr/sbin/dovecot", "-F", "-c", `${directory}/dovecot.conf`];

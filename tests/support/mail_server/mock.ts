@@ -18,14 +18,16 @@ function namespace(type: string, folders: Setup["folders"]) {
 }
 
 /** An IMAP server in this process's memory. */
-export async function startMock({ without, folders, tls, starttls, shared, plugins = [] }: Setup): Promise<Running> {
+export async function startMock(setup: Setup): Promise<Running> {
+  const { without, folders, tls, starttls, shared, accessToken } = setup;
+  const plugins = [...setup.plugins ?? [], ...accessToken ? ["XOAUTH2"] : []];
   const off = without.map((name) => name.replace("+", "PLUS").replace("=", "-"));
   const imap = (hoodiecrow as any)({
     plugins: [...EXTENSIONS, ...starttls ? ["STARTTLS"] : [], ...plugins].filter((name) => !off.includes(`${name}`)),
     secureConnection: !starttls,
     // Deno refuses the mock's own list of ciphers for STARTTLS.
     credentials: { key: tls.key, cert: tls.cert, ciphers: DEFAULT_CIPHERS },
-    users: { [ACCOUNT]: { password: PASSWORD } },
+    users: { [ACCOUNT]: { password: PASSWORD, xoauth2: { accessToken } } },
     storage: {
       INBOX: {},
       "": namespace("personal", folders),

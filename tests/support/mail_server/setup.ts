@@ -45,6 +45,10 @@ export interface MailServerOptions {
   kind?: string;
   /** The provider to answer as, from `personalities/mod.ts`. The default is POSTERN_TEST_PERSONALITY, or else none. */
   personality?: string;
+  /** Dovecot also takes XOAUTH2, and has this issuer's introspection say whose a token is. */
+  issuer?: { introspectionUrl: string; clientId: string; clientSecret: string; scope: string };
+  /** The mock's IMAP also takes XOAUTH2, with this one token. */
+  accessToken?: string;
   /** Further plugins of the mock, by name or as functions. Real servers ignore them. */
   // deno-lint-ignore no-explicit-any
   plugins?: (string | ((server: any) => void))[];

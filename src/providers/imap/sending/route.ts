@@ -9,7 +9,7 @@ import {
   type Route,
   type SendIdentity,
 } from "../../../backend/sending.ts";
-import type { SendingAccount } from "../../../config/account.ts";
+import type { Account } from "../../../config/account.ts";
 import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
 import { LocalTime } from "../../../support/local_time.ts";
 import { valuesOf } from "../headers.ts";
@@ -18,10 +18,12 @@ import { compose, type Composed } from "./compose.ts";
 import { type Copy, FILED_HEADER, REFUSED_HEADER } from "./copies.ts";
 import { messageIdsOf } from "./message_id.ts";
 import { fileSent, findSent, type Unfiled } from "./sent_folder.ts";
-import { Submission } from "./smtp.ts";
+import { openSubmission } from "./submit.ts";
 import { markAnswered, type ThreadHeaders } from "./thread.ts";
 
 const BCC_UNKNOWN = "Sent holds the same mail from this hour, and its copy does not show who was in Bcc.";
+/** Takes as much room as any real one. */
+const LONGEST_STAMP = { messageId: `<${"0".repeat(300)}@invalid>`, date: "Thu, 01 Jan 1970 00:00:00 +0000" };
 
 function sentAt(date: Date, id: string | undefined): Delivery["receipt"] {
   return { id, messageId: id, status: "sent", timestamp: date.toJSON() ?? undefined };
@@ -33,7 +35,7 @@ function earlierDelivery({ id, mail }: Copy): Delivery {
   return { receipt: sentAt(new Date(valuesOf(mail, "date")[0] ?? NaN), id), replayed: true, refused };
 }
 
-/** One mail's way out: over SMTP, with Sent as the record of what has gone. */
+/** One mail's way out: over SMTP or through Graph, with Sent as the record of what has gone. */
 export class SmtpRoute implements Route {
   readonly howToCheck = "ask the user to find out whether the recipient has it, since Sent may not show it.";
   #firstUid?: number;
@@ -42,12 +44,22 @@ export class SmtpRoute implements Route {
   constructor(
     readonly mail: OutgoingMail,
     private readonly thread: ThreadHeaders,
-    private readonly account: SendingAccount,
+    private readonly account: Account,
     private readonly session: Session,
     private readonly call: Call,
   ) {}
 
-  /** SMTP cannot be asked about a mail, so one that is in doubt stays so unless Sent shows it. */
+  /** Refuses a mail that Graph would not take, before the person is asked about it. */
+  async checked(): Promise<this> {
+    if (!this.account.graphUrl) return this;
+    const { requireFaithful, requireRoomFor } = await import("./graph.ts");
+    requireRoomFor(this.mail);
+    const trial = await compose(this.mail, { ...LONGEST_STAMP, ...this.thread });
+    await requireFaithful(trial.ownCopy(), this.mail);
+    return this;
+  }
+
+  /** Neither way can be asked about a mail, so one that is in doubt stays so unless Sent shows it. */
   async look(identity: SendIdentity, doubt?: Doubt): Promise<EarlierSend> {
     const messageIds = messageIdsOf("sent", this.mail, identity);
     const found = await attempt(findSent(this.session, this.mail, messageIds, this.call.signal));
@@ -72,12 +84,7 @@ export class SmtpRoute implements Route {
   async send(identity: SendIdentity, beforeLeaving: () => void): Promise<Delivery> {
     const date = new Date();
     const [messageId] = messageIdsOf("sent", this.mail, identity, date.getTime());
-    const { outgoing } = await this.#compose(messageId, date);
-    const byLowerCase = new Map(recipientsOf(this.mail).map((address) => [address.toLowerCase(), address]));
-    using submission = new Submission(this.account);
-    await submission.logIn();
-    const envelope = { from: this.mail.from.address, to: [...byLowerCase.values()] };
-    const refused = await submission.send(envelope, outgoing, beforeLeaving);
+    const refused = await this.#handOver(await this.#compose(messageId, date), beforeLeaving);
     const unfinished: Unfiled = { messageId, firstUid: this.#firstUid };
     return { receipt: sentAt(date, undefined), replayed: false, refused, unfinished };
   }
@@ -96,6 +103,18 @@ export class SmtpRoute implements Route {
     const receipt = await this.#afterSending(filing, "its copy may be missing from Sent");
     await this.#markAnswered();
     return receipt ? { ...delivery, receipt } : { ...delivery, unfinished };
+  }
+
+  async #handOver(composed: Composed, beforeLeaving: () => void): Promise<Delivery["refused"]> {
+    const { account, mail } = this;
+    if (!account.smtp) {
+      await (await import("./graph.ts")).sendThroughGraph(account, mail, composed.ownCopy(), beforeLeaving);
+      return [];
+    }
+    const byLowerCase = new Map(recipientsOf(mail).map((address) => [address.toLowerCase(), address]));
+    using submission = await openSubmission({ ...account, smtp: account.smtp });
+    const envelope = { from: mail.from.address, to: [...byLowerCase.values()] };
+    return await submission.send(envelope, composed.outgoing, beforeLeaving);
   }
 
   async #compose(messageId: string, at: Date): Promise<Composed> {

@@ -1,10 +1,11 @@
 import type { Buffer } from "node:buffer";
 import { connect } from "node:net";
 import { Readable } from "node:stream";
-import { type SendingAccount, smtpLogin } from "../../../config/account.ts";
+import type { SendingAccount } from "../../../config/account.ts";
 import { invalid } from "../../../support/errors.ts";
 import { tlsOptions } from "../trust.ts";
 import { refusalOf, type Refused, sendErrorOf, type SmtpError } from "./smtp_failures.ts";
+import { loginOf } from "./smtp_login.ts";
 import SMTPConnection from "nodemailer/lib/smtp-connection";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -30,7 +31,7 @@ export class Submission {
   /** Connects over TLS and logs in. */
   logIn(): Promise<void> {
     return this.#explained(async () => {
-      const { smtp: { host, port, tls }, timeoutMs, password } = this.account;
+      const { smtp: { host, port, tls }, timeoutMs } = this.account;
       const connection = this.#connection = new SMTPConnection({
         host,
         port,
@@ -49,7 +50,7 @@ export class Submission {
       const extensions = connection.lastServerResponse || "";
       this.maxSize = Number(/^250[ -]SIZE (\d+)/im.exec(extensions)?.[1]) || undefined;
       this.#takesUtf8 = /^250[ -]SMTPUTF8\b/im.test(extensions);
-      await this.#step((done) => connection.login({ user: smtpLogin(this.account), pass: password?.() }, done));
+      await this.#step((done) => connection.login(loginOf(this.account), done));
     });
   }
 

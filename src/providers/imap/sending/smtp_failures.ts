@@ -3,6 +3,7 @@ import { type Delivery, SendError } from "../../../backend/sending.ts";
 import { type SendingAccount, smtpLogin } from "../../../config/account.ts";
 import { hostAndPort } from "../../../config/endpoint.ts";
 import { loginAdvice } from "../../../config/mail_hosts.ts";
+import { withTwinNames } from "../../../config/twins.ts";
 import { type ErrorDetails, ToolError } from "../../../support/errors.ts";
 import { isUntrusted, safely } from "../session/failures.ts";
 
@@ -17,8 +18,12 @@ type Advice = Pick<ErrorDetails, "code" | "fix">;
 /** Opens the `fix` of every failure that surely sent nothing. */
 export const NOTHING_SENT = "Nothing was sent. ";
 const TRY_AGAIN = "Try again shortly, unchanged. If it goes on, tell the user to check POSTERN_SMTP_URL.";
-const MAY_BE_OUT = "The mail may have gone out, so do not reword it or use a new idempotencyKey. " +
+/** The `fix` of every failure that leaves the outcome unknown. */
+export const MAY_BE_OUT = "The mail may have gone out, so do not reword it or use a new idempotencyKey. " +
   "Repeat the call unchanged: that sends nothing, and looks for it in Sent. If it is not found, tell the user.";
+const SMTP_IS_OFF =
+  "Tell the user that Microsoft has SMTP switched off for this mailbox. Without POSTERN_SMTP_URL, and " +
+  "after a new login, Postern sends through Graph instead.";
 
 /** What to do about a refusal, by the command and the reply. The first match counts. */
 const REFUSALS: [RegExp, Advice][] = [
@@ -60,6 +65,9 @@ function detailsOf(error: SmtpError, account: SendingAccount): ErrorDetails {
         "certificate), and to set POSTERN_CA_FILE if the certificate is a private one.",
     };
   }
+  if (error.code === "EAUTH" && /SmtpClientAuthentication/i.test(reply)) {
+    return { code: "forbidden", message: `SMTP ${reply}`, fix: SMTP_IS_OFF };
+  }
   if (error.code === "EAUTH" && !error.response?.startsWith("4")) {
     return { code: "unauthorized", message: `SMTP ${reply}`, fix: loginAdvice(account) };
   }
@@ -79,5 +87,5 @@ export function sendErrorOf(error: SmtpError, bodyEnded: boolean, account: Sendi
   if (error instanceof ToolError) return new SendError(error.details, "not_sent");
   const details = detailsOf(error, account);
   if (bodyEnded && !rulesOutDelivery(error)) return new SendError({ ...details, fix: MAY_BE_OUT }, "unknown");
-  return new SendError({ ...details, fix: NOTHING_SENT + details.fix }, "not_sent");
+  return new SendError({ ...details, fix: NOTHING_SENT + withTwinNames(details.fix, account.number) }, "not_sent");
 }

@@ -28,7 +28,7 @@ export class Client extends ImapFlow {
   /** When the server last finished a command, by both clocks, and how much had been sent by then. */
   lastAnswer: { wallMs: number; monotonicMs: number; sent: number } = { wallMs: 0, monotonicMs: 0, sent: 0 };
 
-  constructor({ imap, login, password, timeoutMs }: Account, tls: ConnectionOptions) {
+  constructor({ imap, login, credential, timeoutMs }: Account, tls: ConnectionOptions) {
     // Nothing is written anywhere.
     const note = ({ err }: { err?: ImapFlowError }): void => {
       this.lastFailure = err ?? this.lastFailure;
@@ -40,7 +40,7 @@ export class Client extends ImapFlow {
       secure: imap.tls === "implicit",
       doSTARTTLS: imap.tls === "starttls",
       tls,
-      auth: { user: login, pass: password?.() },
+      auth: { user: login, pass: credential?.().password, accessToken: credential?.().accessToken },
       clientInfo: { name: "Postern", version: VERSION, vendor: false, "support-url": false },
       logger,
       disableAutoIdle: true,

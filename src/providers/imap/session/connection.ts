@@ -2,6 +2,7 @@ import type { FetchMessageObject, FetchQueryObject, ImapFlowError, MailboxObject
 import type { ConnectionOptions } from "node:tls";
 import type { Account } from "../../../config/account.ts";
 import { ToolError } from "../../../support/errors.ts";
+import { withCredential } from "../sign_in/credential.ts";
 import { Client } from "./client.ts";
 import { aroundDamage, type DamagedMails } from "./damage.ts";
 import { failureOf, isAnswer, ServerFault } from "./failures.ts";
@@ -21,7 +22,8 @@ export class Connection {
   #listed?: { at: number; folders: ImapFolder[] };
 
   constructor(
-    private readonly account: Account,
+    /** With the credential that it logs in with. */
+    public account: Account,
     private readonly tls: ConnectionOptions,
     readonly damaged: DamagedMails,
   ) {
@@ -49,8 +51,11 @@ export class Connection {
   /** Goes back to a folder, on a new socket if the last has been lost. */
   async recover(place: Place): Promise<void> {
     if (!this.client.usable && !this.#isClosed) {
-      this.#client = new Client(this.account, this.tls);
-      await this.connect();
+      await withCredential(this.account, "imap", async (ready) => {
+        if (this.#isClosed) return;
+        this.#client = new Client(this.account = ready, this.tls);
+        await this.connect();
+      });
     }
     await this.resume(place);
   }

@@ -1,10 +1,11 @@
 import type { ImapFlowError } from "imapflow";
 import { cutEnd } from "../../../support/cut.ts";
 import { type ErrorDetails, ToolError } from "../../../support/errors.ts";
-import { redactSecrets } from "../../../support/redaction.ts";
+import { REDACTED, redactSecrets } from "../../../support/redaction.ts";
 import type { Account } from "../../../config/account.ts";
 import { loginAdvice } from "../../../config/mail_hosts.ts";
 import { hostAndPort } from "../../../config/endpoint.ts";
+import { withTwinNames } from "../../../config/twins.ts";
 
 const MAX_REPLY_LENGTH = 300;
 const CHECK_SERVER = "Try again shortly. If it goes on, tell the user to check POSTERN_IMAP_URL with Postern's doctor.";
@@ -34,6 +35,12 @@ const REFUSED: Advice = {
   code: "upstream_error",
   fix: "Try once more. If it is refused again, tell the user what the mail server said.",
   retryable: true,
+};
+const NOT_CONNECTED: Advice = {
+  code: "forbidden",
+  fix:
+    "Tell the user that Microsoft took the sign-in but not for this mailbox: IMAP is switched off for it, or another " +
+    "account signed in. It sometimes passes by itself.",
 };
 
 /** By the response codes of RFC 5530, and Gmail's own. */
@@ -83,6 +90,7 @@ function adviceFor(error: ImapFlowError): Advice | undefined {
   }
   const code = responseCodeOf(error);
   const words = VAGUE_CODES.includes(code) ? error.responseText ?? error.reason ?? "" : "";
+  if (/authenticated but not connected/i.test(words)) return NOT_CONNECTED;
   return TRAFFIC_WORDS.test(words) ? TRAFFIC : LIMIT_WORDS.test(words) ? LIMITED : BY_CODE[code];
 }
 
@@ -97,11 +105,24 @@ export function isAnswer(error: ImapFlowError): boolean {
   return error.responseStatus === "NO" || error.responseStatus === "BAD";
 }
 
-/** A server's reply as one short line without the password, since a server may echo a login that it did not understand. */
-export function safely(reply: string, { login, password }: Account): string {
-  const plain = password?.();
-  const encoded = [plain, `\0${login}\0${plain}`].map((text = "") => new TextEncoder().encode(text).toBase64());
-  const hidden = plain ? redactSecrets(reply, [...encoded, JSON.stringify(plain).slice(1, -1), plain]) : reply;
+/** Each form in which the account's secret goes to a server. */
+function spellingsOf({ login, credential, imap }: Account): string[] {
+  const { password, accessToken } = credential?.() ?? {};
+  const plain = password ?? accessToken;
+  if (!plain) return [];
+  const bearer = `\x01auth=Bearer ${plain}\x01\x01`;
+  const framed = password
+    ? [plain, `\0${login}\0${plain}`]
+    : [`user=${login}${bearer}`, `n,a=${login},\x01host=${imap.host}\x01port=${imap.port}${bearer}`];
+  const encoded = framed.map((text) => new TextEncoder().encode(text).toBase64());
+  return [...encoded, JSON.stringify(plain).slice(1, -1), plain];
+}
+
+/** A server's reply as one short line without the secret, since a server may echo a login that it did not understand. */
+export function safely(reply: string, account: Account): string {
+  // A token is long, so an echo may hold only a piece of it, which no search for the whole would find.
+  const whole = redactSecrets(reply, spellingsOf(account));
+  const hidden = account.credential?.().accessToken ? whole.replace(/[\w+/=~-]{40,}/g, REDACTED) : whole;
   return cutEnd(hidden.replace(/[\s\p{C}]+/gu, " ").trim(), MAX_REPLY_LENGTH);
 }
 
@@ -114,11 +135,12 @@ export function isUntrusted({ code = "", message, tlsFailed }: ImapFlowError): b
 /** What the model is told about an error from imapflow or its socket. */
 export function failureOf(error: ImapFlowError, account: Account): ToolError {
   const server = hostAndPort(account.imap);
+  const named = (fix: string): string => withTwinNames(fix, account.number);
   const said = typeof error.response === "string" ? error.response : undefined;
   const reply = safely(error.responseText ?? said ?? error.reason ?? error.message, account);
   if (isAnswer(error) || error.authenticationFailed) {
     const advice: Advice = adviceFor(error) ??
-      (error.authenticationFailed ? { code: "unauthorized", fix: loginAdvice(account) } : REFUSED);
+      (error.authenticationFailed ? { code: "unauthorized", fix: named(loginAdvice(account)) } : REFUSED);
     const Refusal = /^(?:SERVERBUG|CORRUPTION)$/.test(responseCodeOf(error)) ? ServerFault : CommandRefused;
     return new Refusal({ ...advice, message: `IMAP ${error.responseStatus ?? "NO"}: ${reply}` });
   }
@@ -130,14 +152,18 @@ export function failureOf(error: ImapFlowError, account: Account): ToolError {
   }
   if (/TIMEOUT|TIMEDOUT/.test(error.code ?? "")) {
     const message = `The IMAP server ${server} did not answer within ${account.timeoutMs} ms.`;
-    return new ToolError({ code: "timeout", message, fix: CHECK_SERVER, retryable: true });
+    return new ToolError({ code: "timeout", message, fix: named(CHECK_SERVER), retryable: true });
   }
   if (isUntrusted(error)) {
     return new ToolError({
       code: "network_error",
-      message: `No trusted TLS connection to ${server} could be made, so the password was not sent: ${reply}`,
-      fix: "Tell the user to check POSTERN_IMAP_URL (imaps:// for TLS, imap:// for STARTTLS, and the name on the " +
-        "certificate), and to set POSTERN_CA_FILE if the certificate is a private one.",
+      message: `No trusted TLS connection to ${server} could be made, so the ${
+        account.signIn ? "token" : "password"
+      } was not sent: ${reply}`,
+      fix: named(
+        "Tell the user to check POSTERN_IMAP_URL (imaps:// for TLS, imap:// for STARTTLS, and the name on the " +
+          "certificate), and to set POSTERN_CA_FILE if the certificate is a private one.",
+      ),
     });
   }
   return new ToolError({
@@ -146,7 +172,7 @@ export function failureOf(error: ImapFlowError, account: Account): ToolError {
     why: error.code?.startsWith("ClosedAfterConnect")
       ? "The server hung up before the login was done. Some do when the account has too many connections open."
       : undefined,
-    fix: CHECK_SERVER,
+    fix: named(CHECK_SERVER),
     retryable: true,
   });
 }

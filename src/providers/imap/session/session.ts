@@ -3,6 +3,7 @@ import type { Account } from "../../../config/account.ts";
 import { hasCode, ToolError } from "../../../support/errors.ts";
 import type { Logger } from "../../../support/logger.ts";
 import { Turns } from "../../../support/turns.ts";
+import { loginIdOf, withCredential } from "../sign_in/credential.ts";
 import { tlsOptions } from "../trust.ts";
 import { Connection } from "./connection.ts";
 import { DamagedMails } from "./damage.ts";
@@ -35,6 +36,8 @@ export class Session {
   #busyUntil = 0;
   #connection?: Connection;
   #refusedLogin?: { error: ToolError; until: number };
+  /** The stored login that the connection, or the refusal, came from. */
+  #loginId?: string;
 
   constructor(readonly account: Account, private readonly logger: Logger) {}
 
@@ -111,6 +114,7 @@ export class Session {
     const cutOff = (): void => void (timer = setTimeout(() => this.#connection?.close(), CANCELLED_READ_MS));
     signal?.addEventListener("abort", cutOff);
     try {
+      this.#followLogin();
       const kept = await this.#kept(test !== undefined);
       const [client, received] = [kept?.client, kept?.client.stats().received];
       try {
@@ -135,8 +139,17 @@ export class Session {
     const result = await timed(connection, this.account, work);
     // imapflow passes over some refusals, such as that of a folder's counts, which would then read as none.
     const { pause } = connection.client;
-    if (pause && asksToWait(pause, "limit")) throw failureOf(pause, this.account);
+    if (pause && asksToWait(pause, "limit")) throw failureOf(pause, connection.account);
     return result;
+  }
+
+  /** After `logout` the mailbox must close, and after a new `login` an earlier refusal says nothing. */
+  #followLogin(): void {
+    const loginId = loginIdOf(this.account);
+    if (loginId === this.#loginId) return;
+    this.#loginId = loginId;
+    this.#connection?.close();
+    this.#connection = this.#refusedLogin = undefined;
   }
 
   /** The connection from an earlier turn, unless it has dropped or fails its test. */
@@ -149,7 +162,7 @@ export class Session {
       const limitMs = Math.min(SIGN_OF_LIFE_MS, this.account.timeoutMs);
       await timed(connection, this.account, () => client.noop(), limitMs).catch(() => connection.close());
     }
-    if (client.pause) throw failureOf(client.pause, this.account);
+    if (client.pause) throw failureOf(client.pause, connection.account);
     return client.usable ? connection : undefined;
   }
 
@@ -157,15 +170,17 @@ export class Session {
     if (this.#refusedLogin && Date.now() < this.#refusedLogin.until) throw this.#refusedLogin.error;
     this.#connection?.close();
     const tls = await tlsOptions(this.account);
-    signal?.throwIfAborted();
-    const connection = this.#connection = new Connection(this.account, tls, this.damaged);
     try {
-      await timed(connection, this.account, () => connection.connect());
+      return await withCredential(this.account, "imap", async (ready) => {
+        signal?.throwIfAborted();
+        const connection = this.#connection = new Connection(ready, tls, this.damaged);
+        await timed(connection, this.account, () => connection.connect());
+        this.logger.debug("imap connected", { host: this.account.imap.host });
+        return connection;
+      });
     } catch (error) {
       if (hasCode(error, "unauthorized")) this.#refusedLogin = { error, until: Date.now() + REFUSED_LOGIN_MS };
       throw error;
     }
-    this.logger.debug("imap connected", { host: this.account.imap.host });
-    return connection;
   }
 }

@@ -1,0 +1,31 @@
+import type { Account } from "../../../config/account.ts";
+import { hostAndPort } from "../../../config/endpoint.ts";
+import type { Binding } from "../../../store/logins.ts";
+
+/** What a secret is wanted for. */
+export type Use = "imap" | "smtp" | "graphUrl";
+
+const WORDS: Record<keyof Binding, string> = {
+  login: "login name",
+  imap: "IMAP server",
+  smtp: "SMTP server",
+  graphUrl: "Graph server",
+  tokenUrl: "token URL",
+  clientId: "client id",
+};
+
+/** Where these settings would send a secret. */
+export function bindingOf({ login, imap, smtp, graphUrl, signIn }: Account): Binding {
+  const { tokenUrl, clientId } = signIn ?? {};
+  return { login, imap: hostAndPort(imap), smtp: smtp && hostAndPort(smtp), graphUrl, tokenUrl, clientId };
+}
+
+/** A sentence on why a stored secret may not serve the account for these uses, or undefined when it may. */
+export function breachOf(boundTo: Binding, account: Account, ...uses: Use[]): string | undefined {
+  const asked = bindingOf(account);
+  const parts = ["login", "imap", "tokenUrl", "clientId", ...uses.filter((use) => asked[use])] as const;
+  const part = parts.find((part) => asked[part] !== boundTo[part]);
+  if (!part) return undefined;
+  const kept = boundTo[part] ? `the ${WORDS[part]} ${boundTo[part]}` : `no ${WORDS[part]}`;
+  return `${account.address} was logged in with ${kept}, but the settings name ${asked[part] ?? "none"}.`;
+}
