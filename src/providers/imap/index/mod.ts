@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { CacheFile } from "../../../store/cache_file.ts";
 import { hasCode, ToolError } from "../../../support/errors.ts";
 import type { Logger } from "../../../support/logger.ts";
-import { shortHash } from "../ids.ts";
+import { indexFileName } from "./file_name.ts";
 import { nameMails } from "../reading/damaged.ts";
 import type { Source } from "../reading/outline.ts";
 import { nameFolders } from "../reading/scope.ts";
@@ -41,7 +41,7 @@ export class Index {
 
   constructor(private readonly session: Session, stateDir: string | undefined, logger: Logger) {
     const { address, login, imap } = session.account;
-    const name = `index-${shortHash(`${address.toLowerCase()}\n${login}\n${imap.host}`, 12)}.db`;
+    const name = indexFileName(address, login, imap.host);
     this.cache = new CacheFile(
       stateDir && join(stateDir, name),
       VERSION,

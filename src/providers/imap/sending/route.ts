@@ -36,7 +36,7 @@ function earlierDelivery({ id, mail }: Copy): Delivery {
 }
 
 /** One mail's way out: over SMTP or through Graph, with Sent as the record of what has gone. */
-export class SmtpRoute implements Route {
+export class MailRoute implements Route {
   readonly howToCheck = "ask the user to find out whether the recipient has it, since Sent may not show it.";
   #firstUid?: number;
   #composed?: Composed;

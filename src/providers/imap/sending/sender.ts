@@ -17,7 +17,7 @@ function cannotSend(): ToolError {
 /** Sends and saves the account's mail for one call. nodemailer loads only when a mail is written. */
 export function createSender(context: ImapCall): Sender {
   const { account, session, call } = context;
-  const { address, name, aliases, smtp } = account;
+  const { address, name, aliases, smtp, graphUrl } = account;
 
   /** The mail as it will leave: under the name of its alias or else the account's, unless it has another. */
   function prepared(mail: OutgoingMail): OutgoingMail {
@@ -30,11 +30,11 @@ export function createSender(context: ImapCall): Sender {
     own: [name ? { address, name } : { address }, ...aliases],
     maySendFrom: (from) => Promise.resolve(isOwnAddress(from, account)),
     async route(asked) {
-      if (!smtp) throw cannotSend();
+      if (!smtp && !graphUrl) throw cannotSend();
       const mail = prepared(asked);
       const thread = await threadHeaders(session, mail.inReplyTo, call.signal);
-      const { SmtpRoute } = await import("./route.ts");
-      return new SmtpRoute(mail, thread, { ...account, smtp }, session, call);
+      const { MailRoute } = await import("./route.ts");
+      return await new MailRoute(mail, thread, account, session, call).checked();
     },
     lastingIdOf: (id) => lastingIdOf(session, id, call.signal),
     deliveredTo: (id) => deliveredTo(session, id, call.signal),

@@ -49,8 +49,9 @@ export function findSent(
   }, signal);
 }
 
-function filerBySettings({ saveSent, imap, smtp }: Account): Filer | undefined {
+function filerBySettings({ saveSent, imap, smtp, graphUrl }: Account): Filer | undefined {
   if (saveSent !== "auto") return saveSent === "true" ? "postern" : "nobody";
+  if (graphUrl) return "provider";
   const provider = mailHostAt(imap);
   return provider?.filesSent && provider.smtp.host === smtp?.host ? "provider" : undefined;
 }
