@@ -20,6 +20,8 @@ export async function startMicrosoft(mailServer: MailServer) {
     /** What to do with the next sendMail requests: answer with a status, or take the mail and drop the connection. */
     faults: [] as (number | "drop")[],
     requests: 0,
+    /** When set, it behaves as Google is said to: it wants this, and a refresh brings no new refresh token. */
+    clientSecret: undefined as string | undefined,
     sent: [] as { to: string[]; raw: string }[],
   };
 
@@ -35,12 +37,17 @@ export async function startMicrosoft(mailServer: MailServer) {
       return refuse("AADSTS28000: One resource only.");
     }
     if (!rights.every((right) => state.consented.has(right))) return refuse("AADSTS65001: No consent.");
+    if (form.get("client_secret") !== (state.clientSecret ?? null)) return [401, { error: "invalid_client" }];
+    if (form.get("grant_type") === "refresh_token" && !form.get("refresh_token")?.startsWith("refresh!")) {
+      return refuse("Unknown.");
+    }
+    const rotates = !state.clientSecret || form.has("code");
     const access_token = scope.includes("Mail.Send") ? state.graphToken : IMAP_TOKEN;
     return [200, {
       token_type: "Bearer",
       expires_in: 3599,
       access_token,
-      refresh_token: `refresh!${crypto.randomUUID()}`,
+      refresh_token: rotates ? `refresh!${crypto.randomUUID()}` : undefined,
       id_token: "a.b.c",
     }];
   }

@@ -11,13 +11,14 @@ import { ACCOUNT, startMailServer } from "../support/mail_server.ts";
 import { IMAP_TOKEN, startMicrosoft } from "./microsoft.ts";
 import { startPerson, without } from "./person.ts";
 
-async function signedIn(...flags: string[]) {
+async function signedIn(flags: string[] = [], clientSecret?: string) {
   const running = new AsyncDisposableStack();
   const server = running.use(await startMailServer({ kind: "mock", accessToken: IMAP_TOKEN }));
   const microsoft = running.use(await startMicrosoft(server));
   const person = running.use(await startPerson());
   const env = { ...without(server.env, "POSTERN_PASSWORD", "POSTERN_SMTP_URL"), ...microsoft.env };
-  const login = person.start(["login", ...flags], env);
+  microsoft.state.clientSecret = clientSecret;
+  const login = person.start(["login", ...flags], { ...env, POSTERN_CLIENT_SECRET: clientSecret ?? "" });
   for (const _ of flags.length > 0 ? ["IMAP"] : ["IMAP", "Graph"]) {
     await microsoft.consent((await login.shows(/^https\S+(?=\n)/m))[0]);
   }
@@ -97,8 +98,18 @@ Deno.test("when only Graph's consent is gone reading goes on, and an issuer's ec
   await (await t.connect()).read();
 });
 
+Deno.test("a client's secret is kept with the login, and so is a refresh token that the issuer does not repeat", async () => {
+  await using t = await signedIn([], "the-client-secret");
+  await using postern = await t.person.serve();
+  for (const subject of ["second", "third"]) {
+    t.state.graphToken = subject;
+    await postern.call("email_send", { ...MAIL, subject });
+  }
+  assert.doesNotMatch(t.person.printed.join(), /the-client-secret/);
+});
+
 Deno.test("under drafts-only, login asks for no right to send", async () => {
-  await using t = await signedIn("--drafts-only");
+  await using t = await signedIn(["--drafts-only"]);
   assert.deepEqual(
     new Set(t.state.asked),
     new Set(["offline_access https://outlook.office.com/IMAP.AccessAsUser.All"]),

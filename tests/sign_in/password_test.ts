@@ -50,7 +50,8 @@ Deno.test("a password that is wrong, missing or on the command line is not kept 
   const before = t.person.stored();
   const cases = [
     [[ACCOUNT], "hunter2\n", /IMAP NO.*Check the password.*Nothing was kept/],
-    [[ACCOUNT], "", /No password was given/],
+    // With no password nothing is contacted.
+    [["ada@proton.me"], "", /wants the password that Proton Mail Bridge shows.*\nNo password was given/],
     [[ACCOUNT], "x".repeat(5000), /4096 characters at most/],
     [[ACCOUNT, "hunter2"], "", /takes one address/],
     [[], "", /takes one address.*Logged in: alice@example.test/],
