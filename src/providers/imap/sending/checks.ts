@@ -2,6 +2,7 @@ import type { OutgoingMail } from "../../../backend/sending.ts";
 import { sameAddress } from "../../../support/address.ts";
 import { invalid, quote } from "../../../support/errors.ts";
 import type { Account } from "../../../config/account.ts";
+import { twinName } from "../../../config/twins.ts";
 
 /** Text and files together. Encoding adds a third, and few servers take more than that. */
 const MAX_CONTENT_BYTES = 30_000_000;
@@ -48,7 +49,7 @@ export function requireSendable(mail: OutgoingMail, account: Account): void {
     throw invalid(
       `This account cannot send as ${quote(mail.from.address)}.`,
       `Leave from out, or use one of: ${[account, ...account.aliases].map(({ address }) => address).join(", ")}. ` +
-        "The user can add an alias in POSTERN_ALIASES.",
+        `The user can add an alias in ${twinName("POSTERN_ALIASES", account.number)}.`,
     );
   }
   for (const field of UNSUPPORTED_FIELDS) {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type OutgoingMail, REPEAT_WINDOW_MS } from "../../../backend/sending.ts";
 import type { Account } from "../../../config/account.ts";
 import { mailHostAt } from "../../../config/mail_hosts.ts";
+import { twinName } from "../../../config/twins.ts";
 import { attempt, ToolError } from "../../../support/errors.ts";
 import { type Headed, headedOf, headerOf } from "../headers.ts";
 import type { Session } from "../session/session.ts";
@@ -108,7 +109,7 @@ export async function fileSent(
   if (filer === "provider") {
     warn(
       "The mail was sent, but the provider has not put it in Sent yet. If it never does, the user can set " +
-        "POSTERN_SAVE_SENT=true.",
+        `${twinName("POSTERN_SAVE_SENT", account.number)}=true.`,
     );
   }
   return undefined;
