@@ -28,7 +28,7 @@ Deno.test("a mail keeps its Message-ID whatever is added to it", async () => {
   await using t = await startWorld("own mailbox", { env: { ...accounts, ...env } });
   await t.server!.deliver(ORIGINAL, { date: "2026-03-06T00:00:00Z" });
   const [{ id }] = (await t.call("read_mailbox")).messages;
-  using _clock = clockAt("2026-09-01T10:30:00Z");
+  using _clock = clockAt("2026-12-31T08:30:00Z");
   await t.call("reply_to_message", { id, text: "Yes." });
   await t.call("reply_to_message", { id, html: "<p>Yes.</p>", replyAll: true, cc: "di@example.com" });
   await t.call("email_send", { to: "bo@example.com", forwardId: id, text: "See below." });

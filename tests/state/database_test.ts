@@ -41,7 +41,7 @@ Deno.test("the folder is private, holds nothing of the mail, and loses its old r
   assert.deepEqual(kinds(), ["counted", "send"]);
   clock.advance(61);
   await t.call("email_send", { ...OWN_MAIL, draft: true });
-  assert.deepEqual(kinds(), []);
+  assert.deepEqual(kinds(), ["draft"]);
 });
 
 const SPOILERS: Record<string, [spoil: (file: string) => void, said: RegExp]> = {

@@ -47,7 +47,7 @@ Deno.test("the flags that grants prints bring the per-user folder, and a grant f
   for (const [grants, keepsState] of [[["-A"], false], [printed, true]] as const) {
     await using postern = await connectStdio("2.x", {
       args: ["run", "-q", "--no-prompt", ...grants, MAIN],
-      env: t.env,
+      env: { ...t.env, POSTERN_CONFIRM: "never" },
     });
     await postern.call("email_send", MAIL);
     assert.equal(existsSync(`${t.folder}/postern.db`), keepsState);

@@ -1,6 +1,7 @@
 // The file in which a domain describes its mail servers, as Thunderbird reads it.
 import type { Endpoint } from "../../config/endpoint.ts";
-import { all, find, type Node, XmlReader } from "../../files/office/xml.ts";
+import { all, find, type Node } from "../../files/office/xml.ts";
+import { XmlReader } from "../../files/office/xml_reader.ts";
 import { breaksHeader } from "../../support/address.ts";
 import { readCapped } from "../../support/capped_body.ts";
 import { domainOf } from "../../support/hostname.ts";
@@ -44,7 +45,7 @@ function firstUsable(
 
 async function read(url: string, address: string): Promise<Found | undefined> {
   const bytes = await download(new URL(url), AbortSignal.timeout(LOOK_UP_MS));
-  const provider = find(bytes && new XmlReader().parse(bytes), "emailProvider");
+  const provider = find(bytes && new XmlReader().parse([bytes]), "emailProvider");
   const imap = firstUsable(all(provider, "incomingServer"), "imap", address);
   const smtp = firstUsable(all(provider, "outgoingServer"), "smtp", address);
   return imap &&

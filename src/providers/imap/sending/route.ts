@@ -82,8 +82,9 @@ export class MailRoute implements Route {
   }
 
   async send(identity: SendIdentity, beforeLeaving: () => void): Promise<Delivery> {
-    const date = new Date();
-    const [messageId] = messageIdsOf("sent", this.mail, identity, date.getTime());
+    const now = Date.now();
+    const date = new Date(now);
+    const [messageId] = messageIdsOf("sent", this.mail, identity, now);
     const refused = await this.#handOver(await this.#compose(messageId, date), beforeLeaving);
     const unfinished: Unfiled = { messageId, firstUid: this.#firstUid };
     return { receipt: sentAt(date, undefined), replayed: false, refused, unfinished };
