@@ -49,6 +49,8 @@ export interface MessageQuery extends MessageFilter, Position {
   patienceMs?: number;
   /** Whether the same question has just found nothing, so that only new mail can match. */
   isRepeat?: boolean;
+  /** Whether `after` need give no offset, which can take a request. */
+  isCursorEnough?: boolean;
 }
 
 /** Some mails, in few words. Each entry is a mail's id, or stands for many in a form that `Inbox.idsIn` knows. */

@@ -89,6 +89,16 @@ Deno.test("an account that is silent or refuses the login costs a warning, and n
   }
 });
 
+Deno.test("a later page says that an earlier one did without an account", async () => {
+  await using w = await twoAccounts();
+  for (const server of [w.home, w.work]) for (const n of [1, 2]) await server.deliver(mail(`m${n}`), { date: at(n) });
+  const [whole, half] = [await w.serve(), await w.serve(undefined, { POSTERN_2_PASSWORD: "wrong" })];
+  const { nextCursor: cursor } = await half.call("read_mailbox", { limit: 1 });
+  const next = await whole.call("read_mailbox", { cursor });
+  assert.equal(next.total, undefined);
+  assert.match(next.warnings[0], /^me@work.test was left out of an earlier page/);
+});
+
 Deno.test("one selection is filed in both accounts, with one question and one undo", async () => {
   await using w = await twoAccounts();
   for (const server of [w.home, w.work]) for (let n = 0; n < 14; n++) await server.deliver(mail(`m${n}`));

@@ -18,6 +18,21 @@ Deno.test("a reply leaves from the account that got the mail, once in any order 
   assert.deepEqual([left, w.home.outbox(), w.person.questions], [[[WORK, [ANA], "Yes\n\n-- \nWork"]], [], []]);
 });
 
+Deno.test("a reply to the copy of one's own mail follows up, and one to a note to oneself goes back", async () => {
+  await using w = await twoAccounts();
+  await knows(w.home, HOME, ANA);
+  const t = await w.serve();
+  for (const to of [ANA, HOME]) {
+    await w.home.deliver(mail(`For ${to}`, { from: WORK, to, more: `Cc: ${HOME}\n` }));
+    await t.call("reply_to_message", {
+      id: await newest(t),
+      text: "Any news?",
+      expectedRecipient: to === ANA ? ANA : WORK,
+    });
+  }
+  assert.deepEqual(w.home.outbox().map(({ to }) => to), [[ANA], [WORK]]);
+});
+
 Deno.test("from chooses the account, and who is known and the hourly limit go by account", async () => {
   await using w = await twoAccounts();
   await knows(w.work, WORK, ANA);

@@ -96,16 +96,14 @@ async function addressed(
   const { own, draftsOnly } = context.outbound;
   const added = await parseAll(input.cc, "cc");
   const from = await replySender(original, parties, context);
-  const mine = [from, ...own];
+  const mine = [from, ...everyOwn];
   const { event, ...answer } = rsvp
-    ? await rsvpTo(original, rsvp, text, from, context)
+    ? await rsvpTo(original, rsvp, text, from, everyOwn, context)
     : { event: undefined, ...replyTargets(original, parties, mine) };
   if (replyAll && parties.unusable > 0) {
     context.warn("A recipient of the original is not a usable address and was left out.");
   }
-  const others = replyAll
-    ? [...parties.to, ...parties.cc].filter(({ address }) => !ownFor(address, [from, ...everyOwn]))
-    : [];
+  const others = replyAll ? [...parties.to, ...parties.cc].filter(({ address }) => !ownFor(address, mine)) : [];
   // No real header: these only tell apart two calls that give the same words.
   const isRevision = quote === false && Boolean(draft || draftId || draftsOnly);
   const headers = { ...event && { rsvp: `${rsvp} ${event}` }, ...isRevision && { quote: "none" } };

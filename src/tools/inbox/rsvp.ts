@@ -52,6 +52,7 @@ export async function rsvpTo(
   rsvp: keyof typeof ANSWERS,
   comment: string | undefined,
   usualFrom: Address,
+  everyOwn: readonly Address[],
   context: ToolContext,
 ): Promise<Required<Pick<OutgoingMail, "from" | "to" | "subject" | "text" | "calendarReply">> & { event: string }> {
   const { summary, organizer, attendees, key, answer } = await invitationIn(original, context);
@@ -59,7 +60,9 @@ export async function rsvpTo(
   const { people: to } = await peopleIn([organizer.address], { ...original, names });
   if (to.length !== 1) throw cannotAnswer("its organizer has no mail address");
   const { own } = context.outbound;
-  const [invited] = [[usualFrom], own].flatMap((mine) => attendees.filter((address) => ownFor(address, mine)));
+  const [invited] = [[usualFrom], own, everyOwn].flatMap((mine) =>
+    attendees.filter((address) => ownFor(address, mine))
+  );
   const from = (invited && ownFor(invited, [usualFrom, ...own])) || usualFrom;
   const name = from.name ?? own[0]?.name;
   const [word, verb] = ANSWERS[rsvp];

@@ -51,6 +51,7 @@ export async function saveAttachments(
 ): Promise<{ rows: Changed[]; saved: string[] }> {
   const { saveDir, warn, progress, signal } = context;
   const endsAt = performance.now() + LONGEST_MS;
+  const isOneAccount = !context.outbound.forAccount({}).account;
   const saved = new Map<string, boolean>();
   const rows: Changed[] = [];
   let stop: ToolError | undefined;
@@ -59,7 +60,8 @@ export async function saveAttachments(
     stop ??= performance.now() > endsAt ? OUT_OF_TIME : undefined;
     const error = stop ?? await attempt(saveFilesOf(id, saved, context));
     rows.push(error ? { id, outcome: stop ? "skipped" : "failed", error: error.details } : { id, outcome: "marked" });
-    if (hasCode(error, "internal_error", "unauthorized", "rate_limited", "network_error")) stop = error;
+    const endsAll = isOneAccount && hasCode(error, "unauthorized", "rate_limited", "network_error");
+    if (endsAll || hasCode(error, "internal_error")) stop = error as ToolError;
     progress(rows.length, ids.length, "Saving attachments");
   }
   const known = [...saved.values()].filter((isNew) => !isNew).length;

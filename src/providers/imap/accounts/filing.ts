@@ -77,7 +77,11 @@ export async function restoreInAll(
     if (owner instanceof ToolError) return failed(some, owner);
     const own = new Set(some);
     const ownGroups = groups.map(({ ids, before }) => ({ ids: ids.filter((id) => own.has(id)), before }));
-    return rowsOf(owner, some, owner.inbox.restore(ownGroups.filter(({ ids }) => ids.length > 0), changedAt));
+    return rowsOf(
+      owner,
+      some,
+      owner.reach.check().then(() => owner.inbox.restore(ownGroups.filter(({ ids }) => ids.length > 0), changedAt)),
+    );
   });
   return inOrder(all, await Promise.all(rows));
 }

@@ -1,9 +1,9 @@
 // Puts a question about many mails to all accounts at once.
 import type { Found, MessageQuery } from "../../../backend/finding.ts";
-import { attempt, hasCode, ToolError } from "../../../support/errors.ts";
+import { attempt, hasCode, quote, ToolError } from "../../../support/errors.ts";
 import { USUAL_PATIENCE_MS } from "../finding.ts";
-import { type Member, on } from "./member.ts";
-import { mergeRows, mergeSenders, type Part, queryFor } from "./merging.ts";
+import { leftOut, type Member, on } from "./member.ts";
+import { mergeRows, mergeSenders, type Part, queryFor, wasMissed } from "./merging.ts";
 import { NO_ANSWER, within } from "./reach.ts";
 
 /** How long past its patience an account that is up may take, before the answer is given without it. */
@@ -11,9 +11,11 @@ const OVERRUN_MS = 5000;
 
 async function inShortTime(member: Member, query: MessageQuery): Promise<Found> {
   await member.reach.check();
-  const found = await within((query.patienceMs ?? USUAL_PATIENCE_MS) + OVERRUN_MS, member.inbox.find(query));
-  if (found instanceof ToolError) throw found;
-  return found;
+  return await within((query.patienceMs ?? USUAL_PATIENCE_MS) + OVERRUN_MS, member.inbox.find(query));
+}
+
+function noSuchFolder({ folder }: MessageQuery, { details }: ToolError): ToolError {
+  return new ToolError({ ...details, message: `No account has the folder ${quote(folder)}.` });
 }
 
 /** The answer of all accounts that give one. `missing` is filled with those that do not. */
@@ -36,11 +38,13 @@ export async function findInAll(members: Member[], query: MessageQuery, missing:
     else if (!hasCode(found, "not_found")) (errors.push(found), missing.add(members[n]!));
   }
   const refusal = errors.find((error) => hasCode(error, "validation_error"));
-  if (refusal || parts.length === 0) throw refusal ?? errors[0] ?? answers[0];
+  if (refusal || parts.length === 0) throw refusal ?? errors[0] ?? noSuchFolder(query, answers[0] as ToolError);
 
   const isCount = query.purpose === "senders";
   return {
-    ...isCount ? { rows: [], after: () => Promise.resolve(undefined) } : await mergeRows(parts, query),
+    ...isCount
+      ? { rows: [], after: () => Promise.resolve(undefined) }
+      : await mergeRows(parts, query, [...missing].map(({ account }) => account)),
     senders: isCount ? mergeSenders(parts, query) : undefined,
     matched: {
       count: parts.reduce((sum, { found }) => sum + found.matched!.count, 0),
@@ -48,7 +52,10 @@ export async function findInAll(members: Member[], query: MessageQuery, missing:
     },
     scope: `${parts[0]!.found.scope} In ${parts.map(({ account }) => account.address).join(" and ")}.`,
     gaps: [
-      ...errors.map(({ details }) => `Left out ${details.message} ${details.fix}`),
+      ...errors.map((error) => leftOut(error)),
+      ...parts.filter(({ account }) => wasMissed(account, query)).map(({ account }) =>
+        `${account.address} was left out of an earlier page. For its newer mail, start again without cursor.`
+      ),
       ...parts.flatMap(({ account, found }) => found.gaps.map((gap) => `${account.address}: ${gap}`)),
     ],
   };

@@ -11,8 +11,9 @@ import { parseRun } from "../reading/order.ts";
 import { isThreadOf, threadIdIn } from "../reading/thread_ids.ts";
 import { changeInAll, restoreInAll } from "./filing.ts";
 import { findInAll } from "./finding.ts";
-import { type Member, on } from "./member.ts";
+import { leftOut, type Member, on } from "./member.ts";
 import type { Owners } from "./owners.ts";
+import { STEP_MS, within } from "./reach.ts";
 
 /** How soon to look again when no account can be watched. */
 const UNWATCHED_MS = 1000;
@@ -48,27 +49,35 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
   }
 
   async function load(rows: Message[]): Promise<Message[]> {
+    const groups = Map.groupBy(rows, ({ mailboxId }) => withAddress(mailboxId)!);
     const loaded = await Promise.all(
-      [...Map.groupBy(rows, ({ mailboxId }) => withAddress(mailboxId)!)].map(([member, some]) =>
-        attempt(on(member, member.inbox.load(some)))
+      [...groups].map(([member, some]) =>
+        attempt(on(member, groups.size > 1 ? within(STEP_MS, member.inbox.load(some)) : member.inbox.load(some)))
       ),
     );
     const errors = loaded.filter((result) => result instanceof ToolError);
     if (errors.length > 0 && errors.length === loaded.length) throw errors[0];
-    for (const { message } of errors) call.warn(`Left out ${message}`);
+    for (const error of errors) {
+      call.warn(leftOut(error, "Its mail is counted but not shown: ask for this page again."));
+    }
     const byId = new Map(loaded.flatMap((some) => some instanceof ToolError ? [] : some).map((one) => [one.id, one]));
     return rows.flatMap(({ id }) => byId.has(id) ? named(byId.get(id)!) : []);
   }
 
+  /** Only a whole folder takes a look at its server. Any account can spell out the other entries. */
+  async function idsOf(entry: string, chosenAt: number): Promise<string[]> {
+    const run = parseRun(entry);
+    if (!run?.isSparse) return await members[0]!.inbox.idsIn([entry], chosenAt);
+    const member = await owners.of(idIn(run.placeId, run.first));
+    return await on(member, member.reach.check().then(() => within(STEP_MS, member.inbox.idsIn([entry], chosenAt))));
+  }
+
   async function idsIn(set: MailSet, chosenAt: number): Promise<string[]> {
-    const ids: string[][] = [];
-    for (const entry of set) {
-      // Only a whole folder takes a look at the server. Any account can spell out the other entries.
-      const run = parseRun(entry);
-      const member = run?.isSparse ? await owners.of(idIn(run.placeId, run.first)) : members[0]!;
-      ids.push(await on(member, member.inbox.idsIn([entry], chosenAt)));
-    }
-    return [...new Set(ids.flat())];
+    const each = await Promise.all(set.map((entry) => attempt(idsOf(entry, chosenAt))));
+    const errors = each.filter((ids) => ids instanceof ToolError);
+    if (errors.length > 0 && errors.length === each.length) throw errors[0];
+    for (const error of errors) call.warn(leftOut(error, "Give the same selection again for its mail."));
+    return [...new Set(each.flatMap((ids) => ids instanceof ToolError ? [] : ids))];
   }
 
   return {
@@ -91,7 +100,7 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
     restore: (groups, changedAt) => restoreInAll(owners, groups, changedAt),
     async unreadElsewhere(mailboxId) {
       const each = present(mailboxId).map(async ({ inbox, account }) =>
-        (await inbox.unreadElsewhere()).map((folder) => ({ ...folder, mailbox: account.address }))
+        (await within(STEP_MS, inbox.unreadElsewhere())).map((folder) => ({ ...folder, mailbox: account.address }))
       );
       return (await Promise.all(each)).flat();
     },
@@ -107,9 +116,11 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
 /** The accounts as mailboxes. The folders of one that is down are left out, with a warning. */
 export function joinMailboxes(members: Member[], call: Call): Mailboxes {
   async function foldersOf(member: Member): Promise<Folder[]> {
-    const folders = await attempt(on(member, member.reach.check().then(() => member.mailboxes.folders!())));
+    const folders = await attempt(
+      on(member, member.reach.check().then(() => within(STEP_MS, member.mailboxes.folders!()))),
+    );
     if (!(folders instanceof ToolError)) return folders.map((one) => ({ mailbox: member.account.address, ...one }));
-    call.warn(`Left out the folders of ${folders.message}`);
+    call.warn(leftOut(folders));
     return [];
   }
   return {

@@ -24,6 +24,11 @@ export function detailsAbout(account: Account, details: ErrorDetails): ErrorDeta
   return { ...details, message: about(account, message), why: why && named(why), fix: named(fix) };
 }
 
+/** The warning for an answer that does without an account. The error names it. */
+export function leftOut({ details }: ToolError, fix: string = details.fix): string {
+  return `Left out ${details.message.replace(/\.?$/, ".")} ${fix}`;
+}
+
 /** Waits for work on one account, whose errors then name it. */
 export async function on<T>({ account }: Pick<Member, "account">, work: Promise<T>): Promise<T> {
   try {

@@ -8,8 +8,8 @@ import { cursorBefore } from "../reading/order.ts";
 
 /** Each account has to list all that an offset passes over. */
 const MAX_OFFSET = 1000;
-/** The last mail's account and second, and that account's own cursor unless its list ends there. */
-const CURSOR = /^([a-z0-9]+)\.(-?[a-z0-9]{1,9})\.(.*)$/;
+/** The last mail's account and second, that account's own cursor if its list goes on, and the accounts left out so far. */
+const CURSOR = /^([a-z0-9]+)\.(-?[a-z0-9]{1,9})\.([^.]*)((?:\.[a-z0-9]+)*)$/;
 
 /** One account's answer. */
 export interface Part {
@@ -30,6 +30,15 @@ function cursorFor(account: Account, cursor: string): string {
   return cursorBefore(accountTagOf(account) > tag ? at + 1000 : at);
 }
 
+function missedTags({ cursor = "" }: MessageQuery): string[] {
+  return CURSOR.exec(cursor)?.[4]?.split(".").slice(1) ?? [];
+}
+
+/** Whether an earlier page of this list had to do without the account. */
+export function wasMissed(account: Account, query: MessageQuery): boolean {
+  return missedTags(query).includes(accountTagOf(account));
+}
+
 /** What to ask of one account, so that the merged answer has the page that `query` asks for. */
 export function queryFor(account: Account, query: MessageQuery): MessageQuery {
   const { cursor, offset = 0, limit, purpose } = query;
@@ -38,7 +47,7 @@ export function queryFor(account: Account, query: MessageQuery): MessageQuery {
   if (offset > MAX_OFFSET) {
     throw invalid(`offset goes up to ${MAX_OFFSET} across accounts.`, "Use nextCursor, or give one mailbox.");
   }
-  return { ...query, offset: 0, limit: offset + limit };
+  return { ...query, offset: 0, limit: offset + limit, isCursorEnough: true };
 }
 
 export function mergeSenders(parts: Part[], { offset = 0, limit }: MessageQuery): Found["senders"] {
@@ -52,8 +61,13 @@ export function mergeSenders(parts: Part[], { offset = 0, limit }: MessageQuery)
   return { page: counts.slice(offset, offset + limit), count: counts.length };
 }
 
-export async function mergeRows(parts: Part[], query: MessageQuery): Promise<Pick<Found, "rows" | "after">> {
+export async function mergeRows(
+  parts: Part[],
+  query: MessageQuery,
+  missing: Account[],
+): Promise<Pick<Found, "rows" | "after">> {
   const offset = query.cursor === undefined ? query.offset ?? 0 : 0;
+  const missed = new Set([...missedTags(query), ...missing.map(accountTagOf)]);
   const end = offset + query.limit;
   const all = parts.flatMap(({ account, found }) =>
     found.rows.map((row, index) => ({ row, found, taken: index + 1, tag: accountTagOf(account), at: timeOf(row) }))
@@ -73,7 +87,7 @@ export async function mergeRows(parts: Part[], query: MessageQuery): Promise<Pic
       // An offset counts read mail too, which only a list without that filter has seen.
       const hasOffset = query.cursor === undefined && !query.unreadOnly && passed <= MAX_OFFSET;
       return {
-        cursor: [last.tag, (last.at / 1000).toString(36), own?.cursor ?? ""].join("."),
+        cursor: [last.tag, (last.at / 1000).toString(36), own?.cursor ?? "", ...missed].join("."),
         offset: hasOffset ? passed : undefined,
       };
     },

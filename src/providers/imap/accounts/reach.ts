@@ -6,6 +6,9 @@ const USUAL_WAIT_MS = 5000;
 /** For an account that did not answer the last time. */
 const SHORT_WAIT_MS = 1000;
 
+/** For one more step of an account that has just answered. */
+export const STEP_MS = 12_500;
+
 export const NO_ANSWER = new ToolError({
   code: "timeout",
   message: "Its server has not answered yet.",
@@ -13,10 +16,10 @@ export const NO_ANSWER = new ToolError({
   retryable: true,
 });
 
-/** The result of some work, or {@linkcode NO_ANSWER} after `ms`. The work goes on. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T | ToolError> {
-  const { promise: late, resolve } = Promise.withResolvers<ToolError>();
-  const timer = setTimeout(() => resolve(NO_ANSWER), ms);
+/** The result of some work, which goes on if {@linkcode NO_ANSWER} is thrown after `ms`. */
+export function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  const { promise: late, reject } = Promise.withResolvers<never>();
+  const timer = setTimeout(() => reject(NO_ANSWER), ms);
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
@@ -29,9 +32,10 @@ export class Reach {
 
   /** Throws why the account cannot be used now. */
   async check(): Promise<void> {
-    this.#trying ??= attempt(this.session.read(() => Promise.resolve()))
+    // A write tests a kept connection first, however lately that was used.
+    this.#trying ??= attempt(this.session.write(() => Promise.resolve()))
       .finally(() => this.#trying = undefined);
-    const result = await within(this.#wasSilent ? SHORT_WAIT_MS : USUAL_WAIT_MS, this.#trying);
+    const result = await attempt(within(this.#wasSilent ? SHORT_WAIT_MS : USUAL_WAIT_MS, this.#trying));
     this.#wasSilent = result instanceof ToolError && result.details.code === "timeout";
     if (result instanceof ToolError) throw result;
   }

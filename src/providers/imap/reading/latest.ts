@@ -154,7 +154,7 @@ export async function findLatest(
     async after(count): Promise<Position | undefined> {
       const last = count < shown.length ? shown[count - 1] : hasMore ? keys[uids.length - 1] : undefined;
       if (!last) return undefined;
-      if (cursor !== undefined) return { cursor: writeCursor(last) };
+      if (cursor !== undefined || query.isCursorEnough) return { cursor: writeCursor(last) };
       return {
         cursor: writeCursor(last),
         offset: 1 + (unreadOnly ? await listing.placeOf(last) : offset + uids.indexOf(last.uid)),
