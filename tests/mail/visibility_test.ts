@@ -45,6 +45,14 @@ cases(
     ...["color:#fefefe", "color:hsl(0 0% 100%)", "color:oklch(1 0 0)", "color:lab(100 0 0)", "color:rgb(0 0 0 / 2%)"],
     ...["color:color-mix(in srgb,white 99%,black)", "color:rgb(from white r g b)", "background:currentcolor"],
     ...["-webkit-text-fill-color:transparent", "color:#fff;background:linear-gradient(#fff,#fff)"],
+    "color:#fff;background:linear-gradient(#000,#000) no-repeat;background-size:1px 1px",
+    "color:#fff;background:url(a) top/cover,linear-gradient(#000,#000) bottom/100% 2px no-repeat",
+    "color:#fff;background:linear-gradient(#000,#000) -9999px 0 no-repeat",
+    ...[
+      "color:#fff;background:linear-gradient(#000 0,#fff 0)",
+      "color:#fff;background:linear-gradient(#fff 100%,#000)",
+    ],
+    "color:#fff;background:linear-gradient(90deg,#036 4px,#fff 4px)",
     ...["color:#fff;background:#fff url(https://example.com/a.png)", "color:#fff;background:url(cid:a)"],
   ],
   [
@@ -55,6 +63,8 @@ cases(
       "color:#fff;text-shadow:1px 1px #000",
     ],
     ...["color:#fff;background:linear-gradient(#036,#06a)", "color:#fff;background:#036 url(cid:a)"],
+    "color:#fff;background:url(a) 4px 4px/6px no-repeat,linear-gradient(#036 0%,#06a 100%) no-repeat",
+    "color:#fff;background:linear-gradient(#036,#06a) 0 0/1px 100% repeat-x",
     "color:transparent;background:linear-gradient(red,blue);background-clip:text",
   ],
 );

@@ -133,6 +133,8 @@ export const LONGHANDS: ReadonlyMap<string, Check> = new Map<string, Check>([
     "background-image": images,
     "background-size": anything,
     "background-clip": anything,
+    "background-repeat": anything,
+    "background-position": anything,
     "font-size": either(size, keyword(`${[...FONT_SIZES.keys()].join(" ")} smaller larger`)),
     "line-height": either(size, number, keyword("normal")),
     "letter-spacing": either(length, keyword("normal")),

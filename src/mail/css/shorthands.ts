@@ -43,10 +43,18 @@ function background(values: readonly Value[]): Parts {
     isImage(value) || BACKGROUND_WORDS.has(identOf(value)) || isLength(value, false) || isDelim(value, ",") ||
     isDelim(value, "/") || value === colors[0];
   if (colors.length > 1 || !values.every(known)) return undefined;
-  const images = values.filter(isImage).flatMap((image) => [...COMMA, image]).slice(1);
-  const size = split(values, "/")[1]?.slice(0, 2);
-  const clip = values.find((value) => identOf(value) === "text");
-  return [one(colors[0]), images.length > 0 ? images : undefined, size, one(clip)];
+  const layers = split(values, ",").filter((layer) => layer.some(isImage));
+  const each = (part: (layer: readonly Value[]) => readonly Value[]): Value[] | undefined =>
+    layers.length > 0 ? layers.flatMap((layer) => [...COMMA, ...part(layer)]).slice(1) : undefined;
+  const lengths = (some: readonly Value[] = []): Value[] => some.filter((value) => isLength(value, false));
+  return [
+    one(colors[0]),
+    each((layer) => layer.filter(isImage)),
+    each((layer) => lengths(split(layer, "/")[1])),
+    one(values.find((value) => identOf(value) === "text")),
+    each((layer) => layer.filter((value) => identOf(value).includes("repeat"))),
+    each((layer) => lengths(split(layer, "/")[0])),
+  ];
 }
 
 function font(values: readonly Value[]): Parts {
@@ -90,7 +98,14 @@ export const SHORTHANDS: ReadonlyMap<string, Shorthand> = new Map(Object.entries
   "inset-block": pair("top", "bottom"),
   "overflow": pair("overflow-x", "overflow-y"),
   "background": {
-    longhands: ["background-color", "background-image", "background-size", "background-clip"],
+    longhands: [
+      "background-color",
+      "background-image",
+      "background-size",
+      "background-clip",
+      "background-repeat",
+      "background-position",
+    ],
     parse: background,
   },
   "font": { longhands: ["font-size", "line-height"], parse: font },

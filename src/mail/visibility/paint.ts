@@ -4,7 +4,8 @@
 import { BLACK, type Color, difference, over, parseColor, WHITE } from "../css/color.ts";
 import { isImage } from "../css/properties.ts";
 import { identOf, split } from "../css/values.ts";
-import { type Effects, effectsOf, gradientColors, NO_EFFECTS, tinted } from "./effects.ts";
+import { type Effects, effectsOf, NO_EFFECTS, tinted } from "./effects.ts";
+import { gradientLayers } from "./gradients.ts";
 import type { Style } from "./style.ts";
 
 /** The least colour difference that is read, out of 255. On white, `#eee` is below it and `#e5e5e5` above. */
@@ -30,11 +31,7 @@ export const CANVAS: Paint = { backdrop: [WHITE], effects: NO_EFFECTS, letterFil
 function layersOf(style: Style): (readonly Color[])[] {
   const color = parseColor(style.values("background-color")[0], style.color);
   const layers: (readonly Color[])[] = color && color.a > 0 ? [[color]] : [];
-  const isSpeck = style.values("background-size").some((value) => style.pixels(value, 1000) <= 0);
-  for (const image of isSpeck ? [] : style.values("background-image").filter(isImage).reverse()) {
-    const stops = gradientColors(image, style.color);
-    if (stops) layers.push(stops);
-  }
+  layers.push(...gradientLayers(style));
   for (const shadow of split(style.values("box-shadow"), ",")) {
     const isWide = shadow.some((value) => Math.abs(style.pixels(value, 0)) >= style.fontSize);
     const fill = shadow.map((value) => parseColor(value, style.color)).find(Boolean) ?? style.color;
