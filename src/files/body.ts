@@ -54,7 +54,9 @@ function describeInvitations(summarize: () => string[], { invitationMs = Infinit
   try {
     return [...new Set(new TimeLimit(Math.min(invitationMs, INVITATION_MILLISECONDS)).run(summarize))];
   } catch {
-    return ["[This message has a calendar part that could not be read.]"];
+    return invitationMs < INVITATION_MILLISECONDS
+      ? ["[This message has a calendar part that could not be read here. read_message gives it more time.]"]
+      : ["[This message has a calendar part that could not be read.]"];
   }
 }
 

@@ -30,6 +30,18 @@ for (const personality of ["yahoo", "exchange"]) {
   });
 }
 
+Deno.test("yahoo: mails that differ only in their sender keep apart when they are filed", async () => {
+  await using box = await openMailbox({ personality: "yahoo" });
+  for (const name of ["tom", "tim"]) {
+    await box.server.deliver(`From: ${name}@example.com\nSubject: Hi\n\nHello`, { date: "2026-03-01" });
+  }
+  const { messages } = await box.read({});
+  const { results } = await box.call("mark_messages", { ids: messages.map(({ id }: any) => id), moveTo: "archive" });
+  for (const [n, { newId: id }] of results.entries()) {
+    assert.equal((await box.call("read_message", { id })).message.from, messages[n].from);
+  }
+});
+
 Deno.test("yahoo: a dated search goes past the 1,000 mails that one answer has", async () => {
   await using box = await openMailbox({ personality: "yahoo" });
   await box.server.deliver(mail("one"), { date: "2026-06-02" });
@@ -217,5 +229,10 @@ Deno.test("gmail: mail that was met under a label leaves the inbox when it is fi
     }
     await box.call("mark_messages", { undo });
     assert.deepEqual(await labels(), ["INBOX", "Work"], `undo of ${moveTo}`);
+  }
+  for (const moveTo of ["trash", "Work", "archive"]) {
+    const { undo } = await box.call("mark_messages", { ids: [(await box.row("one")).id], moveTo });
+    await box.call("mark_messages", { undo });
+    assert.deepEqual(await labels(), ["INBOX", "Work"], `undo of ${moveTo} from the inbox`);
   }
 });

@@ -1,4 +1,5 @@
 // Stands in front of an honest IMAP server, inside TLS, and answers as a provider is reported to.
+import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import type { AddressInfo, Socket } from "node:net";
 import tls from "node:tls";
@@ -51,13 +52,13 @@ function serve(client: Socket, server: Socket, { announces = [], hides = [], ans
       const kept = names.split(" ").filter((name) => ![...hides, "COMPRESS=DEFLATE"].includes(name));
       return [start, ...kept, ...isLoggedIn ? announces : []].join(" ");
     });
-    client.write(`${edited}\r\n`, "latin1");
+    client.write(Buffer.from(`${edited}\r\n`, "latin1"));
   }
 
   const ask: Ask = (command) =>
     new Promise((done) => {
       asked = { responses: [], done };
-      server.write(`proxy ${command}\r\n`, "latin1");
+      server.write(Buffer.from(`proxy ${command}\r\n`, "latin1"));
     });
 
   splitInto(server, (response) => {
@@ -71,7 +72,7 @@ function serve(client: Socket, server: Socket, { announces = [], hides = [], ans
     else tell(response);
   });
   splitInto(client, (line) => {
-    if (isPassing) return void server.write(`${line}\r\n`, "latin1");
+    if (isPassing) return void server.write(Buffer.from(`${line}\r\n`, "latin1"));
     const tag = line.slice(0, line.indexOf(" "));
     // The proxy has already asked for the literal.
     const command = line.slice(tag.length + 1).replace(/^([^\r]*\{\d+)\}\r/, "$1+}\r");

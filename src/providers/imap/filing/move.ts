@@ -8,7 +8,12 @@ import type { ImapFolder, Place } from "../session/folders.ts";
 import { relabel, staysInPlace } from "./labels.ts";
 
 /** What is fetched to know a mail again in another folder. */
-export const TRAITS = { internalDate: true, size: true, headers: ["message-id", "subject"] };
+export const TRAITS = {
+  internalDate: true,
+  size: true,
+  headers: ["message-id", "subject", "from", "reply-to", "to", "cc", "date"],
+};
+const NAMING_FIELD = /^(?:message-id|subject)\s*:/i;
 
 /** Where mails are after a move. */
 export interface Moved {
@@ -47,9 +52,17 @@ function unmoved(place: Place, uids: number[]): Moved {
   return { place, uids: new Map(uids.map((uid) => [uid, uid])), stuck: [], vanished: [] };
 }
 
-/** What a mail that was fetched with {@linkcode TRAITS} is known by in any folder. */
-export function markOf({ internalDate, size, headers }: FetchMessageObject): string {
-  return shortHash(JSON.stringify([internalDate, size, headers?.toString("latin1")]), 12);
+function hashOfTraits({ internalDate, size }: FetchMessageObject, headers: string | undefined): string {
+  return shortHash(JSON.stringify([internalDate, size, headers]), 12);
+}
+
+/**
+ * What a mail that was fetched with {@linkcode TRAITS} is known by in any folder. It is stored with a move that was cut
+ * off, so it holds these two headers and no others.
+ */
+export function markOf(mail: FetchMessageObject): string {
+  const fields = mail.headers?.toString("latin1").split(/(?<=\n)(?![ \t])/);
+  return hashOfTraits(mail, fields?.filter((field) => NAMING_FIELD.test(field) || !field.trim()).join(""));
 }
 
 /**
@@ -76,7 +89,9 @@ async function findAgain(
       if (copy && free.delete(copy.uid)) uids.set(mail.uid, copy.uid);
     }
   };
-  const marks = new Map([...mails, ...copies].map((mail) => [mail, markOf(mail)]));
+  const marks = new Map(
+    [...mails, ...copies].map((mail) => [mail, hashOfTraits(mail, mail.headers?.toString("latin1"))]),
+  );
   pair((mail, copy) => marks.get(mail) === marks.get(copy));
   // Some servers give a moved mail another size or date.
   pair((mail, copy) => claimed.get(mail.uid) === copy.uid && String(mail.headers) === String(copy.headers));

@@ -136,10 +136,13 @@ export class Piece {
 
   #beforeMove(row: Row): Before {
     const { folder } = this.#source!;
+    // Gmail leaves out the open folder's own label, and an undo from All Mail would then take the inbox's off.
+    const own = folder.role === "inbox" ? ["\\Inbox"] : [];
+    const hasLabels = row.labels && (own.length > 0 || mayBeInInbox(folder));
     return {
       ...this.#flagsBefore(row),
       folder: folder.path,
-      labels: mayBeInInbox(folder) ? row.labels && [...row.labels].sort() : undefined,
+      labels: hasLabels ? [...new Set([...row.labels!, ...own])].sort() : undefined,
     };
   }
 
