@@ -3,6 +3,7 @@ import { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { CALENDAR_REPLY_TYPE, type OutgoingFile, type OutgoingMail } from "../../../backend/sending.ts";
 import type { Address } from "../../../support/address.ts";
+import { createPacer } from "../../../support/pacer.ts";
 import MailComposer from "nodemailer/lib/mail-composer";
 
 const PIECE_BYTES = 48 * 1024;
@@ -38,9 +39,13 @@ function isSevenBit(content: Buffer): boolean {
   return isAscii(content) && !/\0|\r(?!\n)|(?<!\r)\n|^.{999}/m.test(content.toString("latin1"));
 }
 
-/** The composer holds several copies of all that it is given at once. */
-function* piecesOf(content: Buffer): Generator<Buffer> {
-  for (let start = 0; start < content.length; start += PIECE_BYTES) yield content.subarray(start, start + PIECE_BYTES);
+/** The composer holds several copies of all that it is given at once, and lets no other call run meanwhile. */
+async function* piecesOf(content: Buffer): AsyncGenerator<Buffer> {
+  const pace = createPacer(new AbortController().signal);
+  for (let start = 0; start < content.length; start += PIECE_BYTES) {
+    await pace();
+    yield content.subarray(start, start + PIECE_BYTES);
+  }
 }
 
 function attachmentOf({ filename, contentType, bytes, contentId }: OutgoingFile): object {
