@@ -65,7 +65,8 @@ export function serveJobs(): void {
     // Deno would print an error that is not caught, and it could quote the file.
     port.postMessage(await doJob(withContents(job, files)).catch(() => undefined));
     for (const content of contents) if (!content.detached) content.transfer(0);
-    if (performance.now() - startedAt > HEAVY_JOB_MS) collectGarbage();
+    // A body leaves nothing outside the capped heap, and the next is shaped much more slowly after a collection.
+    if ("file" in job && performance.now() - startedAt > HEAVY_JOB_MS) collectGarbage();
   });
   port.postMessage("ready");
 }
