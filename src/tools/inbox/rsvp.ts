@@ -30,8 +30,10 @@ function cannotAnswer(reason: string): ToolError {
 async function invitationIn(original: Message, context: ToolContext): Promise<Invitation> {
   const attachment = original.sent ? undefined : original.attachments.find(isInvitation);
   if (!attachment) throw cannotAnswer("it is no invitation to the user");
-  const file = await fetchFile(original, attachment, context);
-  if (file.bytes.length > MAX_INVITATION_BYTES) throw cannotAnswer("its calendar part is over 1 MB");
+  const file = (attachment.size ?? 0) > MAX_INVITATION_BYTES
+    ? undefined
+    : await fetchFile(original, attachment, context);
+  if (!file || file.bytes.length > MAX_INVITATION_BYTES) throw cannotAnswer("its calendar part is over 1 MB");
   const [{ readInvitation }, { decodeText }] = await Promise.all([
     import("../../files/calendar/answer.ts"),
     import("../../files/text.ts"),

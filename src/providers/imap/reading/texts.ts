@@ -6,7 +6,7 @@ import { attachmentOf, type Layout, layoutOf, sectionOf } from "./parts.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** How much encoded text is fetched for a mail in a list, and for a mail by itself. */
-export const TEXT_BYTES = { listed: MEGABYTE, whole: 32 * MEGABYTE };
+export const TEXT_BYTES = { listed: MEGABYTE, whole: 12 * MEGABYTE };
 /** Clients put an invitation in twice. Any further ones are fetched when they are asked for. */
 const MAX_INSERTS = 3;
 
