@@ -9,6 +9,7 @@ import type { Flags } from "./arguments.ts";
 import { readVariables, type Variables } from "./environment.ts";
 import { missingGrant } from "./grants.ts";
 import { namedAccounts } from "./logged_in.ts";
+import { say } from "./terminal.ts";
 
 /** An account, and where its login is kept. */
 export interface Chosen {
@@ -48,6 +49,11 @@ export function chooseAccount(command: "login" | "logout", words: string[], flag
   // The settings of another address must not lead this one's secret to that one's servers.
   const isStranger = number === undefined && named.has(1);
   const own: Record<string, string | undefined> = { ...envOfAccount(typed, number ?? 1) };
+  if (isStranger && command === "login" && own.POSTERN_IMAP_URL) {
+    say(
+      `POSTERN_IMAP_URL and the like belong to ${named.get(1)}. To use them for this account, unset POSTERN_ACCOUNT.`,
+    );
+  }
   for (const { name, hasTwins } of isStranger ? SETTINGS : []) if (hasTwins) delete own[name];
   if (number === undefined || given.name) own.POSTERN_ACCOUNT = words[0] ?? own.POSTERN_ACCOUNT;
   for (const further of FURTHER_NUMBERS) delete own[twinName("POSTERN_ACCOUNT", further)];

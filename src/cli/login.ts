@@ -72,7 +72,9 @@ function settingsOf(env: Env): Record<string, string> {
 
 /** The variables with what an earlier login adds, so that the address is enough to log in again. */
 function withEarlier(own: Env, earlier: Login | undefined): Env {
-  const env = { ...own, ...earlier && { ...wayIn(own, earlier), ...habits(own, earlier) } };
+  const isSameServer = unwrapped(own.POSTERN_IMAP_URL) === earlier?.settings.POSTERN_IMAP_URL;
+  const named = isSameServer ? { ...own, POSTERN_IMAP_URL: undefined } : own;
+  const env = { ...own, ...earlier && { ...wayIn(named, earlier), ...habits(own, earlier) } };
   // Neither has a say in a login, and the one would take its place.
   env.POSTERN_PASSWORD = env.MCP_TRANSPORT = undefined;
   if (earlier && !valueOf("POSTERN_ACCOUNT", own)!.name) env.POSTERN_ACCOUNT = earlier.settings.POSTERN_ACCOUNT;
@@ -131,7 +133,7 @@ async function logIn({ address, own, folder, variables }: Chosen, flags: Flags):
   say(
     earlier
       ? "A running Postern uses it from its next call."
-      : "Next, run setup with your client, as in: setup claude-code",
+      : `Next, run setup with your client, as in: setup claude-code${config.draftsOnly ? " --drafts-only" : ""}`,
   );
   return 0;
 }

@@ -61,9 +61,14 @@ function needsPassword(account: Account): boolean {
   const { address, stateDir, signIn } = account;
   const login = stateDir && isGranted({ name: "read", path: stateDir }) ? readLogin(stateDir, address) : undefined;
   const breach = login && breachOf(login.boundTo, account, "smtp", "graphUrl");
-  if (login && !breach) tell(`${address} is logged in, so this holds no secret of it.`);
+  const [ended] = Object.values(login?.tokens?.ended ?? {});
+  if (ended && !breach) tell(`${address}: ${ended} Run login ${address} before you use this.`);
+  else if (login && !breach) tell(`${address} is logged in, so this holds no secret of it.`);
   else if (signIn) tell(`${breach ?? `${address} is not logged in.`} Run login ${address} before you use this.`);
   else tell(`${breach ?? ""} To keep the password out of this, run login ${address} and then setup again.`.trim());
+  if (login && breach && !login.boundTo.smtp && !login.boundTo.graphUrl) {
+    tell("That login cannot send. To keep it so, add --drafts-only here.");
+  }
   return !signIn && (!login || breach !== undefined);
 }
 

@@ -95,7 +95,7 @@ function readAccount(env: Env, number: number, canSend: boolean): Account {
       ...imap ? [] : ["POSTERN_IMAP_URL (imaps://host)"],
       ...lacksSmtp ? ["POSTERN_SMTP_URL (smtps://host)"] : [],
     ];
-    const search = imap ? "" : " Only login and setup look for them, and need --allow-net for that.";
+    const search = imap ? "" : " A running server never looks for them.";
     throw new SettingError(
       `${missing.join(" and ")} must be set: Postern does not know the servers of ${domain}.${search}`,
     );

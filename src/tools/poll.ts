@@ -1,4 +1,5 @@
 import { attempt, ToolError } from "../support/errors.ts";
+import { within } from "../support/within.ts";
 import type { ToolContext } from "./define_tool.ts";
 
 const FIRST_PAUSE_MS = 500;
@@ -26,11 +27,9 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 function inTime<T>(look: Promise<T>, ms: number): Promise<T | ToolError> {
-  const { promise: tooLate, resolve } = Promise.withResolvers<ToolError>();
   const fix = "Try again, or leave waitSeconds out to give one look all the time that it needs.";
-  const error = new ToolError({ code: "timeout", message: "No answer came within the wait.", fix, retryable: true });
-  const timer = setTimeout(() => resolve(error), ms);
-  return Promise.race([look, tooLate]).finally(() => clearTimeout(timer));
+  const late = new ToolError({ code: "timeout", message: "No answer came within the wait.", fix, retryable: true });
+  return attempt(within(ms, look, late));
 }
 
 interface Polling<T> {

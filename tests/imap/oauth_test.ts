@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { startPerson, without } from "../sign_in/person.ts";
 import { MAIL } from "../smtp/postern.ts";
+import { until } from "../support/harness.ts";
 import { ACCOUNT, SERVER_KIND, startMailServer } from "../support/mail_server.ts";
 import { connectTo, mail, subjectsOf } from "./mailbox.ts";
 
@@ -61,6 +62,18 @@ test("a browser sign-in reads and sends under the printed grants, and a refused 
   assert.deepEqual(t.server.outbox().map(({ to }) => to), [[MAIL.to]]);
   assert.equal(t.issuer.state.refreshes, 2);
   t.assertNoTokenIn();
+});
+
+test("a refresh that is answered after its call has timed out is kept", async () => {
+  await using t = await startWorld();
+  await t.signIn();
+  await using postern = await t.person.serve({ POSTERN_TIMEOUT_MS: "2000" });
+  t.issuer.state.tokenDelayMs = 2500;
+  t.age();
+  await postern.fail("list_mailboxes", {}, "timeout");
+  await until(() => t.issuer.state.refreshes === 1);
+  await postern.call("list_mailboxes");
+  assert.equal(t.issuer.state.refreshes, 1);
 });
 
 test("two processes that need a new token at the same moment spend the refresh token once", async () => {

@@ -45,6 +45,14 @@ Deno.test("after login, what setup prints holds no secret, reads and sends, and 
   assert.ok(!person.printed.join().includes(PASSWORD));
 });
 
+Deno.test("a login serves the address in any case, and a second one keeps the SMTP server", async () => {
+  await using t = await loggedIn();
+  const { POSTERN_IMAP_URL } = t.server.env;
+  assert.equal((await t.person.run(["login", ACCOUNT], { POSTERN_IMAP_URL }, PASSWORD)).code, 0);
+  const { all } = await t.person.run(["setup", "cursor"], { POSTERN_ACCOUNT: ACCOUNT.toUpperCase() });
+  assert.match(all, /POSTERN_SMTP_URL[^]*is logged in, so this holds no secret/);
+});
+
 Deno.test("a password that is wrong, missing or on the command line is not kept or repeated", async () => {
   await using t = await loggedIn();
   const before = t.person.stored();

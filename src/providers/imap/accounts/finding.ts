@@ -4,14 +4,14 @@ import { attempt, hasCode, quote, ToolError } from "../../../support/errors.ts";
 import { USUAL_PATIENCE_MS } from "../finding.ts";
 import { leftOut, type Member, on } from "./member.ts";
 import { mergeRows, mergeSenders, type Part, queryFor, wasMissed } from "./merging.ts";
-import { NO_ANSWER, within } from "./reach.ts";
+import { answerIn, NO_ANSWER } from "./reach.ts";
 
 /** How long past its patience an account that is up may take, before the answer is given without it. */
 const OVERRUN_MS = 5000;
 
 async function inShortTime(member: Member, query: MessageQuery): Promise<Found> {
   await member.reach.check();
-  return await within((query.patienceMs ?? USUAL_PATIENCE_MS) + OVERRUN_MS, member.inbox.find(query));
+  return await answerIn((query.patienceMs ?? USUAL_PATIENCE_MS) + OVERRUN_MS, member.inbox.find(query));
 }
 
 function noSuchFolder({ folder }: MessageQuery, { details }: ToolError): ToolError {

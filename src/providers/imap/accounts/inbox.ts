@@ -13,7 +13,7 @@ import { changeInAll, restoreInAll } from "./filing.ts";
 import { findInAll } from "./finding.ts";
 import { leftOut, type Member, on } from "./member.ts";
 import type { Owners } from "./owners.ts";
-import { STEP_MS, within } from "./reach.ts";
+import { answerIn, STEP_MS } from "./reach.ts";
 
 /** How soon to look again when no account can be watched. */
 const UNWATCHED_MS = 1000;
@@ -52,7 +52,7 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
     const groups = Map.groupBy(rows, ({ mailboxId }) => withAddress(mailboxId)!);
     const loaded = await Promise.all(
       [...groups].map(([member, some]) =>
-        attempt(on(member, groups.size > 1 ? within(STEP_MS, member.inbox.load(some)) : member.inbox.load(some)))
+        attempt(on(member, groups.size > 1 ? answerIn(STEP_MS, member.inbox.load(some)) : member.inbox.load(some)))
       ),
     );
     const errors = loaded.filter((result) => result instanceof ToolError);
@@ -69,7 +69,7 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
     const run = parseRun(entry);
     if (!run?.isSparse) return await members[0]!.inbox.idsIn([entry], chosenAt);
     const member = await owners.of(idIn(run.placeId, run.first));
-    return await on(member, member.reach.check().then(() => within(STEP_MS, member.inbox.idsIn([entry], chosenAt))));
+    return await on(member, member.reach.check().then(() => answerIn(STEP_MS, member.inbox.idsIn([entry], chosenAt))));
   }
 
   async function idsIn(set: MailSet, chosenAt: number): Promise<string[]> {
@@ -100,7 +100,7 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
     restore: (groups, changedAt) => restoreInAll(owners, groups, changedAt),
     async unreadElsewhere(mailboxId) {
       const each = present(mailboxId).map(async ({ inbox, account }) =>
-        (await within(STEP_MS, inbox.unreadElsewhere())).map((folder) => ({ ...folder, mailbox: account.address }))
+        (await answerIn(STEP_MS, inbox.unreadElsewhere())).map((folder) => ({ ...folder, mailbox: account.address }))
       );
       return (await Promise.all(each)).flat();
     },
@@ -117,7 +117,7 @@ export function joinInboxes(members: Member[], owners: Owners, call: Call): Inbo
 export function joinMailboxes(members: Member[], call: Call): Mailboxes {
   async function foldersOf(member: Member): Promise<Folder[]> {
     const folders = await attempt(
-      on(member, member.reach.check().then(() => within(STEP_MS, member.mailboxes.folders!()))),
+      on(member, member.reach.check().then(() => answerIn(STEP_MS, member.mailboxes.folders!()))),
     );
     if (!(folders instanceof ToolError)) return folders.map((one) => ({ mailbox: member.account.address, ...one }));
     call.warn(leftOut(folders));

@@ -1,4 +1,5 @@
 import { attempt, ToolError } from "../../../support/errors.ts";
+import { within } from "../../../support/within.ts";
 import type { Session } from "../session/session.ts";
 
 /** A large provider can take three seconds over a login. */
@@ -16,11 +17,9 @@ export const NO_ANSWER = new ToolError({
   retryable: true,
 });
 
-/** The result of some work, which goes on if {@linkcode NO_ANSWER} is thrown after `ms`. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T> {
-  const { promise: late, reject } = Promise.withResolvers<never>();
-  const timer = setTimeout(() => reject(NO_ANSWER), ms);
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+/** An account's answer, if it comes within `ms`. */
+export function answerIn<T>(ms: number, work: Promise<T>): Promise<T> {
+  return within(ms, work, NO_ANSWER);
 }
 
 /** Tells in a short time whether an account is up. A try outlives the call that began it, so a later call gains by it. */
@@ -35,7 +34,7 @@ export class Reach {
     // A write tests a kept connection first, however lately that was used.
     this.#trying ??= attempt(this.session.write(() => Promise.resolve()))
       .finally(() => this.#trying = undefined);
-    const result = await attempt(within(this.#wasSilent ? SHORT_WAIT_MS : USUAL_WAIT_MS, this.#trying));
+    const result = await attempt(answerIn(this.#wasSilent ? SHORT_WAIT_MS : USUAL_WAIT_MS, this.#trying));
     this.#wasSilent = result instanceof ToolError && result.details.code === "timeout";
     if (result instanceof ToolError) throw result;
   }

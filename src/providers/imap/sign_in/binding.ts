@@ -24,7 +24,10 @@ export function bindingOf({ login, imap, smtp, graphUrl, signIn }: Account): Bin
 export function breachOf(boundTo: Binding, account: Account, ...uses: Use[]): string | undefined {
   const asked = bindingOf(account);
   const parts = ["login", "imap", "tokenUrl", "clientId", ...uses.filter((use) => asked[use])] as const;
-  const part = parts.find((part) => asked[part] !== boundTo[part]);
+  // People type an address with and without capitals, and it is the usual login name.
+  const part = parts.find((part) =>
+    part === "login" ? asked.login.toLowerCase() !== boundTo.login.toLowerCase() : asked[part] !== boundTo[part]
+  );
   if (!part) return undefined;
   const kept = boundTo[part] ? `the ${WORDS[part]} ${boundTo[part]}` : `no ${WORDS[part]}`;
   return `${account.address} was logged in with ${kept}, but the settings name ${asked[part] ?? "none"}.`;

@@ -4,7 +4,20 @@ import { graphScopes } from "../../../config/sign_in.ts";
 import { twinName } from "../../../config/twins.ts";
 import { holdingLogin, type Login, readLogin, writeLogin } from "../../../store/logins.ts";
 import { hasCode, ToolError } from "../../../support/errors.ts";
+import { within } from "../../../support/within.ts";
 import { breachOf, type Use } from "./binding.ts";
+
+/** An answer that is given up on may hold the only refresh token that still works, so a refresh outlasts its call. */
+const REFRESH_MS = 120_000;
+
+function inTime(renewing: Promise<string>, { signIn, timeoutMs }: Account): Promise<string> {
+  const message = `No answer came from ${new URL(signIn!.tokenUrl).host} in ${timeoutMs} ms.`;
+  return within(
+    timeoutMs,
+    renewing,
+    new ToolError({ code: "timeout", message, fix: "Try again shortly.", retryable: true }),
+  );
+}
 
 function logInAgain({ address }: Account, message: string, then: string = ""): ToolError {
   const fix = `Ask the user to run Postern's login for ${address}${then}. Until then, do not try again.`;
@@ -41,7 +54,11 @@ async function renewedToken(account: Account, use: Use, scopes: string, refused?
     // A refresh token must not be spent where the next one could not be kept.
     writeLogin(folder, login);
     try {
-      const tokens = await refresh(account, login.tokens!, scopes);
+      const tokens = await refresh(
+        { ...account, timeoutMs: Math.max(account.timeoutMs, REFRESH_MS) },
+        login.tokens!,
+        scopes,
+      );
       writeLogin(folder, { ...login, tokens });
       return tokens.access[scopes]!.token;
     } catch (error) {
@@ -70,7 +87,9 @@ export async function withCredential<T>(account: Account, use: Use, logIn: (read
   } catch (error) {
     if (!hasCode(error, "unauthorized")) throw error;
   }
-  return await logIn(holding(account, { accessToken: await renewedToken(account, use, scopes, stored) }));
+  return await logIn(
+    holding(account, { accessToken: await inTime(renewedToken(account, use, scopes, stored), account) }),
+  );
 }
 
 /** Changes when the person logs the account in again, or out. */

@@ -193,7 +193,9 @@ export async function signInByCode(
     } catch (error) {
       const code = error instanceof Refusal ? error.oauthCode : undefined;
       if (code === "slow_down") seconds += POLL_SECONDS;
-      else if (code !== "authorization_pending") throw error;
+      else if (code !== "authorization_pending" && !(error instanceof ToolError && error.details.retryable)) {
+        throw error;
+      }
     }
   }
   throw new Refusal("expired_token", explainRefusal(account, "expired_token", "", []), account);
