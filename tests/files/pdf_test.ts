@@ -4,7 +4,7 @@ import { degrees, PDFName, PDFString } from "pdf-lib";
 import PdfKit from "pdfkit";
 import { readFile } from "../../src/files/file.ts";
 import { piecesOf } from "../../src/files/pdf/pieces.ts";
-import { lines, pdf, SCAN, text } from "./make_pdf.ts";
+import { japanese, lines, pdf, SCAN, text } from "./make_pdf.ts";
 import { bodyOf, ORDER, read } from "./read.ts";
 
 const NAVY = "0 0 0.4 rg";
@@ -41,10 +41,21 @@ Deno.test("a PDF's title is judged but not shown", async () => {
 });
 
 Deno.test("the words of a line from right to left are put in reading order", () => {
-  const run = { object: 1, size: 10, angle: 0, glyphs: [] };
+  const run = { object: 1, font: 1, order: 0, size: 10, angle: 0, glyphs: [] };
   const ink = { left: 0, right: 0, bottom: 0, top: 0 };
   const glyphs = ["ג", "a", "b", "ב", "א"].map((text, place) => (
-    { text, run, ink, before: "space" as const, start: 10 * place, end: 10 * place + 7, baseline: 0, isSeen: true }
+    {
+      text,
+      run,
+      ink,
+      before: "space" as const,
+      start: 10 * place,
+      end: 10 * place + 7,
+      baseline: 0,
+      origin: 0,
+      isUndeclared: false,
+      isSeen: true,
+    }
   ));
   assert.equal(piecesOf(glyphs)[0]!.text, "א ב a b ג");
 });
@@ -66,8 +77,7 @@ Deno.test("a box over part of a line takes only that part", async () => {
 });
 
 Deno.test("text in a font that the file lacks is judged by its colour", async () => {
-  const japanese = (codes: string, y: number, colour: string) => `BT ${colour} /J 12 Tf 20 ${y} Td <${codes}> Tj ET\n`;
-  const { body, notes } = await read(await pdf([japanese("54088a08", 300, "0 g") + japanese("547d4ee4", 200, "1 g")]));
+  const { body, notes } = await read(await pdf([japanese("合計", 20, 300) + japanese("命令", 20, 200, "1 g")]));
   assert.equal(body, "合計");
   assert.match(notes.join(), /lacks a font/);
 });

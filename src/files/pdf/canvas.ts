@@ -1,5 +1,5 @@
 import type { Engine } from "./engine.ts";
-import type { Box } from "./glyphs.ts";
+import type { Box } from "./objects.ts";
 
 /** A larger page is drawn smaller, as a viewer would draw it. This is a little more than A1 at one pixel a point. */
 const MAX_PIXELS = 4_200_000;

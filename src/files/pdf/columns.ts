@@ -17,6 +17,10 @@ function wrappedLines(lines: Piece[][]): number {
   }).length;
 }
 
+function isRunningText(lines: Piece[][]): boolean {
+  return wrappedLines(lines) >= Math.max(2, lines.length / 5);
+}
+
 function isFigures(pieces: Piece[]): boolean {
   const text = pieces.map((piece) => piece.text).join("");
   return text.replace(/\P{L}/gu, "").length < text.length / 3;
@@ -32,7 +36,8 @@ function areColumns(left: Piece[], right: Piece[]): boolean {
   const level = fewer.filter(([one]) => more.some(([other]) => onOneLine(one!, other!)));
   if (level.length < fewer.length / 2) return fewer.length >= FEWEST_LINES;
   if (level.length === fewer.length && (isFigures(left) || isFigures(right))) return false;
-  return sides.some((lines) => wrappedLines(lines) >= Math.max(2, lines.length / 5));
+  if (sides[0]!.every((line) => /[:：]$/.test(line.at(-1)!.text))) return false;
+  return sides.some(isRunningText);
 }
 
 /** The pieces drawn just before `index` that stand to its left, between its height and the one that the pen left. */
@@ -57,6 +62,18 @@ function rightOf(pieces: Piece[], index: number, edge: number): Piece[] {
   return pieces.slice(index, last);
 }
 
+/** The rest of a side's rows, where it is only one column of a table: the labels of its values, or their values. */
+function restOfRows(side: Piece[], pieces: Piece[], edge: number): Piece[] {
+  const lines = linesOf(side);
+  if (isRunningText(lines)) return [];
+  const own = new Set(side);
+  const beyond = pieces.filter((piece) => piece.start >= edge && !own.has(piece));
+  const rest = lines.map(([first]) => beyond.filter((piece) => onOneLine(first!, piece))).filter(({ length }) =>
+    length > 0
+  );
+  return rest.length > lines.length / 2 && !isRunningText(rest) ? rest.flat() : [];
+}
+
 function lowest(pieces: Piece[]): number {
   return pieces.reduce((most, { baseline }) => Math.max(most, baseline), -Infinity);
 }
@@ -71,11 +88,12 @@ export function unfoldColumns(pieces: Piece[]): void {
     const first = pieces[index]!;
     if (!jumpsUp(pieces[index - 1]!, first)) continue;
     const left = leftOf(pieces, index);
-    const right = rightOf(pieces, index, left.reduce((most, { end }) => Math.max(most, end), -Infinity));
+    const edge = left.reduce((most, { end }) => Math.max(most, end), -Infinity);
+    const right = rightOf(pieces, index, edge);
     if (left.length === 0 || !areColumns(left, right)) continue;
     const bottom = lowest(left);
     const drop = bottom - first.baseline + 2 * first.size;
-    const moved = new Set(right);
+    const moved = new Set([...right, ...restOfRows(right, pieces, edge)]);
     for (const piece of pieces) {
       if (moved.has(piece) || piece.baseline > bottom + first.size / 2) piece.baseline += drop;
     }

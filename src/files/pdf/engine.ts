@@ -19,8 +19,15 @@ type FunctionName =
   | `FPDFBitmap_${"Create" | "FillRect" | "GetBuffer" | "Destroy"}`
   | `FPDFPage_${"SetRotation" | "CountObjects" | "GetObject" | "Flatten" | "GetAnnotCount" | "GetAnnot" | "CloseAnnot"}`
   | `FPDFFormObj_${"CountObjects" | "GetObject"}`
-  | `FPDFPageObj_${"GetType" | "SetIsActive" | "GetFillColor"}`
-  | `FPDFTextObj_${"GetTextRenderMode" | "GetFont"}`
+  | `FPDFPageObj_${
+    | "GetType"
+    | "SetIsActive"
+    | "GetFillColor"
+    | "GetBounds"
+    | "GetMatrix"
+    | "SetMatrix"
+    | "SetStrokeWidth"}`
+  | `FPDFTextObj_${"GetTextRenderMode" | "SetTextRenderMode" | "GetFont"}`
   | `FPDFFont_${"GetIsEmbedded"}`
   | `FPDFText_${
     | "LoadPage"
@@ -28,6 +35,7 @@ type FunctionName =
     | "CountChars"
     | "GetUnicode"
     | "IsGenerated"
+    | "HasUnicodeMapError"
     | "GetTextObject"
     | "GetCharBox"
     | "GetLooseCharBox"

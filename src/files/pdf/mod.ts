@@ -2,11 +2,15 @@ import { CannotRead } from "../limits.ts";
 import type { Reading } from "../reading.ts";
 import type { FileInput } from "../types.ts";
 import { type Document, openPage } from "./annotations.ts";
+import { withoutCopies } from "./copies.ts";
 import type { Engine } from "./engine.ts";
 import { type Glyph, glyphsOf } from "./glyphs.ts";
 import { layOut } from "./layout.ts";
+import { objectsOf } from "./objects.ts";
 import { piecesOf } from "./pieces.ts";
+import { mendLigatures } from "./right_to_left.ts";
 import { markSeen } from "./sight.ts";
+import { withColumnsTurned } from "./vertical.ts";
 
 export { startEngine } from "./engine.ts";
 
@@ -40,10 +44,14 @@ function readPage(document: Document, index: number, reading: Reading): string {
   if (!page) return "[This page is damaged.]";
   // Text is placed on the unturned page, so the picture that it is checked against must be unturned too.
   engine.call.FPDFPage_SetRotation(page, 0);
-  const glyphs = glyphsOf(engine, page);
-  const { hasPictures, hasOcr, hasUndrawn } = markSeen(engine, page, glyphs);
+  const objects = objectsOf(engine, page);
+  const drawn = withColumnsTurned(glyphsOf(engine, page, objects));
+  mendLigatures(drawn);
+  const { hasPictures, hasOcr, hasUndrawn } = markSeen(engine, page, objects, drawn);
   engine.call.FPDF_ClosePage(page);
-  reading.hide(unseenText(glyphs));
+  const glyphs = withoutCopies(drawn);
+  // Hidden text is judged whole, although some of its letters may lie under the same ones of a seen line.
+  if (glyphs.some(({ isSeen }) => !isSeen)) reading.hide(unseenText(drawn));
   reading.endPassage();
 
   const text = layOut([...piecesOf(glyphs), ...boxes]);

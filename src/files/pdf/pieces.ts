@@ -1,4 +1,5 @@
-import type { Glyph } from "./glyphs.ts";
+import { type Glyph, TOUCHING } from "./glyphs.ts";
+import { RIGHT_TO_LEFT, runsRightToLeft } from "./right_to_left.ts";
 
 /** Words that stand together on a line: a line of prose, or of a table's cell. */
 export interface Piece {
@@ -17,7 +18,6 @@ interface Word extends Piece {
 
 /** The widest gap inside a piece, in font sizes. Justified text stretches its spaces, between small letters most. */
 export const WIDEST_GAP = { usual: 0.8, atSpace: 1.6, inSentence: 4 };
-const RIGHT_TO_LEFT = /[\p{Script=Hebrew}\p{Script=Arabic}]/u;
 
 /** Whether two pieces stand on one line. Raised and lowered characters do. */
 export function onOneLine(one: Piece, other: Piece): boolean {
@@ -36,16 +36,32 @@ function extend(piece: Piece, { start, end, size, baseline }: Piece): void {
   if (size > piece.size) Object.assign(piece, { size, baseline });
 }
 
+function isLeftToRight(text: string): boolean {
+  return /\p{L}/u.test(text) && !RIGHT_TO_LEFT.test(text);
+}
+
+function isRightToLeftLetter(text: string): boolean {
+  return /\p{L}/u.test(text) && RIGHT_TO_LEFT.test(text);
+}
+
+function changesDirection(one: string, next: string): boolean {
+  return RIGHT_TO_LEFT.test(one) ? isLeftToRight(next) : RIGHT_TO_LEFT.test(next) && isLeftToRight(one);
+}
+
 function wordsOf(glyphs: Glyph[]): Word[] {
   const words: Word[] = [];
   glyphs.forEach(({ text, start, end, baseline, before, isSeen, run: { size, angle } }, index) => {
     if (!isSeen) return;
     const [word, previous] = [words.at(-1), glyphs[index - 1]];
     const letter = { text, start, end, baseline, size, angle, before };
-    if (word && previous?.isSeen && before === "nothing" && gapBetween(word, letter) <= WIDEST_GAP.usual) {
+    const goesOn = previous?.isSeen && before === "nothing" && !changesDirection(previous.text, text);
+    if (word && goesOn && gapBetween(word, letter) <= WIDEST_GAP.usual) {
       // A footnote's mark or a power would otherwise become one more digit of the number before it.
       const isRaisedDigit = previous.baseline - baseline > size / 4 && /^\d\d$/.test(previous.text + text);
-      word.text += isRaisedDigit ? `^${text}` : text;
+      // Letters that are drawn one by one can come from the left, whichever way they are read.
+      const isBackwards = start > (word.start + 3 * word.end) / 4 && end > word.end && isRightToLeftLetter(text) &&
+        isRightToLeftLetter(previous.text);
+      word.text = isBackwards ? text + word.text : word.text + (isRaisedDigit ? `^${text}` : text);
       extend(word, letter);
     } else {
       words.push(letter);
@@ -62,16 +78,25 @@ function widestGap(previous: Word, word: Word): number {
 
 /** PDFium puts the letters of a Hebrew or Arabic word in reading order, but not always the words of a line. */
 function inReadingOrder(words: Word[]): Word[] {
-  if (words.filter(({ text }) => RIGHT_TO_LEFT.test(text)).length < words.length / 3) return words;
+  if (!runsRightToLeft(words.map(({ text }) => text))) return words;
   const stretches: Word[][] = [];
   let wasLatin = false;
   for (const word of words.toSorted((one, other) => other.start - one.start)) {
-    const isLatin = /\p{L}/u.test(word.text) && !RIGHT_TO_LEFT.test(word.text);
+    const isLatin = isLeftToRight(word.text);
     if (isLatin && wasLatin) stretches.at(-1)!.unshift(word);
     else stretches.push([word]);
     wasLatin = isLatin;
   }
   return stretches.flat();
+}
+
+/** PDFium parts a Hebrew or Arabic word from its punctuation, and at a vowel sign. */
+function spaced(word: Word, index: number, words: Word[]): string {
+  const previous = words[index - 1];
+  const isJoined = !previous ||
+    (RIGHT_TO_LEFT.test(previous.text) && !/^\p{N}/u.test(word.text) && word.start < previous.start &&
+      gapBetween(previous, word) < TOUCHING / 2);
+  return isJoined ? word.text : ` ${word.text}`;
 }
 
 /** Joins the seen glyphs into pieces, in the order in which they are drawn. */
@@ -88,7 +113,7 @@ export function piecesOf(glyphs: Glyph[]): Piece[] {
   }
   return groups.map(({ piece, words }) => ({
     ...piece,
-    text: inReadingOrder(words).map(({ text }) => text).join(" "),
+    text: inReadingOrder(words).map(spaced).join(""),
   }));
 }
 

@@ -2,8 +2,8 @@ import { FAINTEST, SMALLEST_POINTS } from "../legible.ts";
 import { Canvas, distance } from "./canvas.ts";
 import type { Engine } from "./engine.ts";
 import type { Glyph, Run } from "./glyphs.ts";
+import { type Box, OBJECT, type PageObject } from "./objects.ts";
 
-const OBJECT = { text: 1, image: 3, form: 5 };
 const UNPAINTED = 3;
 /** How many runs may lie on one another. Text in a deeper pile cannot be read. */
 const MAX_LAYERS = 6;
@@ -21,22 +21,11 @@ export interface Sight {
   hasUndrawn: boolean;
 }
 
-function objectsOf({ call }: Engine, page: number): number[] {
-  const inside = (object: number): number[] => {
-    if (call.FPDFPageObj_GetType(object) !== OBJECT.form) return [object];
-    const length = call.FPDFFormObj_CountObjects(object);
-    return Array.from({ length }, (_, index) => call.FPDFFormObj_GetObject(object, index)).flatMap(inside);
-  };
-  const length = call.FPDFPage_CountObjects(page);
-  return Array.from({ length }, (_, index) => call.FPDFPage_GetObject(page, index)).flatMap(inside);
-}
-
 function isLegible({ size, glyphs }: Run, scale: number): boolean {
   const start = glyphs.reduce((least, glyph) => Math.min(least, glyph.start), Infinity);
   const end = glyphs.reduce((most, glyph) => Math.max(most, glyph.end), -Infinity);
   const isBlot = glyphs.length > 4 && (end - start) / glyphs.length < TIGHTEST * size;
-  const isUpright = Math.abs(glyphs[0]!.baseline - glyphs.at(-1)!.baseline) > size * glyphs.length / 2;
-  return size * scale >= SMALLEST_POINTS && (!isBlot || isUpright);
+  return size * scale >= SMALLEST_POINTS && !isBlot;
 }
 
 /** Sorts runs into layers in which none touches another, so that no run is credited with another's ink. */
@@ -87,14 +76,19 @@ function markChanged(runs: Run[], glyphs: Glyph[], changes: Map<Glyph, number>):
   for (const glyph of faint) glyph.isSeen = true;
 }
 
+/** Where a glyph's ink is, or would be if there were a font to draw it with. */
+function extentOf({ ink, run: { size } }: Glyph): Box {
+  return ink.top - ink.bottom > size / 100 ? ink : { ...ink, right: ink.left + size, top: ink.bottom + 0.8 * size };
+}
+
 /** The runs that lie on marks in a picture, as OCR text does on the letters of a scan. */
 function onScannedInk(engine: Engine, canvas: Canvas, runs: Run[], pictures: number[], bare: Uint32Array): Run[] {
   if (runs.length === 0 || pictures.length === 0) return [];
   for (const picture of pictures) engine.call.FPDFPageObj_SetIsActive(picture, 0);
   const paper = canvas.draw();
-  const isInked = ({ ink }: Glyph): boolean => {
+  const isInked = (glyph: Glyph): boolean => {
     let [least, most] = [255, 0];
-    canvas.under(ink, (pixel) => {
+    canvas.under(extentOf(glyph), (pixel) => {
       const added = distance(bare[pixel]!, paper[pixel]!);
       [least, most] = [Math.min(least, added), Math.max(most, added)];
     });
@@ -107,7 +101,7 @@ function onScannedInk(engine: Engine, canvas: Canvas, runs: Run[], pictures: num
 function markUndrawn(engine: Engine, run: Run, canvas: Canvas, bare: Uint32Array): boolean {
   const { call, out } = engine;
   const missing = run.glyphs.filter(({ text, isSeen }) => !isSeen && text > "\xff");
-  if (missing.length === 0 || call.FPDFFont_GetIsEmbedded(call.FPDFTextObj_GetFont(run.object))) return false;
+  if (missing.length === 0 || call.FPDFFont_GetIsEmbedded(run.font)) return false;
   // Letters that the engine can draw, and that did not show, give the whole run away.
   if (run.glyphs.some(({ text, isSeen }) => !isSeen && /\w/.test(text))) return false;
   call.FPDFPageObj_GetFillColor(run.object, out, out + 4, out + 8, out + 12);
@@ -123,17 +117,14 @@ function markUndrawn(engine: Engine, run: Run, canvas: Canvas, bare: Uint32Array
 }
 
 /** Marks the glyphs that a person sees: those whose drawing changes the page, at a size that can be read. */
-export function markSeen(engine: Engine, page: number, glyphs: Glyph[]): Sight {
+export function markSeen(engine: Engine, page: number, objects: PageObject[], glyphs: Glyph[]): Sight {
   const { call } = engine;
-  const objects = objectsOf(engine, page);
-  const pictures = objects.filter((object) => call.FPDFPageObj_GetType(object) === OBJECT.image);
+  const pictures = objects.filter(({ type }) => type === OBJECT.image).map(({ handle }) => handle);
   const hasPictures = pictures.length > 0;
   if (glyphs.length === 0) return { hasPictures, hasOcr: false, hasUndrawn: false };
 
   const canvas = new Canvas(engine, page);
-  for (const object of objects) {
-    if (call.FPDFPageObj_GetType(object) === OBJECT.text) call.FPDFPageObj_SetIsActive(object, 0);
-  }
+  for (const { handle, type } of objects) if (type === OBJECT.text) call.FPDFPageObj_SetIsActive(handle, 0);
   const bare = canvas.draw();
   const runs = [...new Set(glyphs.map(({ run }) => run))].filter((run) => isLegible(run, canvas.scale));
   const isUnpainted = ({ object }: Run): boolean => call.FPDFTextObj_GetTextRenderMode(object) === UNPAINTED;
