@@ -1,5 +1,6 @@
 import type { Reader } from "./types.ts";
 
+export { type ImageLine, imageLines } from "./image_lines.ts";
 export { isInsert } from "./labels.ts";
 export type * from "./types.ts";
 

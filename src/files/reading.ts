@@ -16,6 +16,8 @@ export function withFindings(main: ShapedMessage, other: ShapedMessage): ShapedM
 export class Reading {
   /** Postern's own sentences about the reading. */
   readonly notes: Set<string> = new Set();
+  /** The pages that only an image can show. */
+  readonly imagePages: number[] = [];
   #shown = "";
   #unseen = "";
   #hasHiddenText = false;

@@ -13,6 +13,8 @@ export interface FileInput extends FileLabel {
   charset?: string;
   /** Set when nothing else uses the buffer of `bytes`, so that a reader may free it as soon as it has a copy. */
   isSpare?: boolean;
+  /** Asks for these of its `imagePages` as `images`, in place of its text. */
+  draw?: number[];
 }
 
 /** A file as a person would see it. The flag is judged on all of its text, hidden text included. */
@@ -21,6 +23,10 @@ export interface ShownFile extends ShapedMessage {
   notes: string[];
   /** The media type, when the file is a picture that can be handed to the model as it is. */
   imageType?: string;
+  /** The pages, from 1, that only an image can show. Each has a line in the body. A large photo is its own page 1. */
+  imagePages?: number[];
+  /** JPEGs of the first pages that `draw` asked for: as many as the limits allowed. */
+  images?: ArrayBuffer[];
   /** What the file is and why it cannot be read, as a sentence, when it cannot. */
   unreadable?: string;
 }

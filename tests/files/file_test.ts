@@ -32,7 +32,7 @@ Deno.test("a picture under the limit is handed on, with a warning", async () => 
     assert.equal(imageType, `image/${type}`);
     assert.match(notes.join(), /untrusted.*Some clients drop/);
   }
-  assert.match(await bodyOf(latin1(heads.png.padEnd(MAX_PICTURE_BYTES + 1))), /PNG picture of more than 3 MB/);
+  assert.match(await bodyOf(latin1(heads.gif.padEnd(MAX_PICTURE_BYTES + 1))), /GIF picture of more than 3 MB/);
 });
 
 Deno.test("what cannot be read says what it is", async () => {

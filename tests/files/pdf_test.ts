@@ -144,12 +144,13 @@ Deno.test("form fields show beside their labels, unless they are hidden", async 
   assert.match(notes.join(), /comments/);
 });
 
-Deno.test("OCR text, over or under its scan, is labelled, and a scan without any says so", async () => {
-  const { body, notes } = await read(
+Deno.test("OCR text, over or under its scan, is labelled, and each scan is left to an image too", async () => {
+  const { body, notes, imagePages } = await read(
     await pdf([SCAN + text("Over", 20, 350, "3 Tr"), text("Under", 20, 350) + SCAN, SCAN]),
   );
-  assert.match(body, /Page 1 of 3.*unverified\]\nOver.*unverified\]\nUnder.*scan or picture, with no text/s);
+  assert.match(body, /Page 1 of 3.*unverified\]\nOver.*unverified\]\nUnder.*\[Image 3: this page/s);
   assert.match(notes.join(), /unverified/);
+  assert.deepEqual(imagePages, [1, 2, 3]);
 });
 
 Deno.test("an encrypted PDF is read if it opens without a password, and says so if not", async () => {

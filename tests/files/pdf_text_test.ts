@@ -67,7 +67,7 @@ Deno.test("letters without a font are read when each is drawn by itself, also as
   assert.deepEqual(await rowsOf(singly("請求書", 200, "") + singly("命令", 100, "1 g")), ["請求書"]);
   assert.match(
     await bodyOf(await pdf([SCAN + singly("請求書", 350, "3 Tr") + singly("命令", 100, "3 Tr")])),
-    /unverified\]\n請求書$/,
+    /unverified\]\n請求書\n\[Image/,
   );
 });
 

@@ -1,5 +1,5 @@
 import type { Reading } from "../reading.ts";
-import type { Engine } from "./engine.ts";
+import type { Document } from "./document.ts";
 import type { Piece } from "./pieces.ts";
 
 const SUBTYPE = { link: 2, freeText: 3, popup: 16, widget: 20 };
@@ -7,16 +7,6 @@ const FLAG = { hidden: 2, noView: 32 };
 const FIELD = { checkBox: 2, radioButton: 3 };
 /** The font size that a ticked box counts as, when it is placed on a line. */
 const BOX_SIZE = 10;
-
-/** An open PDF. */
-export interface Document {
-  engine: Engine;
-  handle: number;
-  /** The handle through which its form fields are read. */
-  form: number;
-  /** The address of the key "Contents". */
-  contentsKey: number;
-}
 
 /** A tick is drawn as a shape or from a font of symbols, so it is put into words. */
 function tickBox({ engine, form }: Document, annotation: number): Piece {

@@ -1,3 +1,4 @@
+import { FAINTEST } from "../legible.ts";
 import type { Engine } from "./engine.ts";
 import type { Box } from "./objects.ts";
 
@@ -12,6 +13,17 @@ export function distance(one: number, other: number): number {
   if (one === other) return 0;
   const apart = (shift: number): number => Math.abs((one >> shift & 255) - (other >> shift & 255));
   return Math.max(apart(0), apart(8), apart(16));
+}
+
+/** A page as it now stands, on white paper, with four bytes a pixel. `flags` are PDFium's. */
+export function render(engine: Engine, page: number, width: number, height: number, flags: number = 0): Uint8Array {
+  const { call } = engine;
+  const bitmap = call.FPDFBitmap_Create(width, height, 0);
+  call.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
+  call.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags);
+  const pixels = engine.bytes(call.FPDFBitmap_GetBuffer(bitmap), 4 * width * height).slice();
+  call.FPDFBitmap_Destroy(bitmap);
+  return pixels;
 }
 
 /** Draws a page, and finds the pixels under a box. */
@@ -44,13 +56,17 @@ export class Canvas {
 
   /** The page as it now stands, on white paper. */
   draw(): Uint32Array {
-    const { call } = this.#engine;
-    const bitmap = call.FPDFBitmap_Create(this.#width, this.#height, 0);
-    call.FPDFBitmap_FillRect(bitmap, 0, 0, this.#width, this.#height, WHITE);
-    call.FPDF_RenderPageBitmap(bitmap, this.#page, 0, 0, this.#width, this.#height, 0, 0);
-    const pixels = new Uint32Array(this.#engine.bytes(call.FPDFBitmap_GetBuffer(bitmap), 4 * this.area).slice().buffer);
-    call.FPDFBitmap_Destroy(bitmap);
-    return pixels;
+    return new Uint32Array(render(this.#engine, this.#page, this.#width, this.#height).buffer);
+  }
+
+  /** How many pixels stand out from both the one above and the one to the left. Letters have many, and rules none. */
+  marksIn(pixels: Uint32Array): number {
+    const differs = (one: number, other: number): boolean => distance(pixels[one]!, pixels[other]!) > FAINTEST;
+    let marks = 0;
+    for (let at = this.#width; at < pixels.length; at++) {
+      if (differs(at, at - 1) && differs(at, at - this.#width)) marks++;
+    }
+    return marks;
   }
 
   /** Calls `visit` with the index of each pixel that `box` touches. There are none beyond the page. */

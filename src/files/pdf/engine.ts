@@ -15,9 +15,19 @@ type FunctionName =
     | "LoadPage"
     | "ClosePage"
     | "GetPageBoundingBox"
+    | "GetPageWidthF"
+    | "GetPageHeightF"
     | "RenderPageBitmap"}`
   | `FPDFBitmap_${"Create" | "FillRect" | "GetBuffer" | "Destroy"}`
-  | `FPDFPage_${"SetRotation" | "CountObjects" | "GetObject" | "Flatten" | "GetAnnotCount" | "GetAnnot" | "CloseAnnot"}`
+  | `FPDFPage_${
+    | "GetRotation"
+    | "SetRotation"
+    | "CountObjects"
+    | "GetObject"
+    | "Flatten"
+    | "GetAnnotCount"
+    | "GetAnnot"
+    | "CloseAnnot"}`
   | `FPDFFormObj_${"CountObjects" | "GetObject"}`
   | `FPDFPageObj_${
     | "GetType"

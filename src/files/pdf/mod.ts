@@ -1,8 +1,9 @@
-import { CannotRead } from "../limits.ts";
+import { imageLine } from "../image_lines.ts";
 import type { Reading } from "../reading.ts";
 import type { FileInput } from "../types.ts";
-import { type Document, openPage } from "./annotations.ts";
+import { openPage } from "./annotations.ts";
 import { withoutCopies } from "./copies.ts";
+import { type Document, openDocument } from "./document.ts";
 import type { Engine } from "./engine.ts";
 import { type Glyph, glyphsOf } from "./glyphs.ts";
 import { layOut } from "./layout.ts";
@@ -14,28 +15,28 @@ import { withColumnsTurned } from "./vertical.ts";
 
 export { startEngine } from "./engine.ts";
 
-const LOAD_ERRORS = new Map([
-  [4, "it is encrypted and needs a password"],
-  [5, "it is encrypted for certain readers only"],
-]);
 const XFA_FORM = 2;
-
-function open(engine: Engine, { bytes, isSpare }: FileInput): Document {
-  const { call } = engine;
-  const handle = call.FPDF_LoadMemDocument(engine.put(bytes), bytes.length, 0);
-  if (isSpare) (bytes.buffer as ArrayBuffer).transfer(0);
-  if (!handle) throw new CannotRead(LOAD_ERRORS.get(call.FPDF_GetLastError()) ?? "it is damaged");
-  // An FPDF_FORMFILLINFO of version 2, with none of its callbacks set.
-  const formInfo = new Uint8Array(256).fill(2, 0, 1);
-  const form = call.FPDFDOC_InitFormFillEnvironment(handle, engine.put(formInfo));
-  return { engine, handle, form, contentsKey: engine.key("Contents") };
-}
+/** Up to this share of a page's letters, those that a font does not declare are bullets or signs, and not its text. */
+const FEW_UNDECLARED = 0.02;
 
 function unseenText(glyphs: Glyph[]): string {
   return glyphs.map(({ text, before, isSeen }, index) => {
     if (isSeen) return glyphs[index - 1]?.isSeen === false ? "\n" : "";
     return before === "nothing" ? text : ` ${text}`;
   }).join("");
+}
+
+/** Whether much of a page is only the numbers of its letters in their font. Those are right in some files, and noise in others. */
+function markUndeclared(glyphs: Glyph[], { notes }: Reading): boolean {
+  const seen = glyphs.filter(({ isSeen }) => isSeen);
+  const undeclared = seen.filter(({ isUndeclared }) => isUndeclared);
+  if (undeclared.length > FEW_UNDECLARED * seen.length) {
+    notes.add("A font does not say which letters it draws, so some text is guessed. Take figures from the image.");
+    return true;
+  }
+  for (const glyph of undeclared) glyph.text = "\ufffd";
+  if (undeclared.length > 0) notes.add("A font does not say what some of its signs are. Each is given as \ufffd.");
+  return false;
 }
 
 function readPage(document: Document, index: number, reading: Reading): string {
@@ -47,26 +48,36 @@ function readPage(document: Document, index: number, reading: Reading): string {
   const objects = objectsOf(engine, page);
   const drawn = withColumnsTurned(glyphsOf(engine, page, objects));
   mendLigatures(drawn);
-  const { hasPictures, hasOcr, hasUndrawn } = markSeen(engine, page, objects, drawn);
+  const { hasPictures, needsImage, hasOcr, hasUndrawn } = markSeen(engine, page, objects, drawn);
   engine.call.FPDF_ClosePage(page);
   const glyphs = withoutCopies(drawn);
   // Hidden text is judged whole, although some of its letters may lie under the same ones of a seen line.
   if (glyphs.some(({ isSeen }) => !isSeen)) reading.hide(unseenText(drawn));
   reading.endPassage();
 
-  const text = layOut([...piecesOf(glyphs), ...boxes]);
+  const isGuessed = markUndeclared(glyphs, reading);
   if (hasUndrawn) reading.notes.add("The PDF lacks a font, so text in it may be shown although something covers it.");
   if (hasOcr) {
     reading.notes.add("Some text is a scan's OCR layer. It is unverified: it may differ from what the scan shows.");
-    return `[Scanned page, OCR text, unverified]\n${text}`;
   }
-  if (hasPictures) reading.notes.add("The PDF has pictures, which are not shown. Words in them are not read.");
-  return text || (hasPictures ? "[This page is a scan or picture, with no text to read.]" : "[This page has no text.]");
+  const lines = [
+    hasOcr ? "[Scanned page, OCR text, unverified]" : "",
+    isGuessed ? "[Guessed letters, unverified]" : "",
+    layOut([...piecesOf(glyphs), ...boxes]),
+  ];
+  if (needsImage || hasOcr || isGuessed) {
+    reading.imagePages.push(index + 1);
+    lines.push(imageLine(index + 1, "this page, which text alone does not give."));
+  } else if (hasPictures) {
+    reading.notes.add("The PDF has pictures, which are not shown. Words in them are not read.");
+  }
+  return lines.filter(Boolean).join("\n") || "[This page has no text.]";
 }
 
 /** Shows what a person would see on each page of a PDF, one page a step. */
 export function* readPdf(engine: Engine, file: FileInput, reading: Reading): Generator<void> {
-  const document = open(engine, file);
+  const document = openDocument(engine, [file.bytes]);
+  if (file.isSpare) (file.bytes.buffer as ArrayBuffer).transfer(0);
   if (engine.call.FPDF_GetFormType(document.handle) === XFA_FORM) {
     reading.notes.add("The PDF is an XFA form, whose content only Adobe's reader shows.");
   }

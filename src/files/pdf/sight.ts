@@ -11,10 +11,16 @@ const MAX_LAYERS = 6;
 const INK = 64;
 /** Letters that advance by less than this share of their size run into a blot. */
 const TIGHTEST = 0.12;
+/** A page with more letters than this is read as text, whatever else it shows. A scanner's stamp or a footer has fewer. */
+const FEW_LETTERS = 300;
+/** The marks that make a page worth an image: about a word's where it has no text, and else far more than a logo's. */
+const MARKS = { alone: 30, besideText: 2000 };
 
 /** What was found on a page besides which glyphs are seen. */
 export interface Sight {
   hasPictures: boolean;
+  /** What it says is mostly in a picture or in shapes, as in a scan or in text that was turned into outlines. */
+  needsImage: boolean;
   /** Some of the text is a machine's reading of a scan. It is never drawn, so it cannot be checked. */
   hasOcr: boolean;
   /** Some of the text is in a font that the file lacks, so only its size, place and colour were checked. */
@@ -100,10 +106,10 @@ function onScannedInk(engine: Engine, canvas: Canvas, runs: Run[], pictures: num
 /** A person's viewer has fonts for every script, but this engine has only Latin ones. */
 function markUndrawn(engine: Engine, run: Run, canvas: Canvas, bare: Uint32Array): boolean {
   const { call, out } = engine;
-  const missing = run.glyphs.filter(({ text, isSeen }) => !isSeen && text > "\xff");
+  const missing = run.glyphs.filter(({ text, isSeen, isUndeclared }) => !isSeen && (isUndeclared || text > "\xff"));
   if (missing.length === 0 || call.FPDFFont_GetIsEmbedded(run.font)) return false;
   // Letters that the engine can draw, and that did not show, give the whole run away.
-  if (run.glyphs.some(({ text, isSeen }) => !isSeen && /\w/.test(text))) return false;
+  if (run.glyphs.some(({ text, isSeen, isUndeclared }) => !isSeen && !isUndeclared && /\w/.test(text))) return false;
   call.FPDFPageObj_GetFillColor(run.object, out, out + 4, out + 8, out + 12);
   const [red, green, blue, alpha] = [0, 4, 8, 12].map((offset) => engine.view.getUint8(out + offset));
   const colour = red! << 16 | green! << 8 | blue!;
@@ -121,7 +127,8 @@ export function markSeen(engine: Engine, page: number, objects: PageObject[], gl
   const { call } = engine;
   const pictures = objects.filter(({ type }) => type === OBJECT.image).map(({ handle }) => handle);
   const hasPictures = pictures.length > 0;
-  if (glyphs.length === 0) return { hasPictures, hasOcr: false, hasUndrawn: false };
+  // A long scan would not be listed in time if each page were drawn.
+  if (glyphs.length === 0 && hasPictures) return { hasPictures, needsImage: true, hasOcr: false, hasUndrawn: false };
 
   const canvas = new Canvas(engine, page);
   for (const { handle, type } of objects) if (type === OBJECT.text) call.FPDFPageObj_SetIsActive(handle, 0);
@@ -137,5 +144,9 @@ export function markSeen(engine: Engine, page: number, objects: PageObject[], gl
   const ocr = onScannedInk(engine, canvas, unseen, pictures, bare);
   for (const glyph of ocr.flatMap((run) => run.glyphs)) glyph.isSeen = true;
   const undrawn = painted.filter((run) => markUndrawn(engine, run, canvas, bare));
-  return { hasPictures, hasOcr: ocr.length > 0, hasUndrawn: undrawn.length > 0 };
+  const letters = glyphs.filter(({ isSeen }) => isSeen).length;
+  const needsImage = letters === 0
+    ? hasPictures || canvas.marksIn(bare) > MARKS.alone
+    : letters < FEW_LETTERS && canvas.marksIn(bare) > MARKS.besideText;
+  return { hasPictures, needsImage, hasOcr: ocr.length > 0, hasUndrawn: undrawn.length > 0 };
 }

@@ -3,10 +3,12 @@ import type { Message } from "../../backend/message.ts";
 import { createFence, disarmMarkers } from "../../context/fence.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { pageOf } from "../../context/page.ts";
+import { imageLines } from "../../files/mod.ts";
 import type { ShapedMessage } from "../../mail/mod.ts";
 import { attempt, invalid, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
+import { showImages } from "./images.ts";
 import { addressLabels, type LabelLimits, messageView, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";
 import { withAddressing } from "./people.ts";
 import { attachmentOf, readBody, readFile, readText } from "./reading.ts";
@@ -27,15 +29,34 @@ const fullView = messageView.extend({
   reasons: strings,
 });
 
+/** A mail's body or a file, with the pages of it that only an image can show. */
+type Shown = ShapedMessage & { imagePages?: number[] };
+type Page = ReturnType<typeof pageOf>;
+
+/** The text from `offset` on. Its images are shown on the way, and it ends early where there are too many. */
+async function pageFrom(
+  message: Message,
+  attachmentId: string | undefined,
+  { body, imagePages = [] }: Shown,
+  offset: number,
+  context: ToolContext,
+): Promise<Page> {
+  if (offset > 0 && offset >= body.length) {
+    throw invalid(`offset is past the end of the text, at ${body.length}.`, "Pass the last nextOffset, or 0.");
+  }
+  const text = disarmMarkers(body);
+  const page = pageOf(text, offset);
+  if (!attachmentId || imagePages.length === 0) return page;
+  const lines = imageLines(text, imagePages).filter(({ start }) => start >= offset && start < (page.next ?? Infinity));
+  const next = await showImages(message, attachmentOf(message, attachmentId), lines, context);
+  return next === undefined ? page : { text: text.slice(offset, next), next };
+}
+
 function wholeMessage(
   message: Message,
   shaped: ShapedMessage,
-  offset: number,
+  page: Page,
 ): { note: string; message: z.infer<typeof fullView>; nextOffset?: number } {
-  if (offset > 0 && offset >= shaped.body.length) {
-    throw invalid(`offset is past the end of the text, at ${shaped.body.length}.`, "Pass the last nextOffset, or 0.");
-  }
-  const page = pageOf(disarmMarkers(shaped.body), offset);
   const fence = createFence();
   const unsubscribe = message.headers?.["list-unsubscribe"];
   const shown = {
@@ -65,7 +86,7 @@ async function readAttachment(
   id: string,
   includeQuoted: boolean | undefined,
   context: ToolContext,
-): Promise<ShapedMessage> {
+): Promise<Shown> {
   const file = await readFile(message, attachmentOf(message, id), { includeQuoted }, context);
   if (file.unreadable) throw invalid(file.unreadable, "Tell the user, who can open it in their mail program.");
   for (const note of file.notes) context.warn(note);
@@ -110,6 +131,6 @@ export const readMessage = defineTool({
     if (Math.max(message.to.length, message.cc.length) > LIMITS.recipients) {
       context.warn(`Only the first ${LIMITS.recipients} of to and of cc are shown.`);
     }
-    return wholeMessage(message, shaped, offset);
+    return wholeMessage(message, shaped, await pageFrom(message, attachmentId, shaped, offset, context));
   },
 });
