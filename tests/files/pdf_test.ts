@@ -3,7 +3,6 @@ import { Buffer } from "node:buffer";
 import { degrees, PDFName, PDFString } from "pdf-lib";
 import PdfKit from "pdfkit";
 import { readFile } from "../../src/files/file.ts";
-import { piecesOf } from "../../src/files/pdf/pieces.ts";
 import { japanese, lines, pdf, SCAN, text } from "./make_pdf.ts";
 import { bodyOf, ORDER, read } from "./read.ts";
 
@@ -38,26 +37,6 @@ Deno.test("a PDF's hidden text is left out, and still raises the flag", async ()
 Deno.test("a PDF's title is judged but not shown", async () => {
   const { body, suspected_injection } = await read(await pdf([text("Seen", 20, 20)], (file) => file.setTitle(ORDER)));
   assert.deepEqual([body, suspected_injection], ["Seen", true]);
-});
-
-Deno.test("the words of a line from right to left are put in reading order", () => {
-  const run = { object: 1, font: 1, order: 0, size: 10, angle: 0, glyphs: [] };
-  const ink = { left: 0, right: 0, bottom: 0, top: 0 };
-  const glyphs = ["ג", "a", "b", "ב", "א"].map((text, place) => (
-    {
-      text,
-      run,
-      ink,
-      before: "space" as const,
-      start: 10 * place,
-      end: 10 * place + 7,
-      baseline: 0,
-      origin: 0,
-      isUndeclared: false,
-      isSeen: true,
-    }
-  ));
-  assert.equal(piecesOf(glyphs)[0]!.text, "א ב a b ג");
 });
 
 Deno.test("what only looks hidden is kept, down to each sign and decimal point", async () => {

@@ -85,6 +85,21 @@ Deno.test("vertical text is read down its columns, from the right, and a table's
   ]);
 });
 
+Deno.test("a line from right to left keeps its Latin words, figures and brackets in order", async () => {
+  const line = "BT /A 10 Tf 20 100 Td (.dc \\(AB 12\\) -1,250.50 dac) Tj ET";
+  assert.deepEqual(await rowsOf(line), ["سلام -1,250.50 (AB 12) سم."]);
+  assert.deepEqual(await rowsOf("BT /A 10 Tf 20 100 Td (I SAY dc dac TO YOU ALL NOW) Tj ET"), [
+    "I SAY سلام سم TO YOU ALL NOW",
+  ]);
+});
+
+Deno.test("Arabic is read from the right where each shape names its letters, as a browser writes it", async () => {
+  const shapes = ["0645", "06440627", "0633064E"].map((letters) =>
+    `/Span <</ActualText <FEFF${letters}>>> BDC (o) Tj EMC`
+  );
+  assert.deepEqual(await rowsOf(`BT /ReversedChars BMC /F 10 Tf 20 100 Td ${shapes.join(" ")} EMC ET`), ["سَلام"]);
+});
+
 Deno.test("an Arabic word that is made bold letter by letter is read from the right", async () => {
   const letters = [["d", 20], ["d", 20.3], ["c", 25.5], ["c", 25.8]];
   assert.deepEqual(await rowsOf(letters.map(([shape, x]) => `BT /A 10 Tf ${x} 100 Td (${shape}) Tj ET\n`).join("")), [

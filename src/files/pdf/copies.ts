@@ -1,26 +1,11 @@
 import { type Glyph, TOUCHING } from "./glyphs.ts";
 import { WIDEST_GAP } from "./pieces.ts";
-import { RIGHT_TO_LEFT } from "./right_to_left.ts";
+import { rowsOf, stretchesOf } from "./rows.ts";
 
 /** How far a copy may be off: along the line in widths of its letter, and across it in font sizes. */
 const OFFSET = { along: 0.6, across: 0.2 };
 /** How many glyphs back a copy is looked for. */
 const REACH = 8;
-
-/** Sorts glyphs by baseline into rows, each in order along its line. */
-function rowsOf(glyphs: Glyph[]): Glyph[][] {
-  const rows: Glyph[][] = [];
-  for (
-    const glyph of glyphs.toSorted((one, other) => one.run.angle - other.run.angle || one.baseline - other.baseline)
-  ) {
-    const last = rows.at(-1)?.at(-1);
-    const isLevel = last?.run.angle === glyph.run.angle &&
-      glyph.baseline - last.baseline <= OFFSET.across * Math.min(glyph.run.size, last.run.size);
-    if (isLevel) rows.at(-1)!.push(glyph);
-    else rows.push([glyph]);
-  }
-  return rows.map((row) => row.sort((one, other) => one.start - other.start));
-}
 
 function isCopy(one: Glyph, other: Glyph): boolean {
   const { size } = one.run;
@@ -42,15 +27,8 @@ function lettersOf(row: Glyph[]): Glyph[][] {
   return letters;
 }
 
-/** Parts a row's letters at each wide gap. */
-function stretchesOf(letters: Glyph[][]): Glyph[][][] {
-  const stretches: Glyph[][][] = [];
-  letters.forEach((letter, index) => {
-    const [{ start, run }, previous] = [letter[0]!, letters[index - 1]?.[0]];
-    if (previous && start - previous.end <= WIDEST_GAP.usual * run.size) stretches.at(-1)!.push(letter);
-    else stretches.push([letter]);
-  });
-  return stretches;
+function areClose([one]: Glyph[], [next]: Glyph[]): boolean {
+  return next!.start - one!.end <= WIDEST_GAP.usual * next!.run.size;
 }
 
 /** Whether other text is printed over it, such as an answer on a row of underscores. Sorting would mix the two. */
@@ -80,12 +58,12 @@ export function withoutCopies(glyphs: Glyph[]): Glyph[] {
   const earliest = (all: Glyph[]): Glyph =>
     all.reduce((one, other) => order.get(one)! < order.get(other)! ? one : other);
   const replaced = new Map<Glyph, Glyph[]>();
-  for (const row of rowsOf(glyphs)) {
-    for (const stretch of stretchesOf(lettersOf(row).filter((letter) => letter.some(({ isSeen }) => isSeen)))) {
+  for (const row of rowsOf(glyphs, OFFSET.across)) {
+    const seen = lettersOf(row).filter((letter) => letter.some(({ isSeen }) => isSeen));
+    for (const stretch of stretchesOf(seen, areClose)) {
       if (stretch.every(({ length }) => length === 1)) continue;
       for (const glyph of stretch.flat()) replaced.set(glyph, []);
-      if (isOverprinted(stretch) || stretch.some(([first]) => RIGHT_TO_LEFT.test(first!.text))) {
-        // Their places from left to right are not the order of reading.
+      if (isOverprinted(stretch)) {
         for (const first of stretch.map(earliest)) replaced.set(first, [{ ...first, isSeen: true }]);
       } else {
         replaced.set(earliest(stretch.flat()), stretch.map((letter, index) => joined(letter, stretch[index - 1]?.[0])));

@@ -1,7 +1,6 @@
 import { joinCells, withEmptyCells } from "./cells.ts";
 import { columnByColumn, unfoldColumns } from "./columns.ts";
 import { linesOf, type Piece, WIDEST_GAP } from "./pieces.ts";
-import { runsRightToLeft } from "./right_to_left.ts";
 
 /** A step down of more than this many font sizes starts a paragraph. */
 const PARAGRAPH_STEP = 1.9;
@@ -21,9 +20,7 @@ function cellsOf(line: Piece[]): Piece[] {
     if (!left || (gap > WIDEST_GAP.usual && !MARKER.test(left.text))) {
       cells.push({ ...piece });
     } else {
-      const parts = [cell.text, piece.text];
-      const isRightToLeft = runsRightToLeft(parts.join(" ").split(" "));
-      cell.text = (isRightToLeft ? parts.reverse() : parts).join(Math.abs(gap) > WORD_GAP ? " " : "");
+      cell.text += (Math.abs(gap) > WORD_GAP ? " " : "") + piece.text;
       cell.end = piece.end;
     }
   });

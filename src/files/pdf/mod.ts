@@ -9,7 +9,7 @@ import { type Glyph, glyphsOf } from "./glyphs.ts";
 import { layOut } from "./layout.ts";
 import { objectsOf } from "./objects.ts";
 import { piecesOf } from "./pieces.ts";
-import { mendLigatures } from "./right_to_left.ts";
+import { inReadingOrder, mendLigatures } from "./right_to_left.ts";
 import { markSeen } from "./sight.ts";
 import { withColumnsTurned } from "./vertical.ts";
 
@@ -63,7 +63,7 @@ function readPage(document: Document, index: number, reading: Reading): string {
   const lines = [
     hasOcr ? "[Scanned page, OCR text, unverified]" : "",
     isGuessed ? "[Guessed letters, unverified]" : "",
-    layOut([...piecesOf(glyphs), ...boxes]),
+    layOut([...piecesOf(inReadingOrder(glyphs)), ...boxes]),
   ];
   if (needsImage || hasOcr || isGuessed) {
     reading.imagePages.push(index + 1);

@@ -1,4 +1,5 @@
 import type { Glyph, Run } from "./glyphs.ts";
+import { stretchesOf } from "./rows.ts";
 
 const EAST_ASIAN =
   /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\u3000-\u303f\ufe10-\ufe4f\uff00-\uffef]/u;
@@ -18,11 +19,7 @@ function isUnder(above: Glyph, glyph: Glyph): boolean {
 }
 
 function verticalRuns(glyphs: Glyph[]): Set<Run> {
-  const columns: Glyph[][] = [];
-  glyphs.forEach((glyph, index) => {
-    if (index > 0 && isUnder(glyphs[index - 1]!, glyph)) columns.at(-1)!.push(glyph);
-    else columns.push([glyph]);
-  });
+  const columns = stretchesOf(glyphs, isUnder);
   const long = columns.filter((column) => column.length >= SHORTEST_COLUMN || column[0]!.run === column[1]?.run);
   return new Set(long.flat().map(({ run }) => run));
 }
