@@ -78,7 +78,8 @@ async function fileReport(file: FileInput): Promise<string[]> {
   return [...report(shown), ...shown.notes.map((note) => `Warning: ${note}`)];
 }
 
-async function reportOn(path: string): Promise<string[]> {
+/** The lines that `inspect` prints for a file. */
+export async function reportOn(path: string): Promise<string[]> {
   const file = { filename: basename(path), contentType: "", bytes: await readBytes(path) };
   const { format } = kindOf(file);
   if (format === "mail") return mailReport(await parseMail(file.bytes));
