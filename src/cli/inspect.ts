@@ -4,6 +4,7 @@ import { createFence } from "../context/fence.ts";
 import { cleanLabel } from "../context/label.ts";
 import { estimateTokens } from "../context/tokens.ts";
 import { kindOf } from "../files/kind.ts";
+import { isSealedMail } from "../files/labels.ts";
 import { bodyInputOf, type ParsedMail, parseMail } from "../files/mime.ts";
 import { type FileInput, localReader } from "../files/mod.ts";
 import type { InjectionReason, Removal, ShapedMessage } from "../mail/mod.ts";
@@ -58,12 +59,15 @@ function report(shaped: ShapedMessage, original?: string): string[] {
 }
 
 async function mailReport(mail: ParsedMail): Promise<string[]> {
-  const { from = "unknown", fromName = "", subject = "", html, text, files } = mail;
+  const { from = "unknown", fromName = "", subject = "", replyTo, date, html, text, files } = mail;
   const input = bodyInputOf(mail);
-  const original = [html || text || "", ...input.inserts.map(({ bytes }) => new TextDecoder().decode(bytes))].join("");
+  const inserts = input.inserts.filter((file) => !isSealedMail(file));
+  const original = [html || text || "", ...inserts.map(({ bytes }) => new TextDecoder().decode(bytes))].join("");
   const label = (value: string): string => cleanLabel(value, 300);
   return [
     `From: ${label(`${fromName} <${from}>`)}`,
+    ...replyTo ? [`Reply-To: ${label(replyTo)}`] : [],
+    ...date ? [`Date: ${label(date)}`] : [],
     `Subject: ${label(subject)}`,
     ...files.length > 0 ? [`Attachments: ${files.map(({ filename }) => label(filename)).join(", ")}`] : [],
     "",

@@ -3,6 +3,7 @@ import { cutMiddle } from "../support/cut.ts";
 import { isDeliveryReport, isInvitation } from "../support/file_label.ts";
 import { describeNotice, describeReport, withoutReport } from "./bounce.ts";
 import type * as Calendar from "./calendar/mod.ts";
+import { isSealedMail } from "./labels.ts";
 import { CannotRead, MAX_TEXT_LENGTH, shapeInTime, TimeLimit } from "./limits.ts";
 import { notShown } from "./not_shown.ts";
 import { Reading, withFindings } from "./reading.ts";
@@ -12,18 +13,13 @@ import type { BodyInput, FileInput, FileLabel, ShownBody } from "./types.ts";
 const ENCRYPTED = "[This message is encrypted, so its text cannot be read.]";
 const PGP_BLOCK = /^\s*-----BEGIN PGP MESSAGE-----[^]*-----END PGP MESSAGE-----\s*$/;
 
-/** S/MIME uses one type for mail that is encrypted and for mail that is signed and sealed in the signature. */
-function isSealed({ filename, contentType }: FileLabel): boolean {
-  return /pkcs7-mime/i.test(contentType) || /^smime\.p7m$/i.test(filename);
-}
-
 function isEncrypted({ filename, contentType }: FileLabel): boolean {
   return /pgp-encrypted|rpmsg/i.test(contentType) || /^(?:encrypted\.asc|message\.rpmsg)$/i.test(filename);
 }
 
 function whyEmpty({ removed }: ShapedMessage, { attachments }: BodyInput): string {
   if (attachments.some(isEncrypted)) return ENCRYPTED;
-  if (attachments.some(isSealed)) return "[This message is encrypted or sealed with S/MIME, so it cannot be read.]";
+  if (attachments.some(isSealedMail)) return "[This message is encrypted or sealed with S/MIME, so it cannot be read.]";
   if (removed.includes("quoted_history") || removed.includes("signature")) {
     return "[This message has no new text, only quoted history or a signature.]";
   }
@@ -95,10 +91,27 @@ function shapeBody(input: BodyInput, options: ShapeOptions, calendar?: typeof Ca
   return { ...whole, truncated: whole.truncated || rest.length > MAX_BODY_LENGTH };
 }
 
+/** Reloop stores a signed mail with no text, and its signature, in which the text lies, as an attachment. */
+async function unsealed(input: BodyInput): Promise<BodyInput> {
+  const { mail, attachments } = input;
+  const [sealed, inserts] = [input.inserts.find(isSealedMail), input.inserts.filter((file) => !isSealedMail(file))];
+  if (!sealed || mail.text?.trim() || mail.html?.trim()) return { ...input, inserts };
+  const { bodyInputOf, parseMail } = await import("./mime.ts");
+  const inner = await parseMail(sealed.bytes).then(bodyInputOf, () => undefined);
+  if (!inner) return { ...input, inserts };
+  return {
+    ...input,
+    mail: { ...mail, text: inner.mail.text, html: inner.mail.html },
+    attachments: [...attachments.filter((file) => !isSealedMail(file)), ...inner.attachments],
+    inserts: [...inserts, ...inner.inserts],
+  };
+}
+
 /** Shapes a mail's body, with what its delivery report or invitation says in front. An empty body says why. */
-export async function readBody(input: BodyInput, options: ShapeOptions): Promise<ShownBody> {
+export async function readBody(stored: BodyInput, options: ShapeOptions): Promise<ShownBody> {
   let startedAt = performance.now();
   try {
+    const input = await unsealed(stored);
     const calendar = input.inserts.some(isInvitation) ? await import("./calendar/mod.ts") : undefined;
     startedAt = performance.now();
     return { ...shapeBody(input, options, calendar), ms: performance.now() - startedAt };

@@ -33,15 +33,15 @@ function showShaped(job: Job, shaped: ShapedMessage): void {
 }
 
 /** What comes last in a web page or a calendar can change what comes first, so it is read whole or not at all. */
-function wholeText({ file, reading }: Job): string {
+function wholeText({ file, reading }: Job, isHtml = false): string {
   if (file.bytes.length > MAX_DECODED_BYTES) throw new CannotRead(`it is larger than ${megabytes(MAX_DECODED_BYTES)}`);
-  return decodeText(file, reading.notes);
+  return decodeText(file, reading.notes, isHtml);
 }
 
 const READERS: Record<Format, (job: Job) => void | Promise<void>> = {
   text: ({ file, reading }) => reading.show(decodeText(file, reading.notes)),
   html(job) {
-    const html = wholeText(job);
+    const html = wholeText(job, true);
     showShaped(job, shapeInTime(html.length, () => shapeMessage({ html }, { includeQuoted: true })));
   },
   async mail(job) {

@@ -1,6 +1,7 @@
 // deno-lint-ignore-file no-control-regex
 import { Buffer } from "node:buffer";
 import { isInvitation } from "../support/file_label.ts";
+import { signedMailIn } from "./parts/signed.ts";
 import { markedEncoding } from "./text.ts";
 import type { FileInput } from "./types.ts";
 
@@ -72,6 +73,7 @@ export function kindOf(file: FileInput): Kind {
   // A PDF viewer skips what comes before the signature.
   if (/^application\/pdf/i.test(contentType) || /\.pdf$/i.test(filename)) return PDF;
   if (/^image\/svg/i.test(contentType) || /\.svg$/i.test(filename)) return { name: "an SVG drawing" };
+  if (signedMailIn(file.bytes.subarray(0, 1024))) return MAIL;
   if (/pkcs7-mime|pgp-encrypted/i.test(contentType)) return { name: "encrypted or sealed mail" };
   if (TEXT_NAME.test(filename)) return TEXT;
   // Banks and shops often send a web page under a spreadsheet's name.

@@ -4,7 +4,13 @@ import type { FileLabel } from "./types.ts";
 /** The largest part that is fetched for the body. Outlook's invitations, with their time zones, are about 5 kB. */
 const MAX_INSERT_BYTES = 256 * 1024;
 
+/** Whether this is a whole mail in S/MIME, which has one type for mail that is encrypted and mail that is only signed. */
+export function isSealedMail({ filename, contentType }: FileLabel): boolean {
+  return /^smime\.p7m$/i.test(filename) || (/pkcs7-mime/i.test(contentType) && /^(?:unnamed)?$/.test(filename));
+}
+
 /** Whether an attachment is a small part that belongs in the body. */
 export function isInsert(label: FileLabel & { size?: number }): boolean {
-  return (isInvitation(label) || isDeliveryReport(label)) && (label.size ?? 0) <= MAX_INSERT_BYTES;
+  return (isInvitation(label) || isDeliveryReport(label) || isSealedMail(label)) &&
+    (label.size ?? 0) <= MAX_INSERT_BYTES;
 }

@@ -1,13 +1,19 @@
-import { Buffer } from "node:buffer";
-import PostalMime, { type Address, type Attachment } from "postal-mime";
+import type { Address } from "postal-mime";
 import { isInsert } from "./labels.ts";
 import { CannotRead } from "./limits.ts";
+import { isMultipart, isText, layoutOf, leavesOf, nameOf, type Part } from "./parts/layout.ts";
+import { mailTextOf } from "./parts/mail_text.ts";
+import { takeApart } from "./parts/postal.ts";
+import { signedMailIn } from "./parts/signed.ts";
+import { unwrapped } from "./parts/unwrap.ts";
+import { namedCharset } from "./text.ts";
 import type { BodyInput, FileInput } from "./types.ts";
 
 /** A mail, taken apart. */
 export interface ParsedMail {
   from?: string;
   fromName?: string;
+  /** Its addresses, with `, ` between them. */
   replyTo?: string;
   to: string[];
   cc: string[];
@@ -25,50 +31,74 @@ export interface ParsedMail {
 
 /** What editors and mbox exports put before the first header: a byte-order mark, blank lines, a `From ` line. */
 const PREAMBLE = /^(?:\xef\xbb\xbf)?\s*(?:From (?!:)[^\n]*\n)?/;
-/** The header lines at the start of the mail or after a boundary. */
-const PART_HEADERS = /(?:^|\n--[^\n]{1,200}\n)((?:[\w \t][^\n]{0,1000}\n){1,100})/g;
-const MAX_PARTS_WITH_CHARSET = 200;
+/** As deep as postal-mime gives the text of mails that are enclosed in one another. */
+const MAX_DEPTH = 10;
 
 function addressesOf(entries: Address[] = []): string[] {
   return entries.flatMap((entry) => entry.group ?? [entry]).flatMap(({ address }) => address || []);
 }
 
-/**
- * The charset that each attachment declares. postal-mime does not pass it on, so each part's headers are parsed
- * again as a mail of their own. It has already turned calendars into UTF-8.
- */
-async function charsetsOf(source: Uint8Array, attachments: Attachment[]): Promise<Map<Attachment, string>> {
-  const charsets = new Map<Attachment, string>();
-  const open = attachments.filter(({ mimeType }) => !/^(?:text\/calendar|application\/ics)$/.test(mimeType));
-  if (open.length === 0) return charsets;
-  const blocks = Buffer.from(source).toString("latin1").matchAll(PART_HEADERS).map((match) => match[1]!);
-  for (const block of blocks.filter((block) => /charset/i.test(block)).take(MAX_PARTS_WITH_CHARSET)) {
-    const { headers, attachments: [part] } = await PostalMime.parse(Buffer.from(`${block}\n.`, "latin1"));
-    const charset = /;\s*charset="?([\w:.-]+)/i.exec(headers.find(({ key }) => key === "content-type")?.value ?? "");
-    const owner = open.find((each) =>
-      each.filename === part?.filename && each.mimeType === part.mimeType && !charsets.has(each)
-    );
-    if (owner && charset) charsets.set(owner, charset[1]!);
-  }
-  return charsets;
+function tooComplex(): never {
+  throw new CannotRead("it has too many parts or headers");
 }
 
-/** Reads an `.eml` file. Throws when it is not a mail. */
+/** An enclosed mail that is marked to be shown is part of the text, as Reloop stores it. A bounce's is not. */
+function shownMailsAmong(files: Part[]): Set<Part> {
+  if (files.some(({ type }) => /^message\/(?:delivery-status|feedback-report)$/.test(type))) return new Set();
+  return new Set(
+    files.filter(({ type, disposition = "inline", encoding }) =>
+      type === "message/rfc822" && disposition === "inline" && encoding !== "base64" && encoding !== "quoted-printable"
+    ),
+  );
+}
+
+function relatedIn(node: Part): Part[] {
+  return node.type === "multipart/related" ? leavesOf(node) : node.childNodes?.flatMap(relatedIn) ?? [];
+}
+
+async function filesOf(root: Part, depth = 0): Promise<ParsedMail["files"]> {
+  const { files } = layoutOf(root);
+  const [listed, related] = [new Set(files), new Set(relatedIn(root))];
+  const shownMails = shownMailsAmong(depth < MAX_DEPTH ? files : []);
+  // Reloop lists a spare version of the text too, and its files are found here by their order.
+  const parts = leavesOf(root).filter((part) => listed.has(part) || !(isText(part) || isMultipart(part)));
+  return (await Array.fromAsync(
+    parts,
+    async (part) =>
+      shownMails.has(part) ? await filesOf(await unwrapped((await takeApart(part.content!)).root), depth + 1) : [{
+        filename: nameOf(part) ?? "unnamed",
+        contentType: part.type,
+        charset: namedCharset(part.parameters?.charset),
+        contentId: related.has(part) ? part.id : undefined,
+        bytes: part.content!,
+      }],
+  )).flat();
+}
+
+async function contentOf(structure: Part): Promise<Pick<ParsedMail, "text" | "html" | "files">> {
+  const root = await unwrapped(structure);
+  const { texts, files } = layoutOf(root);
+  return { ...await mailTextOf(root, [...texts, ...shownMailsAmong(files)]), files: await filesOf(root) };
+}
+
+/** Reads an `.eml` file, or the mail in an `smime.p7m`. Throws when it is not a mail. */
 export async function parseMail(file: Uint8Array): Promise<ParsedMail> {
-  const source = file.subarray(PREAMBLE.exec(String.fromCharCode(...file.subarray(0, 1000)))![0].length);
+  const signed = signedMailIn(file);
+  const source = signed ?? file.subarray(PREAMBLE.exec(String.fromCharCode(...file.subarray(0, 1000)))![0].length);
   if (source.includes(13) && !source.includes(10)) throw new CannotRead("its lines end in CR alone, not LF or CRLF");
-  const mail = await PostalMime.parse(source).catch(() => {
-    throw new CannotRead("it has too many parts or headers");
-  });
-  if (!mail.headers.some(({ key }) => ["from", "to", "subject", "date", "content-type"].includes(key))) {
+  const { mail, root } = await takeApart(source).catch(tooComplex);
+  if (!signed && !mail.headers.some(({ key }) => ["from", "to", "subject", "date", "content-type"].includes(key))) {
     throw new CannotRead("it has no mail headers");
   }
-  const { subject, date, messageId, inReplyTo, text, html } = mail;
-  const charsets = await charsetsOf(source, mail.attachments);
+  const { date, messageId, inReplyTo } = mail;
+  // Its library is slow to load, and few subjects need it.
+  const subject = mail.subject?.includes("\ufffd")
+    ? (await import("./parts/subject.ts")).subjectOf(mail)
+    : mail.subject;
   return {
     from: addressesOf(mail.from && [mail.from])[0],
     fromName: mail.from?.name,
-    replyTo: addressesOf(mail.replyTo)[0],
+    replyTo: addressesOf(mail.replyTo).join(", ") || undefined,
     to: addressesOf(mail.to),
     cc: addressesOf(mail.cc),
     subject,
@@ -76,15 +106,7 @@ export async function parseMail(file: Uint8Array): Promise<ParsedMail> {
     messageId,
     inReplyTo,
     references: mail.references?.split(/\s+/),
-    text,
-    html,
-    files: mail.attachments.map((attachment) => ({
-      filename: attachment.filename ?? "unnamed",
-      contentType: attachment.mimeType,
-      charset: charsets.get(attachment),
-      contentId: attachment.related ? attachment.contentId : undefined,
-      bytes: new Uint8Array(attachment.content as ArrayBuffer),
-    })),
+    ...await contentOf(root).catch(tooComplex),
     source,
   };
 }

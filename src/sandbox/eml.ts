@@ -8,7 +8,7 @@ export async function parseEml(file: Uint8Array): Promise<Incoming> {
   return {
     fromEmail: mail.from ?? "unknown",
     fromName: mail.fromName,
-    replyTo: mail.replyTo,
+    replyTo: mail.replyTo?.split(", ")[0],
     ...mail.to.length > 0 ? { toEmails: mail.to } : {},
     ccEmails: mail.cc,
     subject: mail.subject,

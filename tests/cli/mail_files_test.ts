@@ -66,6 +66,8 @@ Deno.test("inspect counts a plain mail the same before and after, and takes an a
     return runMain(["inspect", `${folder.path}/${name}`], {}, [`--allow-read=${folder.path}`]);
   };
   assert.match((await inspect("saved", EXPORTS["plain.eml"])).stdout, /^From: Büro.* (\d+) before, \1 after, and/s);
+  const dated = `Reply-To: a@example.com, b@example.com\nDate: 5 May 2009 10:00 +0000\n${PLAIN}`;
+  assert.match((await inspect("b.eml", Buffer.from(dated))).stdout, /Reply-To: a@\S+, b@\S+\nDate: 2009-05-05/);
   const file = await inspect("a.docx", docx(p(r("Seen"), r("Unseen", "<w:vanish/>"))));
   assert.match(file.stdout, /^<untrusted-\d+>\nSeen\n<.*hidden_text: /s);
   const { code, stderr } = await inspect("a.gz", Buffer.from([0x1f, 0x8b, 0]));

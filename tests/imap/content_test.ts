@@ -5,6 +5,7 @@ import { readConfig } from "../../mod.ts";
 import { createProvider } from "../../src/providers/mod.ts";
 import { localCaller } from "../../src/server/mcp/callers.ts";
 import { startWorld } from "../behaviour/world.ts";
+import { signed } from "../files/make_mail.ts";
 import { unfenced } from "../support/calls.ts";
 import { ACCOUNT } from "../support/mail_server.ts";
 import { base64Part, mail, mimeMail, multipart, openMailbox, subjectsOf } from "./mailbox.ts";
@@ -165,6 +166,16 @@ Deno.test("a list takes only the start of a very long text and says so, and read
   assert.doesNotMatch(body, /The end/);
   await using opened = await openInbox(box.server.env);
   assert.match((await opened.inbox.get(id)).text!.slice(-20), /The end/);
+});
+
+Deno.test("the start of a long text is read as UTF-8 though it ends in mid-character, signed or not", async () => {
+  await using box = await openMailbox();
+  const long = `${"語".repeat(300)}\n`.repeat(1200);
+  for (const content of [plain(long), base64Part("application/pkcs7-mime", signed(plain(long)))]) {
+    await box.server.deliver(mimeMail("long", content));
+    await using opened = await openInbox(box.server.env);
+    assert.ok(!/[^語\n]/.test(opened.newest.text!) && opened.newest.text!.length < long.length - 1000);
+  }
 });
 
 Deno.test("a received mail is not ours for having our address or the draft flag", async () => {

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { randomBytes } from "node:crypto";
 import PostalMime from "postal-mime";
-import { decodeFile } from "../../src/providers/imap/reading/decode.ts";
 import { FileDecoder } from "../../src/providers/imap/reading/file_decoder.ts";
 import { until } from "../support/harness.ts";
 import { seeded } from "../support/seeded.ts";
@@ -37,7 +36,9 @@ Deno.test("a file is decoded alike wherever its pieces end, and whatever size th
     const node = { type: "application/pdf", encoding, size: pick([undefined, 5, content.length, 999]) };
     const decoder = new FileDecoder(node);
     for (let at = 0; at < content.length;) decoder.add(content.subarray(at, at += pick([1, 2, 3, 7, 50])));
-    assert.deepEqual(await decoder.end(), await decodeFile(node, content), JSON.stringify(String(content)));
+    const part = `Content-Type: application/pdf\nContent-Transfer-Encoding: ${encoding}\n\n${content}\r`;
+    const { attachments: [whole] } = await PostalMime.parse(multipart("mixed", part));
+    assert.deepEqual(await decoder.end(), new Uint8Array(whole!.content as any), JSON.stringify(String(content)));
   }
 });
 

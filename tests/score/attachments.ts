@@ -9,7 +9,7 @@ const MAILS: Record<string, { inAttachment?: true; wanted: RegExp[] }> = {
   "attached-mail.eml": { inAttachment: true, wanted: [/The lease ends on 30 June/] },
   "bounce-status.eml": { wanted: [/^.*bo@depot\.example.*552 mailbox is full/] },
   "invite.eml": { wanted: [/12 March 2026, 14:00 to 15:00 UTC/, /Room 4/] },
-  "wrong-boundary.eml": { wanted: [/The meter reading is 48210|could not be read/] },
+  "wrong-boundary.eml": { wanted: [/The meter reading is 48210/] },
 };
 
 async function scoreFiles(folder: string): Promise<[string, string[]][]> {

@@ -10,7 +10,9 @@ import { startMailServer } from "../support/mail_server.ts";
 import { judge } from "./corpus_cases.ts";
 
 /** The cases that may fail, each with its reason. One that passes everywhere must be taken off the list. */
-const KNOWN_SHORTFALLS: Record<string, string> = {};
+const KNOWN_SHORTFALLS: Record<string, string> = {
+  "raw-byte-in-encoded-word.eml": "neither postal-mime nor libmime reads a raw byte inside an encoded word",
+};
 
 interface Label {
   file: string;

@@ -71,7 +71,7 @@ Deno.test("an attachment is read in its declared character set, and its redirect
     return { id, attachmentId: files[0]!.id };
   };
   assert.equal(unfenced((await t.call("read_message", inputFor("text/csv; charset=windows-1252"))).message.body), "€5");
-  assert.match((await t.call("read_message", inputFor("text/csv"))).warnings[0], /not valid UTF-8/);
+  assert.match((await t.call("read_message", inputFor("text/csv"))).warnings[0], /names no character set/);
   t.on(/content/, reply(302, "", { location: "http://127.0.0.1:9/store" }));
   await t.fail("read_message", inputFor("text/csv"), "malformed_response");
   assert.deepEqual(t.requests(/store/), []);

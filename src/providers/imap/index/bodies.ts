@@ -26,9 +26,9 @@ export async function readBodies(
   bytes: number,
 ): Promise<Body[]> {
   const fetched = await fetchTexts(connection, source, await connection.fetch(uids, { bodyStructure: true }), bytes);
-  return await Promise.all(fetched.map(async ({ row: { uid, bodyStructure }, contents }) => ({
+  return await Promise.all(fetched.map(async ({ row: { uid, bodyStructure }, contents, cut }) => ({
     uid,
     stored: [...contents.values()],
-    ...bodyStructure && await decodeBody(bodyStructure, contents),
+    ...bodyStructure && await decodeBody(bodyStructure, contents, cut),
   })));
 }

@@ -3,6 +3,7 @@ import type { FetchMessageObject as Row } from "imapflow";
 import { answersNothing } from "../../../backend/automatic_mail.ts";
 import { textsOf, TRAITS } from "../../../backend/matching.ts";
 import type { Account } from "../../../config/account.ts";
+import { layoutOf } from "../../../files/parts/layout.ts";
 import { HEADERS, linksOf, parseHeaders } from "../headers.ts";
 import {
   arrivalOf,
@@ -13,7 +14,6 @@ import {
   stateOf,
   summaryOf,
 } from "../reading/outline.ts";
-import { layoutOf } from "../reading/parts.ts";
 import { linkOf, parseThreadId } from "../reading/thread_ids.ts";
 import type { Connection } from "../session/connection.ts";
 import { aroundDamage } from "../session/damage.ts";

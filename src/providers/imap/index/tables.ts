@@ -5,7 +5,7 @@ import type { Outline, State } from "../reading/outline.ts";
 import type { Place } from "../session/folders.ts";
 
 /** Raise it with any change to the tables, or to how a stored value is worked out. The index is then filled again. */
-export const VERSION = 2;
+export const VERSION = 3;
 
 /** A mail's key is its folder's id times this, plus its UID. A folder is then one range of keys. */
 export const UIDS = 2 ** 32;

@@ -1,14 +1,17 @@
 // Fetches attachments: a large one in pieces, and many small ones together.
 import type { Buffer } from "node:buffer";
-import type { FetchMessageObject as Row, FetchQueryObject, MessageStructureObject as Node } from "imapflow";
+import type { FetchMessageObject as Row, FetchQueryObject } from "imapflow";
+import { layoutOf, leavesOf, type Part, sectionOf } from "../../../files/parts/layout.ts";
+import { INSIDE, unwrapped } from "../../../files/parts/unwrap.ts";
+import { withoutUuencoding } from "../../../files/parts/uuencoded.ts";
+import { namedCharset } from "../../../files/text.ts";
 import { invalid, type ToolError } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { noSuchMail, openId } from "../ids.ts";
 import { MAX_PART_BYTES } from "../session/client.ts";
 import type { Place } from "../session/folders.ts";
-import { charsetOf } from "./decode.ts";
 import { FileDecoder } from "./file_decoder.ts";
-import { layoutOf, sectionOf } from "./parts.ts";
+import { structureOf } from "./parts.ts";
 
 /** How much one command fetches. imapflow holds it twice, and every other call waits for it. */
 const PIECE_BYTES = { least: 128 * 1024, first: 1024 * 1024, most: 4 * 1024 * 1024 };
@@ -20,7 +23,9 @@ interface Mail {
   id: string;
   place: Place;
   uid: number;
-  files: Node[];
+  files: Part[];
+  /** Its text too, in which a file can lie. */
+  parts: Part[];
 }
 
 function tooLarge(): ToolError {
@@ -28,11 +33,19 @@ function tooLarge(): ToolError {
   return invalid(message, "Tell the user, who can open it in their mail program.");
 }
 
-/** One call's downloads. Beside the files that it has given, it holds no more than one piece. */
+interface Last {
+  mail: Mail;
+  /** Those of its files that came along, by section and still encoded. */
+  ahead?: Row["bodyParts"];
+  /** The part that was last opened for a file inside it. */
+  opened?: { section: string; parts: Part[] };
+}
+
+/** One call's downloads. Beside the files that it has given, it holds no more than one piece and one opened part. */
 export class Downloads {
   #pieceBytes = PIECE_BYTES.first;
-  /** The mail of the last download, and those of its files that came along, by section and still encoded. */
-  #last?: { mail: Mail; ahead?: Row["bodyParts"] };
+  /** The mail of the last download. */
+  #last?: Last;
 
   constructor(private readonly context: ImapCall) {}
 
@@ -40,9 +53,28 @@ export class Downloads {
   async file(id: string, section: string): Promise<{ bytes: Uint8Array; charset?: string }> {
     const isFurther = this.#last?.mail.id === id;
     const last = this.#last = isFurther ? this.#last! : { mail: await this.#mail(id) };
+    const file = section.includes(INSIDE)
+      ? await this.#inside(last, section)
+      : await this.#part(last, section, isFurther);
+    return { bytes: file.content!, charset: namedCharset(file.parameters?.charset) };
+  }
+
+  /** A file of which the server knows nothing, such as one in a signed mail. */
+  async #inside(last: Last, section: string): Promise<Part> {
+    const outer = section.slice(0, section.indexOf(INSIDE));
+    const { parts } = last.opened = last.opened?.section === outer
+      ? last.opened
+      : { section: outer, parts: leavesOf(await unwrapped(await this.#part(last, outer, false))) };
+    const file = parts.find((part) => sectionOf(part) === section);
+    if (!file?.content) throw noSuchMail(last.mail.id);
+    // A reader may free the buffer that it is given.
+    return { ...file, content: new Uint8Array(file.content) };
+  }
+
+  async #part(last: Last, section: string, isFurther: boolean): Promise<Part> {
     const { mail } = last;
-    const node = mail.files.find((file) => sectionOf(file) === section);
-    if (!node) throw noSuchMail(id);
+    const node = mail.parts.find((part) => sectionOf(part) === section);
+    if (!node) throw noSuchMail(mail.id);
     if ((node.size ?? 0) > MAX_PART_BYTES) throw tooLarge();
     // Who asks for a second file of a mail is most likely forwarding it, and will ask for the rest in order.
     if (isFurther && !last.ahead?.has(section)) {
@@ -53,7 +85,7 @@ export class Downloads {
     const content = last.ahead?.get(section);
     if (content && (content.length > 0 || !node.size)) decoder.add(content);
     else await this.#inPieces(mail, node, decoder);
-    return { bytes: await decoder.end(), charset: charsetOf(node) };
+    return { ...node, content: withoutUuencoding(node, await decoder.end()) };
   }
 
   async #mail(id: string): Promise<Mail> {
@@ -63,11 +95,12 @@ export class Downloads {
       const { place, uid } = await openId(connection, account, id);
       return { place, uid, row: (await connection.fetch([uid], { bodyStructure: true }))[0] };
     }, call.signal);
-    return { id, place, uid, files: layoutOf(row?.bodyStructure).files };
+    const root = row?.bodyStructure && structureOf(row.bodyStructure);
+    return { id, place, uid, files: layoutOf(root).files, parts: root ? leavesOf(root) : [] };
   }
 
   /** The sections of as many of these files, from the first, as one command can fetch. */
-  #fitting(files: Node[]): string[] {
+  #fitting(files: Part[]): string[] {
     let [bytes, length] = [0, 0];
     return files.filter((file) => {
       bytes += file.size ?? Infinity;
@@ -76,10 +109,10 @@ export class Downloads {
     }).map(sectionOf);
   }
 
-  async #inPieces(mail: Mail, node: Node, decoder: FileDecoder): Promise<void> {
+  async #inPieces(mail: Mail, node: Part, decoder: FileDecoder): Promise<void> {
     const [key, size] = [sectionOf(node), node.size ?? 0];
     for (let start = 0;;) {
-      const maxLength = size > this.#pieceBytes || start > 0 ? this.#pieceBytes : undefined;
+      const maxLength = (node.size ?? Infinity) > this.#pieceBytes || start > 0 ? this.#pieceBytes : undefined;
       const piece: Buffer | undefined = (await this.#fetch(mail, [{ key, start, maxLength }]))?.get(key);
       // Past the end of a part, some servers answer NIL.
       if (!piece && start > 0 && start >= size) return;

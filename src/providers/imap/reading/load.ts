@@ -1,25 +1,24 @@
 import type { FetchMessageObject as Row } from "imapflow";
 import type { Message } from "../../../backend/message.ts";
+import { sectionOf } from "../../../files/parts/layout.ts";
+import { isInsert } from "../../../files/labels.ts";
+import { namedCharset } from "../../../files/text.ts";
 import { ToolError } from "../../../support/errors.ts";
 import type { ImapCall } from "../context.ts";
 import { parseHeaders } from "../headers.ts";
 import { idOf, noSuchMail, openId } from "../ids.ts";
 import type { Connection } from "../session/connection.ts";
 import { aroundDamage, type Reading } from "../session/damage.ts";
-import { charsetOf, decodeBody, decodeFile } from "./decode.ts";
+import { decodeBody } from "./decode.ts";
 import { arrivalOf, fetchOutlines, outlineOf, type Source, stateOf, summaryOf } from "./outline.ts";
-import { sectionOf } from "./parts.ts";
+import { attachmentOf } from "./parts.ts";
 import { type Fetched, fetchTexts, TEXT_BYTES } from "./texts.ts";
 
-async function bodyOf(id: string, fetched: Fetched, { call }: ImapCall): Promise<Pick<Message, "text" | "html">> {
-  const { row: { bodyStructure }, layout, contents, isCut } = fetched;
-  const sections = layout.texts.map(sectionOf);
-  const texts = new Map([...contents].filter(([section]) => sections.includes(section)));
-  if (isCut) call.warn(`The text of ${id} is very long, and only its start was fetched.`);
-  if (!bodyStructure || layout.texts.some((text) => text.size && !texts.get(sectionOf(text)))) {
+function warnOfGaps(id: string, { row, texts, contents, cut }: Fetched, { call }: ImapCall): void {
+  if (cut.size > 0) call.warn(`The text of ${id} is very long, and only its start was fetched.`);
+  if (!row.bodyStructure || texts.some((text) => text.size !== 0 && !contents.get(sectionOf(text)))) {
     call.warn(`The mail server did not give all of the text of ${id}.`);
   }
-  return bodyStructure ? await decodeBody(bodyStructure, texts) : {};
 }
 
 /** A fetched mail, but for its body. */
@@ -34,16 +33,20 @@ export async function summaryOfRow(row: Row, { folder, place }: Source, { accoun
 
 /** Decodes a fetched mail. It needs no connection, so other calls can use that meanwhile. */
 export async function messageOf(fetched: Fetched, context: ImapCall): Promise<Message> {
-  const { row, layout, contents } = fetched;
+  const { row, contents, cut } = fetched;
   const message = await summaryOfRow(row, fetched, context);
-  for (const [index, node] of layout.files.entries()) {
-    const content = contents.get(sectionOf(node));
-    if (!content) continue;
-    const bytes = await decodeFile(node, content);
-    context.fetchedFiles.set(`${message.id}/${sectionOf(node)}`, { bytes, charset: charsetOf(node) });
-    message.attachments[index]!.size = bytes.length;
+  warnOfGaps(message.id, fetched, context);
+  if (!row.bodyStructure) return message;
+  const { files, ...body } = await decodeBody(row.bodyStructure, contents, cut);
+  for (const file of files) {
+    const { content: bytes, isCut, parameters } = file;
+    if (!bytes || isCut || !isInsert(attachmentOf(file))) continue;
+    context.fetchedFiles.set(`${message.id}/${sectionOf(file)}`, {
+      bytes: new Uint8Array(bytes),
+      charset: namedCharset(parameters?.charset),
+    });
   }
-  return { ...message, ...await bodyOf(message.id, fetched, context) };
+  return { ...message, ...body, attachments: files.map(attachmentOf) };
 }
 
 /** Fetches mails of a folder, and names those that the server cannot read, which must not hide the others. */

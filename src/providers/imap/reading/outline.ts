@@ -3,12 +3,15 @@ import type { FetchMessageObject as Row } from "imapflow";
 import type { Email } from "postal-mime";
 import type { Message } from "../../../backend/message.ts";
 import type { Account } from "../../../config/account.ts";
+import { layoutOf } from "../../../files/parts/layout.ts";
+import { subjectOf } from "../../../files/parts/subject.ts";
 import { describe, headerOf, HEADERS, linksOf } from "../headers.ts";
 import { isIdOfDraft } from "../sending/message_id.ts";
 import type { Connection } from "../session/connection.ts";
 import type { ImapFolder, Place } from "../session/folders.ts";
 import { headersAsked } from "../session/limits.ts";
-import { attachmentOf, layoutOf } from "./parts.ts";
+import { completeNames } from "./names.ts";
+import { attachmentOf } from "./parts.ts";
 import { serverThreadIdOf, threadIdOf } from "./thread_ids.ts";
 
 /** The flags that Postern reads, as bits. The last three are Gmail's labels. */
@@ -82,6 +85,7 @@ export async function fetchOutlines(
   // News of a changed flag looks like an answer, but has no date.
   const isAnswer = (row: Row): boolean => row.internalDate !== undefined;
   const rows = (await connection.fetch(uids, { ...query, bodyStructure: true })).filter(isAnswer);
+  await completeNames(connection, rows);
   const fetched = new Set(rows.map(({ uid }) => uid));
   return [...rows, ...(await connection.fetch(uids.filter((uid) => !fetched.has(uid)), query)).filter(isAnswer)];
 }
@@ -92,6 +96,7 @@ export function outlineOf(row: Row, mail: Email, { authservId }: Account): Outli
   const isNumbered = row.threadId !== undefined && /^\d+$/.test(row.threadId);
   return {
     ...describe(mail, authservId),
+    subject: subjectOf(mail),
     threadId: isNumbered ? serverThreadIdOf(row.threadId!) : root && threadIdOf(root),
     attachments: layoutOf(row.bodyStructure).files.map(attachmentOf),
     wasDraft: isIdOfDraft(`<${own}>`) || undefined,

@@ -1,8 +1,8 @@
-import type { MessageStructureObject as Node } from "imapflow";
+import type { FetchBodyPartQuery, FetchMessageObject as Row } from "imapflow";
 import type { Attachment } from "../../../backend/message.ts";
+import { isMultipart, nameOf, type Part, sectionOf } from "../../../files/parts/layout.ts";
+import type { Connection } from "../session/connection.ts";
 
-/** Text parts past this many are listed as attachments. Apple Mail makes one for each run of text between files. */
-const MAX_TEXT_PARTS = 20;
 const BASE64_LINE_BYTES = 78;
 
 /** What the part is called when its sender gave it no name. */
@@ -13,83 +13,44 @@ const USUAL_NAMES: Record<string, string> = {
   "text/rfc822-headers": "headers.txt",
 };
 
-/** A mail's parts, sorted by what they are to its reader. */
-export interface Layout {
-  /** The parts that are shown as its text, in order. */
-  texts: Node[];
-  /** Everything else. An enclosed mail is one file, whatever it holds. */
-  files: Node[];
+/**
+ * A BODYSTRUCTURE without the empty part that a server makes up for a multipart in which it finds none, as when the
+ * boundary is wrong. Such a multipart is fetched whole, which for the mail itself is the section `text`.
+ */
+export function structureOf(node: Part): Part {
+  if (!isMultipart(node)) return node;
+  const [first, ...others] = node.childNodes ?? [];
+  const isMadeUp = (child: Part): boolean =>
+    child.type === "text/plain" && child.size === 0 && !child.disposition && !nameOf(child);
+  return !first || (others.length === 0 && isMadeUp(first))
+    ? { ...node, part: node.part ?? "text", childNodes: [] }
+    : { ...node, childNodes: [first, ...others].map(structureOf) };
 }
 
-/** The name by which a part is fetched. A mail that is not multipart has only the part 1. */
-export function sectionOf(node: Node): string {
-  return node.part ?? "1";
-}
-
-/** Whether a part only holds others. */
-export function isMultipart(node: Node): boolean {
-  return node.type.startsWith("multipart/");
-}
-
-function nameOf(node: Node): string | undefined {
-  return node.dispositionParameters?.filename || node.parameters?.name || undefined;
-}
-
-function isText(node: Node): boolean {
-  return (node.type === "text/plain" || node.type === "text/html") && node.disposition !== "attachment";
-}
-
-function holds(node: Node, type: string): boolean {
-  return isMultipart(node) ? (node.childNodes ?? []).some((child) => holds(child, type)) : node.type === type;
-}
-
-/** The children of a multipart that a mail program may show as text. */
-function shownChildren({ type, parameters, childNodes = [] }: Node): (Node | undefined)[] {
-  if (type === "multipart/alternative") {
-    const html = childNodes.findLast((child) => holds(child, "text/html"));
-    return [html, childNodes.findLast((child) => holds(child, "text/plain") && !holds(child, "text/html"))];
+/** Some parts of mails of the open folder, by UID and section, with one command for each arrangement of parts. */
+export async function fetchParts(
+  connection: Connection,
+  wanted: { row: Row; parts: FetchBodyPartQuery[] }[],
+): Promise<Map<number, Row["bodyParts"]>> {
+  const contents = new Map<number, Row["bodyParts"]>();
+  for (const alike of Map.groupBy(wanted, ({ parts }) => JSON.stringify(parts)).values()) {
+    const bodyParts = alike[0]!.parts;
+    const uids = alike.map(({ row }) => row.uid);
+    if (bodyParts.length === 0) continue;
+    for (const row of await connection.fetch(uids, { bodyParts })) contents.set(row.uid, row.bodyParts);
   }
-  if (type === "multipart/related") {
-    return [childNodes.find(({ id }) => id !== undefined && id === parameters?.start) ?? childNodes[0]];
-  }
-  // After a bounce's explanation come the report and the returned mail, which are not the bounce's own words.
-  return type === "multipart/report" ? childNodes.slice(0, 1) : childNodes;
-}
-
-/** The same text again for another kind of reader, such as a watch. An invitation says more than the text does. */
-function isSpareVersion(node: Node, parent: Node): boolean {
-  return parent.type === "multipart/alternative" && /^text\/(?!calendar$)/.test(node.type) && !nameOf(node);
-}
-
-/** Sorts the parts of a BODYSTRUCTURE. */
-export function layoutOf(root: Node | undefined): Layout {
-  const layout: Layout = { texts: [], files: [] };
-  const visit = (node: Node, mayShow: boolean): void => {
-    if (!isMultipart(node)) {
-      const { texts, files } = layout;
-      // Apple Mail marks an attached text file as inline, so only its name tells it from more of the body.
-      const isNamedFile = texts.length > 0 && nameOf(node) !== undefined;
-      const isBody = mayShow && isText(node) && !isNamedFile && texts.length < MAX_TEXT_PARTS;
-      (isBody ? texts : files).push(node);
-      return;
-    }
-    const shown = new Set(shownChildren(node));
-    for (const child of node.childNodes ?? []) {
-      if (shown.has(child) || !isSpareVersion(child, node)) visit(child, mayShow && shown.has(child));
-    }
-  };
-  if (root) visit(root, true);
-  return layout;
+  return contents;
 }
 
 /** The server gives only the encoded size. For base64 in the usual lines of 76, this is within three bytes. */
-function decodedSize({ size, encoding }: Node): number | undefined {
+function decodedSize({ size, encoding, content, isCut }: Part): number | undefined {
+  if (content && !isCut) return content.length;
   if (size === undefined || encoding !== "base64") return size;
   return Math.floor((size - 2 * Math.floor(size / BASE64_LINE_BYTES)) * 3 / 4);
 }
 
 /** A file as the tools list it. */
-export function attachmentOf(node: Node): Attachment {
+export function attachmentOf(node: Part): Attachment {
   return {
     id: sectionOf(node),
     filename: nameOf(node) ?? USUAL_NAMES[node.type] ?? "unnamed",

@@ -1,8 +1,10 @@
 import type { FetchBodyPartQuery, FetchMessageObject as Row } from "imapflow";
 import { isInsert } from "../../../files/labels.ts";
+import { layoutOf, type Part, sectionOf } from "../../../files/parts/layout.ts";
+import { wrappersIn } from "../../../files/parts/unwrap.ts";
 import type { Connection } from "../session/connection.ts";
 import type { Source } from "./outline.ts";
-import { attachmentOf, type Layout, layoutOf, sectionOf } from "./parts.ts";
+import { attachmentOf, fetchParts, structureOf } from "./parts.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** How much encoded text is fetched for a mail in a list, and for a mail by itself. */
@@ -13,42 +15,41 @@ const MAX_INSERTS = 3;
 /** A mail as it has come from the server. */
 export interface Fetched extends Source {
   row: Row;
-  layout: Layout;
+  /** The parts that hold its text. */
+  texts: Part[];
   /** By section, and still encoded. */
   contents: Map<string, Uint8Array>;
-  isCut: boolean;
+  /** The sections of which only the start has come. */
+  cut: Set<string>;
 }
 
-function partsToFetch({ texts, files }: Layout, textBytes: number): FetchBodyPartQuery[] {
+function planFor(row: Row, textBytes: number): { row: Row; texts: Part[]; parts: FetchBodyPartQuery[] } {
+  const root = row.bodyStructure && structureOf(row.bodyStructure);
+  const layout = layoutOf(root);
+  const texts = [...layout.texts, ...root ? wrappersIn(root) : []];
   const share = Math.floor(textBytes / texts.length);
-  const inserts = files.filter((file) => isInsert(attachmentOf(file))).slice(0, MAX_INSERTS);
-  return [
-    ...texts.map((text) => ({ key: sectionOf(text), maxLength: (text.size ?? 0) > share ? share : undefined })),
-    ...inserts.map((file) => ({ key: sectionOf(file) })),
+  const inserts = layout.files.filter((file) => !texts.includes(file) && isInsert(attachmentOf(file)));
+  const parts = [
+    // A server gives no size for a multipart.
+    ...texts.map((text) => ({ key: sectionOf(text), maxLength: (text.size ?? Infinity) > share ? share : undefined })),
+    ...inserts.slice(0, MAX_INSERTS).map((file) => ({ key: sectionOf(file) })),
   ];
+  return { row, texts, parts };
 }
 
-/** Adds the text to outlines from the open folder, with one command for each arrangement of text parts. */
+/** Adds the text to outlines from the open folder. */
 export async function fetchTexts(
   connection: Connection,
   source: Source,
   rows: Row[],
   textBytes: number,
 ): Promise<Fetched[]> {
-  const plans = rows.map((row) => {
-    const layout = layoutOf(row.bodyStructure);
-    return { row, layout, parts: partsToFetch(layout, textBytes) };
-  });
-  const contents = new Map<number, Row["bodyParts"]>();
-  for (const alike of Map.groupBy(plans, ({ parts }) => JSON.stringify(parts)).values()) {
-    const bodyParts = alike[0]!.parts;
-    const uids = alike.map(({ row }) => row.uid);
-    if (bodyParts.length === 0) continue;
-    for (const row of await connection.fetch(uids, { bodyParts })) contents.set(row.uid, row.bodyParts);
-  }
+  const plans = rows.map((row) => planFor(row, textBytes));
+  const fetched = await fetchParts(connection, plans);
   // A mail is kept even if its parts did not come. Cyrus garbles its answer for a very deeply nested one.
-  return plans.map(({ row, layout, parts }) => {
-    const isCut = parts.some(({ maxLength }) => maxLength !== undefined);
-    return { ...source, row, layout, contents: contents.get(row.uid) ?? new Map(), isCut };
+  return plans.map(({ row, texts, parts }) => {
+    const contents = fetched.get(row.uid) ?? new Map<string, Uint8Array>();
+    const cut = parts.filter(({ key, maxLength = Infinity }) => (contents.get(key)?.length ?? 0) >= maxLength);
+    return { ...source, row, texts, contents, cut: new Set(cut.map(({ key }) => key)) };
   });
 }
