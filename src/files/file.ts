@@ -1,7 +1,7 @@
 import { type ShapedMessage, shapeMessage, type ShapeOptions } from "../mail/mod.ts";
 import { createPacer } from "../support/pacer.ts";
 import { imageLine } from "./image_lines.ts";
-import { type Format, kindOf } from "./kind.ts";
+import { type ContainerFormat, type Format, kindOf } from "./kind.ts";
 import {
   CannotRead,
   MAX_DECODED_BYTES,
@@ -15,7 +15,7 @@ import {
 import { notShown } from "./not_shown.ts";
 import { Reading, withFindings } from "./reading.ts";
 import { decodeText } from "./text.ts";
-import type { FileInput, ShownFile } from "./types.ts";
+import type { FileInput, InnerFile, ShownFile } from "./types.ts";
 
 interface Job {
   file: FileInput;
@@ -25,6 +25,7 @@ interface Job {
   timed<Result>(work: () => Result): Result;
   /** What was found in text that was shaped on the way. */
   shaped?: ShapedMessage;
+  inner?: InnerFile[];
 }
 
 function showShaped(job: Job, shaped: ShapedMessage): void {
@@ -38,16 +39,22 @@ function wholeText({ file, reading }: Job, isHtml = false): string {
   return decodeText(file, reading.notes, isHtml);
 }
 
+async function readContainer(format: ContainerFormat, job: Job): Promise<void> {
+  const { inner, shaped } = await (await import("./containers/show.ts")).showContainer(format, job.file.bytes, job);
+  job.inner = inner;
+  if (shaped) showShaped(job, shaped);
+}
+
 const READERS: Record<Format, (job: Job) => void | Promise<void>> = {
   text: ({ file, reading }) => reading.show(decodeText(file, reading.notes)),
   html(job) {
     const html = wholeText(job, true);
     showShaped(job, shapeInTime(html.length, () => shapeMessage({ html }, { includeQuoted: true })));
   },
-  async mail(job) {
-    const { readAttachedMail } = await import("./attached_mail.ts");
-    showShaped(job, await readAttachedMail(job.file.bytes, job.options, job.reading.notes));
-  },
+  mail: (job) => readContainer("mail", job),
+  zip: (job) => readContainer("zip", job),
+  tnef: (job) => readContainer("tnef", job),
+  msg: (job) => readContainer("msg", job),
   async calendar(job) {
     const { readCalendar } = await import("./calendar/mod.ts");
     job.timed(() => readCalendar(wholeText(job), job.reading));
@@ -104,7 +111,11 @@ async function show(file: FileInput, options: ShapeOptions, milliseconds: number
   } catch (error) {
     stoppedBecause = error instanceof CannotRead ? error.message : "its reader could not be run";
   }
-  const shaped = { ...withFindings(reading.shape(options), job.shaped ?? NOTHING), imagePages: reading.imagePages };
+  const shaped = {
+    ...withFindings(reading.shape(options), job.shaped ?? NOTHING),
+    imagePages: reading.imagePages,
+    inner: job.inner,
+  };
   const notes = [...reading.notes];
   if (stoppedBecause && reading.isEmpty) {
     return refusal(`This attachment is ${name} that cannot be read, because ${stoppedBecause}.`, shaped);

@@ -1,12 +1,16 @@
 // deno-lint-ignore-file no-control-regex
 import { Buffer } from "node:buffer";
 import { isInvitation } from "../support/file_label.ts";
+import { isPlainZip } from "./containers/plain_zip.ts";
 import { signedMailIn } from "./parts/signed.ts";
 import { markedEncoding } from "./text.ts";
 import type { FileInput } from "./types.ts";
 
+/** A format that holds other files. */
+export type ContainerFormat = "mail" | "zip" | "tnef" | "msg";
+
 /** A format that has a reader. */
-export type Format = "pdf" | "office" | "mail" | "calendar" | "html" | "text";
+export type Format = "pdf" | "office" | ContainerFormat | "calendar" | "html" | "text";
 
 /** What a file is. With neither a format nor an image type, it cannot be read. */
 export interface Kind {
@@ -18,6 +22,7 @@ export interface Kind {
 
 const PDF: Kind = { name: "a PDF", format: "pdf" };
 const MAIL: Kind = { name: "a mail", format: "mail" };
+const OUTLOOK_MAIL: Kind = { name: "a mail in Outlook's .msg format", format: "msg" };
 const CALENDAR: Kind = { name: "a calendar file", format: "calendar" };
 const HTML: Kind = { name: "a web page", format: "html" };
 const TEXT: Kind = { name: "text", format: "text" };
@@ -35,7 +40,7 @@ const SIGNATURES: [RegExp, Kind][] = [
   [/^(?:\0.{3}ftyp|ID3[\x02-\x04]|OggS\0|fLaC\0|RIFF.{4}(?:WAVE|AVI )|\x1aE\xdf\xa3)/s, { name: "sound or video" }],
   [/^(?:\x1f\x8b|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ)/, { name: "a compressed archive" }],
   [/^(?:MZ.{0,60}\0|\x7fELF)/s, { name: "a program" }],
-  [/^x\x9f>"/, { name: "Outlook's winmail.dat" }],
+  [/^x\x9f>"/, { name: "Outlook's winmail.dat", format: "tnef" }],
   [/^\{\\rtf/, { name: "an RTF document" }],
 ];
 const COMPOUND_FILE = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
@@ -47,11 +52,12 @@ const HTML_START =
   /^(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html|head|meta|style|body|table|div|p)[\s>/]/is;
 
 /** Word, Excel and Outlook share one container, which also wraps a newer file that has a password. */
-function compoundKind({ bytes }: FileInput): Kind {
+function compoundKind({ bytes, filename }: FileInput): Kind {
   const holds = (stream: string): boolean =>
     Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(stream, 0, "utf16le");
+  // A mail can hold a file that has a password.
+  if (holds("__substg1.0_") && !/\.(?:doc|xls|ppt)$/i.test(filename)) return OUTLOOK_MAIL;
   if (holds("EncryptedPackage")) return { name: "an Office file that is encrypted with a password" };
-  if (holds("__substg1.0_")) return { name: "a mail in Outlook's .msg format" };
   return { name: "an Office file in the old binary format (.doc, .xls or .ppt)" };
 }
 
@@ -59,6 +65,7 @@ function compoundKind({ bytes }: FileInput): Kind {
 export function kindOf(file: FileInput): Kind {
   const { filename, contentType } = file;
   const head = String.fromCharCode(...file.bytes.subarray(0, 1024));
+  if (head.startsWith("PK") && isPlainZip(file.bytes)) return { name: "a zip archive", format: "zip" };
   if (head.startsWith(COMPOUND_FILE)) return compoundKind(file);
   if (/^PK(?:\x03\x04|\x05\x06)/.test(head)) {
     return { name: /\.(?:doc|xls|ppt)[xm]$/i.test(filename) ? "an Office file" : "a zip archive", format: "office" };

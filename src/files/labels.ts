@@ -14,3 +14,14 @@ export function isInsert(label: FileLabel & { size?: number }): boolean {
   return (isInvitation(label) || isDeliveryReport(label) || isSealedMail(label)) &&
     (label.size ?? 0) <= MAX_INSERT_BYTES;
 }
+
+const CONTAINER_TYPE =
+  /^(?:message\/(?:rfc822|global)|application\/(?:(?:x-)?zip(?:-compressed)?|(?:vnd\.)?ms-(?:tnef|outlook)))\s*(?:;|$)/i;
+const CONTAINER_NAME = /\.(?:zip|eml|msg|tnef)$|^win(?:mail)?\.dat$/i;
+/** Some clients label any file by its first bytes, and these are zip archives too. */
+const DOCUMENT_NAME = /\.(?:(?:doc|xls|ppt)[xm]|od[tsp])$/i;
+
+/** Whether the sender says that this is a mail or an archive, which is worth fetching to list the files in it. */
+export function mayHoldFiles({ filename, contentType }: FileLabel): boolean {
+  return CONTAINER_NAME.test(filename) || (CONTAINER_TYPE.test(contentType) && !DOCUMENT_NAME.test(filename));
+}

@@ -12,6 +12,12 @@ export const MAX_TEXT_LENGTH = 2_000_000;
 export const MAX_UNZIPPED_BYTES = 64 * 1024 * 1024;
 /** The most XML elements and attributes that are held in memory for one Office file. */
 export const MAX_XML_ITEMS = 800_000;
+/** The most files that are listed inside one attachment, at all depths together. */
+export const MAX_INNER_FILES = 200;
+/** The most that those may unpack to. */
+export const MAX_INNER_BYTES = 100 * 1024 * 1024;
+/** How deep they may lie. A PDF in a zip archive in an attached mail lies two deep. */
+export const MAX_INNER_DEPTH = 4;
 /** The most cells taken from one sheet. */
 export const MAX_CELLS = 150_000;
 /** The most memory that the PDF engine may take. */

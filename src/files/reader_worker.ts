@@ -5,7 +5,7 @@ import { localReader } from "./mod.ts";
 import type { BodyInput, FileInput, ShownBody, ShownFile } from "./types.ts";
 
 /** One piece of reading. */
-export type Job = ({ body: BodyInput } | { file: FileInput }) & { options: ShapeOptions };
+export type Job = ({ body: BodyInput } | { file: FileInput; place?: number[] }) & { options: ShapeOptions };
 
 /** A job as it travels. Deno would look at each byte of a `Uint8Array` as a property, for minutes, so files go apart. */
 export interface Posted {
@@ -15,8 +15,11 @@ export interface Posted {
   lengths: number[];
 }
 
+/** What a job comes to. One with a `place` gives the bytes of the file that lies there. */
+export type Outcome = ShownBody | ShownFile | ArrayBuffer | undefined;
+
 /** What the Worker posts: that it has started, and then the outcome of each job in turn, if it had one. */
-export type Report = "ready" | ShownBody | ShownFile | undefined;
+export type Report = "ready" | Outcome;
 
 /** This module is the Worker's own. Being imported too, it is cached and packed wherever the rest is. */
 export const WORKER_URL: string = import.meta.url;
@@ -40,7 +43,8 @@ export function withContents(job: Job, contents: Uint8Array[]): Job {
 }
 
 /** Does a job on the calling thread. */
-export function doJob(job: Job): Promise<ShownBody | ShownFile> {
+export function doJob(job: Job): Promise<Outcome> {
+  if ("file" in job && job.place) return localReader.unpack(job.file, job.place);
   return "body" in job ? localReader.body(job.body, job.options) : localReader.file(job.file, job.options);
 }
 
@@ -63,7 +67,8 @@ export function serveJobs(): void {
     const startedAt = performance.now();
     const files = contents.map((content, index) => new Uint8Array(content, 0, lengths[index]));
     // Deno would print an error that is not caught, and it could quote the file.
-    port.postMessage(await doJob(withContents(job, files)).catch(() => undefined));
+    const outcome = await doJob(withContents(job, files)).catch(() => undefined);
+    port.postMessage(outcome, outcome instanceof ArrayBuffer ? [outcome] : []);
     for (const content of contents) if (!content.detached) content.transfer(0);
     // A body leaves nothing outside the capped heap, and the next is shaped much more slowly after a collection.
     if ("file" in job && performance.now() - startedAt > HEAVY_JOB_MS) collectGarbage();

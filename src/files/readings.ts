@@ -43,7 +43,7 @@ export class Readings {
   #trim(most: number, counts: (entry: Entry) => boolean): void {
     let length = 0;
     for (const [key, entry] of [...this.#entries].filter(([, entry]) => counts(entry)).reverse()) {
-      length += entry.shown.body.length + ENTRY_LENGTH;
+      length += entry.shown.body.length + JSON.stringify(entry.shown.inner ?? "").length + ENTRY_LENGTH;
       if (length > most || Date.now() - entry.usedAt >= UNUSED_MS) this.#entries.delete(key);
     }
   }

@@ -4,7 +4,7 @@ import type { Logger } from "../support/logger.ts";
 import { Turns } from "../support/turns.ts";
 import { notShown } from "./not_shown.ts";
 import { canStartWorker, ReaderThread } from "./reader_thread.ts";
-import { doJob, type Job } from "./reader_worker.ts";
+import { doJob, type Job, type Outcome } from "./reader_worker.ts";
 import type { BodyInput, FileInput, Reader, ShownBody, ShownFile } from "./types.ts";
 
 /** How a transport reads. */
@@ -55,6 +55,10 @@ export class ThreadedReader implements Reader {
     return shown ?? { ...notShown("file"), notes: [], unreadable: `This attachment is not shown: ${TOO_COSTLY}.` };
   }
 
+  async unpack(file: FileInput, place: number[], signal?: AbortSignal): Promise<ArrayBuffer | undefined> {
+    return await this.#enqueue({ file, place, options: {} }, signal) as ArrayBuffer | undefined;
+  }
+
   /** Ends the Worker, once the jobs that were given are done. */
   close(): Promise<void> {
     return this.#turns.take("", async () => {
@@ -64,7 +68,7 @@ export class ThreadedReader implements Reader {
   }
 
   /** Gives nothing for a job that ended its Worker. It is not tried on this thread, where it would end the server. */
-  #enqueue(job: Job, signal?: AbortSignal): Promise<ShownBody | ShownFile | undefined> {
+  #enqueue(job: Job, signal?: AbortSignal): Promise<Outcome> {
     return this.#turns.take("", async () => {
       signal?.throwIfAborted();
       clearTimeout(this.#idleTimer);
@@ -73,7 +77,7 @@ export class ThreadedReader implements Reader {
       try {
         const before = process.memoryUsage.rss();
         thread.post(job);
-        const shown = await thread.nextReport(this.threading.jobMs ?? JOB_MS) as ShownBody | ShownFile | undefined;
+        const shown = await thread.nextReport(this.threading.jobMs ?? JOB_MS) as Outcome;
         if (!shown) {
           this.logger.warn("worker failed to read");
           thread.stop();
@@ -88,7 +92,7 @@ export class ThreadedReader implements Reader {
   }
 
   /** Another call needs the thread several times over. After one bare turn, it would wait for a mail each time. */
-  async #runHere(job: Job): Promise<ShownBody | ShownFile> {
+  async #runHere(job: Job): Promise<Outcome> {
     await new Promise((resolve) => setTimeout(resolve, Math.max(0, this.#restsUntil - performance.now())));
     const startedAt = performance.now();
     const result = await doJob(job);

@@ -17,10 +17,24 @@ export interface FileInput extends FileLabel {
   draw?: number[];
 }
 
+/** A file inside an attached mail or an archive. */
+export interface InnerFile extends FileLabel {
+  size: number;
+  charset?: string;
+  /** Whether it is a picture that the text of its mail shows. */
+  inline?: boolean;
+  /** Completes the sentence "It cannot be unpacked, because …", when it cannot. */
+  refusal?: string;
+  /** The files inside this one. */
+  inner?: InnerFile[];
+}
+
 /** A file as a person would see it. The flag is judged on all of its text, hidden text included. */
 export interface ShownFile extends ShapedMessage {
   /** Postern's own sentences about the reading, such as that pages were left out. Never the sender's words. */
   notes: string[];
+  /** The files inside it, when it is a mail or an archive. */
+  inner?: InnerFile[];
   /** The media type, when the file is a picture that can be handed to the model as it is. */
   imageType?: string;
   /** The pages, from 1, that only an image can show. Each has a line in the body. A large photo is its own page 1. */
@@ -51,5 +65,7 @@ export interface ShownBody extends ShapedMessage {
 /** Does the heavy work of reading, here or on another thread. A job whose signal has aborted by its turn is left. */
 export interface Reader {
   body(input: BodyInput, options: ShapeOptions, signal?: AbortSignal): Promise<ShownBody>;
+  /** The bytes of a file that `inner` lists, by its number from 1 at each depth. Nothing if that fails. */
+  unpack(outer: FileInput, place: number[], signal?: AbortSignal): Promise<ArrayBuffer | undefined>;
   file(input: FileInput, options: ShapeOptions, signal?: AbortSignal): Promise<ShownFile>;
 }

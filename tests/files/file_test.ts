@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { MAX_PICTURE_BYTES, MAX_TEXT_LENGTH, MAX_UNZIPPED_BYTES } from "../../src/files/limits.ts";
 import { parseEml } from "../../src/sandbox/eml.ts";
 import { ENV_GRANT, execute, ROOT, tempFolder } from "../support/processes.ts";
+import { msgOf, packedRtf, tnefOf, zipOf } from "./make_containers.ts";
 import { c, docx, p, pptx, r, row, shape, sheet, slide, xlsx, zip } from "./make_office.ts";
 import { pdf, text } from "./make_pdf.ts";
 import { bodyOf, calendar, ORDER, read } from "./read.ts";
@@ -40,7 +41,7 @@ Deno.test("what cannot be read says what it is", async () => {
   const files: [Uint8Array, RegExp][] = [
     [compound, /old binary format/],
     [Buffer.concat([compound, Buffer.from("EncryptedPackage", "utf16le")]), /encrypted with a password/],
-    [zip({ "a.txt": "a" }), /zip archive.*not a DOCX/],
+    [zip({ "_rels/.rels": "<Relationships/>" }), /zip archive.*not a DOCX/],
     [zip({ "META-INF/manifest.xml": "<manifest/>" }), /OpenDocument/],
     [latin1("{\\rtf1 \\v hidden}"), /RTF/],
     [latin1("%PDF-1.7 and no more"), /PDF.*damaged/],
@@ -51,13 +52,13 @@ Deno.test("what cannot be read says what it is", async () => {
 });
 
 Deno.test("an attached mail is shaped like any other, and names its own attachments", async () => {
-  const { body, suspected_injection, notes } = await read(latin1(MAIL));
+  const { body, suspected_injection, inner } = await read(latin1(MAIL));
   assert.equal(
     body,
     "From: Bo <bo@example.com>\nTo: ann@example.com\nSubject: Lease\nAttachments: rent.csv, plain.csv\n\nSeen",
   );
   assert.ok(suspected_injection);
-  assert.match(notes.join(), /attachments of its own/);
+  assert.deepEqual(inner!.map(({ charset }) => charset), ["windows-1252", undefined]);
 });
 
 Deno.test("an attachment keeps the character set that it declares", async () => {
@@ -87,6 +88,9 @@ Deno.test("every reader runs under the env grant alone, and writes nothing", asy
     pptx({ slide1: slide(shape("Seen")) }),
     latin1(calendar("SUMMARY:Seen\nDTSTART;TZID=Asia/Tokyo:20270701T230000")),
     latin1(MAIL),
+    zipOf({ "Seen.txt": "a" }),
+    tnefOf({ 0x10090102: packedRtf("{\\rtf1\\fromtext Seen}") }),
+    msgOf({ tags: { 0x1000001f: "Seen" } }),
   ];
   await using folder = await tempFolder();
   await Deno.writeTextFile(

@@ -86,6 +86,7 @@ export class Meter {
   reader(reader: Reader): Reader {
     return {
       body: (...job) => this.#retaining(reader.body(...job)),
+      unpack: (...job) => this.#retaining(reader.unpack(...job)),
       file: (...job) => this.#retaining(reader.file(...job)),
     };
   }
