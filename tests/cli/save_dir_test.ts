@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import MailComposer from "nodemailer/lib/mail-composer";
 import { parseEml } from "../../src/sandbox/eml.ts";
+import { mailOf, zipOf } from "../files/make_containers.ts";
 import { INBOX, KEY } from "../support/calls.ts";
 import { start } from "../support/harness.ts";
 import { startMailServer } from "../support/mail_server.ts";
@@ -32,6 +33,22 @@ async function mailbox(service: string, running: AsyncDisposableStack) {
 }
 
 for (const service of ["Reloop", "own mailbox"]) {
+  Deno.test(`the files inside an attachment are saved beside it, by way of the Worker (${service})`, async () => {
+    await using running = new AsyncDisposableStack();
+    const { path } = running.use(await tempFolder());
+    const { env: account, deliver } = await mailbox(service, running);
+    const content = zipOf({ "../../a.pdf": bytesOf(1), "b.eml": mailOf("See", { "c.pdf": bytesOf(2) }) });
+    const mail = { from: "a@example.com", to: INBOX, text: "Hi", attachments: [{ filename: "all.zip", content }] };
+    await deliver(await new MailComposer(mail).compile().build());
+    const env = { ...account, POSTERN_SAVE_DIR: `${path}/saved`, POSTERN_STATE_DIR: `${path}/state` };
+    const { args } = JSON.parse((await runMain(["setup", "cursor"], env, ["-A"])).stdout).mcpServers.postern;
+    await using t = await connectStdio("2.x", { args, env });
+    const { messages: [{ id }] } = await t.call("read_mailbox", { view: "brief" });
+    const { saved } = await t.call("mark_messages", { ids: [id], saveAttachments: true });
+    assert.deepEqual(saved, ["all.zip", "a.pdf", "b.eml", "c.pdf"]);
+    assert.deepEqual(Buffer.from(await Deno.readFile(`${path}/saved/c.pdf`)), bytesOf(2));
+  });
+
   Deno.test(`one call saves a selection's files whole, under safe names, and once (${service})`, async () => {
     await using running = new AsyncDisposableStack();
     const { path } = running.use(await tempFolder());

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Message } from "../../backend/message.ts";
+import type { Attachment, Message } from "../../backend/message.ts";
 import { cleanLabel } from "../../context/label.ts";
 import type { MailInput } from "../../mail/mod.ts";
 import { kindOf, KINDS } from "../../backend/automatic_mail.ts";
@@ -86,8 +86,10 @@ export function viewOf(
   message: Message,
   shown: Pick<MessageView, "body" | "truncated" | "suspected_injection">,
   limits: LabelLimits,
+  innerFiles: Attachment[] = [],
 ): MessageView {
-  const attachments = message.attachments.slice(0, limits.attachments).map(({ id, filename, contentType, size }) => ({
+  const files = [...message.attachments, ...innerFiles];
+  const attachments = files.slice(0, limits.attachments).map(({ id, filename, contentType, size }) => ({
     id,
     filename: cleanLabel(filename, limits.name),
     contentType: mediaTypeOf(contentType),
@@ -113,6 +115,6 @@ export function viewOf(
     senderCheck: message.senderCheck,
     ...shown,
     attachments: attachments.length > 0 ? attachments : undefined,
-    moreAttachments: message.attachments.length - attachments.length || undefined,
+    moreAttachments: files.length - attachments.length || undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Message } from "../../backend/message.ts";
+import type { Attachment, Message } from "../../backend/message.ts";
 import { createFence, disarmMarkers } from "../../context/fence.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { pageOf } from "../../context/page.ts";
@@ -9,9 +9,10 @@ import { attempt, invalid, ToolError } from "../../support/errors.ts";
 import { defineTool, type ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
 import { showImages } from "./images.ts";
+import { findFile, withInnerFiles } from "./inner_files.ts";
 import { addressLabels, type LabelLimits, messageView, UNTRUSTED_NOTE, viewOf } from "./message_view.ts";
 import { withAddressing } from "./people.ts";
-import { attachmentOf, readBody, readFile, readText } from "./reading.ts";
+import { readBody, readFile, readText } from "./reading.ts";
 
 const LIMITS: LabelLimits = { subject: 300, name: 120, address: 254, attachments: 50, recipients: 50 };
 const MAX_UNSUBSCRIBE_LENGTH = 1500;
@@ -48,13 +49,13 @@ async function pageFrom(
   const page = pageOf(text, offset);
   if (!attachmentId || imagePages.length === 0) return page;
   const lines = imageLines(text, imagePages).filter(({ start }) => start >= offset && start < (page.next ?? Infinity));
-  const next = await showImages(message, attachmentOf(message, attachmentId), lines, context);
+  const next = await showImages(message, await findFile(message, attachmentId, context), lines, context);
   return next === undefined ? page : { text: text.slice(offset, next), next };
 }
 
 function wholeMessage(
   message: Message,
-  shaped: ShapedMessage,
+  shaped: ShapedMessage & { files: Attachment[] },
   page: Page,
 ): { note: string; message: z.infer<typeof fullView>; nextOffset?: number } {
   const fence = createFence();
@@ -67,7 +68,7 @@ function wholeMessage(
   return {
     note: UNTRUSTED_NOTE,
     message: {
-      ...viewOf(message, shown, LIMITS),
+      ...viewOf(message, shown, LIMITS, shaped.files),
       to: addressLabels(message.to, LIMITS),
       cc: addressLabels(message.cc, LIMITS),
       bcc: addressLabels(message.bcc, LIMITS),
@@ -87,7 +88,7 @@ async function readAttachment(
   includeQuoted: boolean | undefined,
   context: ToolContext,
 ): Promise<Shown> {
-  const file = await readFile(message, attachmentOf(message, id), { includeQuoted }, context);
+  const file = await readFile(message, await findFile(message, id, context), { includeQuoted }, context);
   if (file.unreadable) throw invalid(file.unreadable, "Tell the user, who can open it in their mail program.");
   for (const note of file.notes) context.warn(note);
   if (file.picture && file.imageType) {
@@ -131,6 +132,7 @@ export const readMessage = defineTool({
     if (Math.max(message.to.length, message.cc.length) > LIMITS.recipients) {
       context.warn(`Only the first ${LIMITS.recipients} of to and of cc are shown.`);
     }
-    return wholeMessage(message, shaped, await pageFrom(message, attachmentId, shaped, offset, context));
+    const page = await pageFrom(message, attachmentId, shaped, offset, context);
+    return wholeMessage(message, await withInnerFiles(message, attachmentId, shaped, context), page);
   },
 });

@@ -1,7 +1,15 @@
 import type { Attachment, Message } from "../../backend/message.ts";
-import { type BodyInput, type FileInput, isInsert, type ShownBody, type ShownFile } from "../../files/mod.ts";
+import {
+  type BodyInput,
+  type FileInput,
+  type InnerFile,
+  isInsert,
+  type ShownBody,
+  type ShownFile,
+} from "../../files/mod.ts";
 import type { ShapedMessage, ShapeOptions } from "../../mail/mod.ts";
-import { attempt, quote, ToolError } from "../../support/errors.ts";
+import { attempt, invalid, ToolError } from "../../support/errors.ts";
+import { fileLabel } from "../../support/file_label.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { partsOf } from "./message_view.ts";
 
@@ -16,23 +24,44 @@ const LARGEST_KEPT = 16 * 1024 * 1024;
 /** More than a row shows, and little enough to scan a hundred rows without a Worker. */
 const [JUDGED_LABEL_LENGTH, JUDGED_LABELS] = [1200, 3];
 
-/** The attachment of a mail that has this id. */
-export function attachmentOf(message: Message, id: string): Attachment {
-  const attachment = message.attachments.find((attachment) => attachment.id === id);
-  if (attachment) return attachment;
-  const fix = "Use an id from the attachments of this message.";
-  throw new ToolError({ code: "not_found", message: `This message has no attachment ${quote(id)}.`, fix });
+/** An attachment, or a file inside one. */
+export interface MailFile extends Attachment, Pick<InnerFile, "charset" | "refusal"> {
+  /** The file that it lies in, and its number there. */
+  within?: { container: MailFile; number: number };
 }
 
-/** The room that an attachment needs. */
-export function sizeOf({ size }: Attachment): number {
-  return size ?? UNKNOWN_SIZE;
+/** The room that a file needs, with those that it lies in. */
+export function sizeOf({ size, within, refusal }: MailFile): number {
+  return refusal ? 0 : (size ?? UNKNOWN_SIZE) + (within ? sizeOf(within.container) : 0);
 }
 
-/** An attachment with its content. */
-export async function fetchFile(message: Message, attachment: Attachment, { inbox }: ToolContext): Promise<FileInput> {
-  const { filename, contentType } = attachment;
-  return { filename, contentType, ...await inbox.attachment(message, attachment) };
+/** A file with its content. `around` is a file that it lies in, with its content, where the call has that already. */
+export async function fetchFile(
+  message: Message,
+  file: MailFile,
+  context: ToolContext,
+  around?: [MailFile, FileInput],
+): Promise<FileInput> {
+  const { filename, contentType, charset, refusal } = file;
+  if (!file.within) return { filename, contentType, ...await context.inbox.attachment(message, file) };
+  const name = fileLabel(filename);
+  if (refusal) {
+    throw invalid(`${name} cannot be unpacked, because ${refusal}.`, "Tell the user, who can open the file it is in.");
+  }
+  const place: number[] = [];
+  let outer = file;
+  for (; outer.within && outer !== around?.[0]; outer = outer.within.container) place.unshift(outer.within.number);
+  const content = around?.[1] ?? await fetchFile(message, outer, context);
+  const isSpare = !around && content.bytes.length > LARGEST_KEPT;
+  const unpacked = await context.reader.unpack({ ...content, isSpare }, place, context.signal);
+  if (unpacked) return { filename, contentType, charset, bytes: new Uint8Array(unpacked) };
+  // It was unpacked once when it was listed, so the fault is not in the file.
+  throw new ToolError({
+    code: "timeout",
+    message: `${name} was not unpacked in time.`,
+    fix: "Try again.",
+    retryable: true,
+  });
 }
 
 /**
@@ -41,7 +70,7 @@ export async function fetchFile(message: Message, attachment: Attachment, { inbo
  */
 export async function readFile(
   message: Message,
-  attachment: Attachment,
+  attachment: MailFile,
   options: ShapeOptions,
   context: ToolContext,
   fetched?: FileInput,

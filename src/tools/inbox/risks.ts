@@ -1,15 +1,17 @@
-import type { Attachment, Message } from "../../backend/message.ts";
+import type { Message } from "../../backend/message.ts";
 import type { FileInput } from "../../files/mod.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { attempt, ToolError } from "../../support/errors.ts";
 import { fileLabel } from "../../support/file_label.ts";
 import { createPacer } from "../../support/pacer.ts";
 import type { ToolContext } from "../define_tool.ts";
-import { readFile, readText } from "./reading.ts";
+import { readThrough } from "./inner_files.ts";
+import { type MailFile, readText } from "./reading.ts";
 
 /** Past either of these, the files that are left count as unchecked, so that a sender cannot bury one among many. */
 const MAX_FILES = 50;
 const MAX_MS = 20_000;
+const TOO_MANY: Concern = { text: "It has too many attachments to check them all." };
 
 /** A mail that is being answered or passed on. */
 export interface Source {
@@ -17,26 +19,31 @@ export interface Source {
   /** Ends the sentence "The mail being …". */
   role: "answered" | "forwarded" | "sent" | "attached from";
   /** The attachments that matter, each with its content where that has been fetched already. */
-  files: [Attachment, FileInput?][];
+  files: [MailFile, FileInput?][];
 }
 
 async function concernsAboutFiles({ message, files }: Source, context: ToolContext): Promise<Concern[]> {
   const pace = createPacer(context.signal);
   const deadline = Date.now() + MAX_MS;
+  const checked = new Set<string>();
+  async function concernAbout(attachment: MailFile, fetched?: FileInput): Promise<Concern | undefined> {
+    for await (
+      const [{ id, filename }, { suspected_injection }] of readThrough(message, attachment, context, fetched)
+    ) {
+      if (suspected_injection) return { text: `The attachment ${fileLabel(filename)} is flagged suspected_injection.` };
+      if (checked.add(id).size > MAX_FILES || (id !== attachment.id && Date.now() > deadline)) return TOO_MANY;
+      await pace();
+    }
+    return undefined;
+  }
   // Pictures are fetched too: a file is read by its bytes, so its label proves nothing.
   for (const [index, [attachment, fetched]] of files.entries()) {
-    if (index >= MAX_FILES || Date.now() > deadline) {
-      return [{ text: "It has too many attachments to check them all." }];
-    }
-    await pace();
-    const name = fileLabel(attachment.filename);
-    const file = await attempt(readFile(message, attachment, { includeQuoted: true }, context, fetched));
+    if (index >= MAX_FILES || Date.now() > deadline) return [TOO_MANY];
+    const concern = await attempt(concernAbout(attachment, fetched));
     // A file that can never be fetched cannot have reached the model either.
-    if (file instanceof ToolError && !file.details.retryable) continue;
-    if (file instanceof ToolError) {
-      return [{ text: `The attachment ${name} could not be checked.`, remedy: "Try again." }];
-    }
-    if (file.suspected_injection) return [{ text: `The attachment ${name} is flagged suspected_injection.` }];
+    if (!concern || (concern instanceof ToolError && !concern.details.retryable)) continue;
+    if (!(concern instanceof ToolError)) return [concern];
+    return [{ text: `The attachment ${fileLabel(attachment.filename)} could not be checked.`, remedy: "Try again." }];
   }
   return [];
 }

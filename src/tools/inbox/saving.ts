@@ -2,11 +2,17 @@ import type { Changed } from "../../backend/inbox.ts";
 import { isAttachedFile } from "../../backend/matching.ts";
 import type { Attachment, Message } from "../../backend/message.ts";
 import { cleanLabel } from "../../context/label.ts";
+import { type FileInput, mayHoldFiles } from "../../files/mod.ts";
 import { attempt, hasCode, ToolError } from "../../support/errors.ts";
+import { fileLabel } from "../../support/file_label.ts";
 import type { ToolContext } from "../define_tool.ts";
+import { lookInside } from "./inner_files.ts";
+import { fetchFile, sizeOf } from "./reading.ts";
 
 /** Leaves the call time for its other changes, before most clients give up. */
 const LONGEST_MS = 30_000;
+/** How much longer the files inside an attachment may take, once its mail has been begun. */
+const GRACE_MS = 10_000;
 const MAX_NAMED = 100;
 
 const OUT_OF_TIME = new ToolError({
@@ -32,15 +38,30 @@ async function nameOf({ filename, contentType }: Attachment): Promise<string> {
 async function saveFilesOf(
   id: string,
   saved: Map<string, boolean>,
-  { inbox, time, saveDir }: ToolContext,
+  endsAt: number,
+  context: ToolContext,
 ): Promise<void> {
+  const { inbox, time, saveDir, holding, warn } = context;
   const { saveFile } = await import("./save_dir.ts");
   const message = await inbox.get(id);
   const day = time.dateOf(Date.parse(message.at ?? "") || 0).toString();
-  for (const attachment of message.attachments.filter((one) => isWorthSaving(one, message))) {
-    const { bytes } = await inbox.attachment(message, attachment);
-    const { name, isNew } = await saveFile(saveDir!, await nameOf(attachment), day, bytes);
+  async function save(file: Attachment, { bytes }: FileInput): Promise<void> {
+    const { name, isNew } = await saveFile(saveDir!, await nameOf(file), day, bytes);
     saved.set(name, isNew || (saved.get(name) ?? false));
+  }
+  for (const attachment of message.attachments.filter((one) => isWorthSaving(one, message))) {
+    const content = await fetchFile(message, attachment, context);
+    await save(attachment, content);
+    if (!mayHoldFiles(attachment)) continue;
+    const { files, notes } = await lookInside(message, attachment, context, content);
+    if (notes.length > 0 || files.some(({ refusal }) => refusal)) {
+      warn(`${fileLabel(attachment.filename)} was saved, but not every file in it could be unpacked.`);
+    }
+    for (const file of files.filter((one) => !one.refusal && isAttachedFile(one))) {
+      if (performance.now() > endsAt + GRACE_MS) throw OUT_OF_TIME;
+      using _room = await holding.reserve(sizeOf(file));
+      await save(file, await fetchFile(message, file, context, [attachment, content]));
+    }
   }
 }
 
@@ -58,7 +79,7 @@ export async function saveAttachments(
   for (const id of ids) {
     signal.throwIfAborted();
     stop ??= performance.now() > endsAt ? OUT_OF_TIME : undefined;
-    const error = stop ?? await attempt(saveFilesOf(id, saved, context));
+    const error = stop ?? await attempt(saveFilesOf(id, saved, endsAt, context));
     rows.push(error ? { id, outcome: stop ? "skipped" : "failed", error: error.details } : { id, outcome: "marked" });
     const endsAll = isOneAccount && hasCode(error, "unauthorized", "rate_limited", "network_error");
     if (endsAll || hasCode(error, "internal_error")) stop = error as ToolError;

@@ -1,15 +1,17 @@
 import { z } from "zod";
-import type { Attachment, Message } from "../../backend/message.ts";
+import type { Message } from "../../backend/message.ts";
 import { CALENDAR_REPLY_TYPE, type OutgoingFile } from "../../backend/sending.ts";
 import { cleanLabel } from "../../context/label.ts";
+import type { FileInput } from "../../files/mod.ts";
 import { isFresh } from "../../outbound/seen_secrets.ts";
 import type { Concern } from "../../outbound/types.ts";
 import { breaksHeader } from "../../support/address.ts";
 import { invalid, quote, ToolError } from "../../support/errors.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { reference } from "../fields.ts";
+import { containersOf, findFile, readThrough } from "../inbox/inner_files.ts";
 import { mediaTypeOf } from "../inbox/message_view.ts";
-import { attachmentOf, fetchFile, readFile, readText, sizeOf } from "../inbox/reading.ts";
+import { fetchFile, type MailFile, readText, sizeOf } from "../inbox/reading.ts";
 import { concernsAboutSource, type Source } from "../inbox/risks.ts";
 
 /** What any service would take at most. Each has its own, lower limit. */
@@ -17,6 +19,9 @@ const MAX_TOTAL_BYTES = 25_000_000;
 /** A size over IMAP is worked out from the encoded one, as if its lines were of the usual length. */
 const LEAST_OF_LISTED = 0.95;
 const MAX_NAME_LENGTH = 200;
+/** An archive that takes longer is too much for the check of its files too, so a person is asked. */
+const MAX_NOTING_MS = 20_000;
+const TEXT_TYPE = /^text\/|[/+](?:json|xml)$/;
 const FORMS = "{messageId, attachmentId}, {filename, text} or {file}";
 
 const entry = z.strictObject({
@@ -88,7 +93,15 @@ export class FileCollector {
     const source = this.#sources.get(messageId) ??
       { message: await this.context.inbox.get(messageId), role: "attached from", files: [] };
     this.#sources.set(messageId, source);
-    const attachment = attachmentOf(source.message, attachmentId);
+    const attachment = await findFile(source.message, attachmentId, this.context);
+    const [outer] = containersOf(attachment);
+    // The model could write an archive as text, and a page taken out of it would pass as another person's file.
+    if (outer && TEXT_TYPE.test(mediaTypeOf(outer.contentType))) {
+      throw invalid(
+        "A file cannot be taken out of an attachment that was sent as text.",
+        `Attach ${quote(outer.id)} whole.`,
+      );
+    }
     if (filename && filename !== attachment.filename) {
       // A new ending could turn text that the model wrote earlier into a page that loads remote content.
       this.context.warn(`A mail's attachment keeps its own name, so it is not called ${quote(filename)}.`);
@@ -97,12 +110,10 @@ export class FileCollector {
     await this.#addStored(source, attachment);
   }
 
-  async #addStored(source: Source, attachment: Attachment): Promise<OutgoingFile> {
+  async #addStored(source: Source, attachment: MailFile): Promise<OutgoingFile> {
     const fetched = await fetchFile(source.message, attachment, this.context);
     source.files.push([attachment, fetched]);
-    if (isFresh(source.message)) {
-      await readFile(source.message, attachment, { includeQuoted: true }, this.context, fetched);
-    }
+    if (isFresh(source.message)) await this.#noteCodes(source.message, attachment, fetched);
     const { bytes, charset } = fetched;
     const parameter = charset && /^[\w:.-]+$/.test(charset) ? `; charset=${charset}` : "";
     const filename = cleanLabel(attachment.filename, MAX_NAME_LENGTH).replace(/[/\\]/g, "_") || "unnamed";
@@ -116,9 +127,15 @@ export class FileCollector {
     return file;
   }
 
+  /** Reading a file takes note of the sign-in codes in it. */
+  async #noteCodes(message: Message, attachment: MailFile, fetched: FileInput): Promise<void> {
+    const deadline = Date.now() + MAX_NOTING_MS;
+    for await (const _ of readThrough(message, attachment, this.context, fetched)) if (Date.now() > deadline) break;
+  }
+
   async #addText(filename: string, text: string): Promise<void> {
     const type = await typeByName(filename);
-    const isText = /^text\/|[/+](?:json|xml)$/.test(type);
+    const isText = TEXT_TYPE.test(type);
     if (!isText && /\.(?:pdf|zip|png|jpe?g|gif|docx|xlsx|pptx)$/i.test(filename)) {
       const fix =
         "text is attached as it stands and is never decoded. Name it .txt or .csv, or attach an existing file.";
@@ -153,7 +170,7 @@ export class FileCollector {
   }
 
   /** A listed size is only an estimate, so a mail that is near the limit is judged once its files have come. */
-  async #makeRoom(attachments: Attachment[]): Promise<void> {
+  async #makeRoom(attachments: MailFile[]): Promise<void> {
     this.#requireRoom(LEAST_OF_LISTED * attachments.reduce((sum, { size = 0 }) => sum + size, 0));
     await this.context.holding.reserve(
       Math.min(MAX_TOTAL_BYTES, attachments.reduce((sum, file) => sum + sizeOf(file), 0)),
