@@ -13,7 +13,7 @@ Commands:
   logout [ADDRESS]    Remove that mailbox's secret and index
   setup CLIENT        Print the configuration for claude-code, claude-desktop, cursor, codex, vscode or gemini
   doctor              Check the settings, the grants, the login and each service, changing nothing
-  inspect FILE        Show what a model would get for an .eml file or an attachment, and what was removed
+  inspect FILE [ID]   Show what a model would get for an .eml file or an attachment, and what was removed
   grants              Print the Deno permission flags that serving needs, one a line`;
 
 function variableLines(heading: string, names: string[]): string[] {

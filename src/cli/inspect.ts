@@ -9,6 +9,7 @@ import { bodyInputOf, type ParsedMail, parseMail } from "../files/mime.ts";
 import { type FileInput, localReader } from "../files/mod.ts";
 import type { InjectionReason, Removal, ShapedMessage } from "../mail/mod.ts";
 import { isGranted, readGrant } from "./grants.ts";
+import { fileAt, innerLines, listLines } from "./inspect_inside.ts";
 import { readBytes, reasonOf } from "./mail_files.ts";
 import { printable, shellLine } from "./terminal.ts";
 
@@ -70,6 +71,7 @@ async function mailReport(mail: ParsedMail): Promise<string[]> {
     ...date ? [`Date: ${label(date)}`] : [],
     `Subject: ${label(subject)}`,
     ...files.length > 0 ? [`Attachments: ${files.map(({ filename }) => label(filename)).join(", ")}`] : [],
+    ...await innerLines(files),
     "",
     // A notice in place of an empty body is Postern's own text, so there is nothing to compare it with.
     ...report(await localReader.body(input, {}), original.trim() || undefined),
@@ -79,12 +81,13 @@ async function mailReport(mail: ParsedMail): Promise<string[]> {
 async function fileReport(file: FileInput): Promise<string[]> {
   const shown = await localReader.file(file, {});
   if (shown.unreadable) throw new Error(shown.unreadable.replace(/^This attachment(.*)\.$/, "it$1"));
-  return [...report(shown), ...shown.notes.map((note) => `Warning: ${note}`)];
+  return [...listLines(shown.inner), ...report(shown), ...shown.notes.map((note) => `Warning: ${note}`)];
 }
 
-/** The lines that `inspect` prints for a file. */
-export async function reportOn(path: string): Promise<string[]> {
+/** The lines that `inspect` prints for a file, or for the one inside it that has this id. */
+export async function reportOn(path: string, id?: string): Promise<string[]> {
   const file = { filename: basename(path), contentType: "", bytes: await readBytes(path) };
+  if (id) return fileReport(await fileAt(file, id));
   const { format } = kindOf(file);
   if (format === "mail") return mailReport(await parseMail(file.bytes));
   // A mail can be saved under any name, and then only its headers tell it from other text.
@@ -92,14 +95,14 @@ export async function reportOn(path: string): Promise<string[]> {
 }
 
 /** Prints what a model would get for a mail or an attachment, what was removed and why, and the tokens it takes. */
-export async function inspect([path, ...others]: string[]): Promise<void> {
-  if (!path || others.length > 0) {
-    throw new SettingError("inspect needs one file, a mail or an attachment: inspect FILE");
+export async function inspect([path, id, ...others]: string[]): Promise<void> {
+  if (!path || others.length > 0 || (id && !/^\d+(?:\/\d+)*$/.test(id))) {
+    throw new SettingError("inspect needs one file, a mail or an attachment: inspect FILE [ID]");
   }
   if (!isGranted({ name: "read", path })) {
     throw new SettingError(`Postern is not permitted to read ${path}. Run Deno with: ${shellLine([readGrant(path)])}`);
   }
-  const lines = await reportOn(path).catch((error) => {
+  const lines = await reportOn(path, id).catch((error) => {
     throw new SettingError(`Cannot inspect ${path}: ${reasonOf(error)}.`);
   });
   console.log(printable(lines.join("\n")));
