@@ -1,4 +1,4 @@
-import { type CFolder, type Property, Reader } from "@kenjiuno/msgreader/lib/Reader.js";
+import { type CFolder, type Property, Reader, TypeEnum } from "@kenjiuno/msgreader/lib/Reader.js";
 import { CannotRead } from "../limits.ts";
 
 /** A mail with 2,000 recipients has about this many streams. */
@@ -25,9 +25,12 @@ function isTree(streams: Property[], fileBytes: number): boolean {
   const reached = new Set([0]);
   let bytes = 0;
   for (const index of reached) {
-    const { previousProperty, nextProperty, childProperty, sizeBlock } = streams[index]!;
-    if (index > 0) bytes += sizeBlock >>> 0;
-    for (const next of [previousProperty, nextProperty, childProperty].filter((next) => next !== NONE)) {
+    const { previousProperty, nextProperty, childProperty, sizeBlock, type } = streams[index]!;
+    const isStream = index > 0 && type === TypeEnum.DOCUMENT;
+    if (isStream) bytes += sizeBlock >>> 0;
+    // A field that has no meaning for its entry may hold anything.
+    const links = [...index > 0 ? [previousProperty, nextProperty] : [], ...isStream ? [] : [childProperty]];
+    for (const next of links.filter((next) => next !== NONE)) {
       if (reached.has(next)) return false;
       reached.add(next);
     }

@@ -1,7 +1,7 @@
 // Outlook's .msg file, as [MS-OXMSG] lays it out. The library's own reader of it would load every attachment at once.
 import { burn, type Entry } from "@kenjiuno/msgreader/lib/Burner.js";
 import { type CFolder, TypeEnum } from "@kenjiuno/msgreader/lib/Reader.js";
-import { CannotRead, MAX_FILE_BYTES, megabytes } from "../limits.ts";
+import { CannotRead, MAX_FILE_BYTES, MAX_INNER_FILES, megabytes } from "../limits.ts";
 import { openCompoundFile } from "./compound_file.ts";
 import { bufferOf, ID, type OutlookItem, type Properties, propertyOf, TYPE } from "./properties.ts";
 
@@ -76,6 +76,8 @@ export function readMsg(bytes: Uint8Array): OutlookItem {
   return {
     properties: propertiesOf(root, HEADER.file),
     recipients: foldersOf(root, "__recip_version1.0_").map((folder) => propertiesOf(folder, HEADER.other)),
-    attachments: foldersOf(root, "__attach_version1.0_").map((folder) => attachmentOf(folder, root, count)),
+    attachments: foldersOf(root, "__attach_version1.0_").slice(0, MAX_INNER_FILES + 1).map((folder) =>
+      attachmentOf(folder, root, count)
+    ),
   };
 }

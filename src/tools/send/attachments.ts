@@ -19,7 +19,7 @@ const MAX_TOTAL_BYTES = 25_000_000;
 /** A size over IMAP is worked out from the encoded one, as if its lines were of the usual length. */
 const LEAST_OF_LISTED = 0.95;
 const MAX_NAME_LENGTH = 200;
-/** An archive that takes longer is too much for the check of its files too, so a person is asked. */
+/** Leaves the call time to send. The files of an archive that are left are noted when they are checked or read. */
 const MAX_NOTING_MS = 20_000;
 const TEXT_TYPE = /^text\/|[/+](?:json|xml)$/;
 const FORMS = "{messageId, attachmentId}, {filename, text} or {file}";
