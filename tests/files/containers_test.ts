@@ -182,6 +182,7 @@ for (const [format, make] of Object.entries({ "winmail.dat": tnefOf, ".msg": (ta
       assert.match(body.trim(), /^\[The text of this mail is not shown[^\]]*\]$/, means);
       assert.ok(suspected_injection);
     }
+    assert.match((await withRtf("\\fromtext Seen{\\*\\x\\bin9000000 }")).body, /text of this mail is not shown/);
     const endless = Buffer.concat([u32(2 ** 31 - 9), packedRtf("{\\rtf1}").subarray(4, 17)]);
     assert.match(await bodyOf(make({ ...copy, 0x10090102: endless })), /text of this mail is not shown/);
   });

@@ -47,6 +47,10 @@ export function readRichText(packed: Uint8Array): RichText {
     if (packed.length > MAX_PACKED_BYTES || bufferOf(packed).readUInt32LE() > packed.length) return { mayHide: true };
     const rtf = Buffer.from(decompressRTF(packed as unknown as number[]));
     if (!WRAPS.test(rtf.toString("latin1", 0, 200))) return { mayHide: mayHide(rtf.toString("latin1")) };
+    // The library takes as much memory as a run of binary data says that it needs.
+    if (numbersAfter(/\\bin(\d+)/g, rtf.toString("latin1")).some((length) => length > rtf.length)) {
+      return { mayHide: true };
+    }
     const { mode, text } = deEncapsulateSync(rtf, {
       decode: (bytes, encoding) => decodeCodePage(bytes, Number(encoding.slice("cp".length))),
       warn() {},
