@@ -22,6 +22,8 @@ const CONTAINER_NAME = /\.(?:zip|eml|msg|tnef)$|^win(?:mail)?\.dat$/i;
 const DOCUMENT_NAME = /\.(?:(?:doc|xls|ppt)[xm]|od[tsp])$/i;
 
 /** Whether the sender says that this is a mail or an archive, which is worth fetching to list the files in it. */
-export function mayHoldFiles({ filename, contentType }: FileLabel): boolean {
+export function mayHoldFiles(label: FileLabel): boolean {
+  const { filename, contentType } = label;
+  if (isSealedMail(label)) return true;
   return CONTAINER_NAME.test(filename) || (CONTAINER_TYPE.test(contentType) && !DOCUMENT_NAME.test(filename));
 }

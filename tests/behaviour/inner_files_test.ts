@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { tools } from "../../mod.ts";
 import { mailOf, msgFile, msgOf, nestOf, tnefOf, zipOf } from "../files/make_containers.ts";
+import { signed } from "../files/make_mail.ts";
+import { pdf, SCAN } from "../files/make_pdf.ts";
 import { ORDER } from "../files/read.ts";
 import { DEFAULT_POLICY } from "../support/calls.ts";
 import { SERVER_KIND } from "../support/mail_server.ts";
@@ -123,4 +125,15 @@ eachService("a digest fetches no container, and a mail's reading fetches each on
   await idsIn(t, id, (await idsIn(t, id))["march.zip"]);
   await idsIn(t, id);
   assert.equal(fetched, attachments.length);
+});
+
+eachService("a signed mail's files are listed, and a scan among them comes as an image", async (service) => {
+  await using t = await startWorld(service);
+  const content = signed(String(mailOf("See", { "scan.pdf": await pdf([SCAN]) })));
+  const id = await t.receive({
+    attachments: [{ filename: "smime.p7m", contentType: "application/pkcs7-mime", content }],
+  });
+  const input = { id, attachmentId: (await idsIn(t, id))["scan.pdf"] };
+  const result = await t.client.callTool({ name: "read_message", arguments: input });
+  assert.ok(result.content.some(({ type }: { type: string }) => type === "image"));
 });
