@@ -138,14 +138,12 @@ Deno.test("a mail waits to be fetched while other calls hold too much text", asy
 Deno.test("a file of exactly 25,000,000 bytes may be attached, and no byte more", async () => {
   let sent: Uint8Array | undefined;
   await using world = await startWorld("own mailbox", {
-    tools: toolsWith(({ outbound }) => ({
-      outbound: {
-        ...outbound,
-        send: (
-          { attachments },
-        ) => (sent = attachments![0]!.bytes, Promise.resolve({ status: "sent", duplicate: false })),
-      },
-    })),
+    tools: toolsWith(({ outbound }) => {
+      const send = (
+        { attachments },
+      ) => (sent = attachments[0].bytes, Promise.resolve({ status: "sent", duplicate: false }));
+      return { outbound: { ...outbound, forAccount: () => ({ ...outbound, send }) } };
+    }),
   });
   const content = Buffer.alloc(25_000_000, 1);
   const forwardId = await world.receive(withFile("a.bin", content));
