@@ -31,8 +31,8 @@ export class Readings {
         const known = this.#entries.get(key);
         const shown = known && Date.now() - known.usedAt < UNUSED_MS ? known.shown : await read();
         this.#entries.delete(key);
-        // A picture is handed on as its bytes, which are not kept.
-        if (!shown.imageType) this.#entries.set(key, { callerId, shown, usedAt: Date.now() });
+        // A picture is handed on as its bytes, which are not kept. A file that ran out of time may do better next time.
+        if (!shown.imageType && !shown.unreadable) this.#entries.set(key, { callerId, shown, usedAt: Date.now() });
         this.#trim(MOST.caller, (entry) => entry.callerId === callerId);
         this.#trim(MOST.all, () => true);
         return shown;
