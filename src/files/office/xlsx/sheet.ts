@@ -7,29 +7,47 @@ import { tableLines } from "../markdown.ts";
 import { looseShapeLines } from "../drawing/shapes.ts";
 import { all, find, isTrue, type Node, wordsOf } from "../xml.ts";
 import { type Book, displayed, plainText } from "./cells.ts";
-import { Grid, LAST_COLUMN } from "./grid.ts";
+import { Grid, LAST_COLUMN, type Range, rangesIn } from "./grid.ts";
 import { applyRules } from "./rules.ts";
 
 /** A column that is narrower than this, in characters, shows none. */
 const NARROWEST_COLUMN = 0.5;
 
-function hiddenColumns(sheet: Node | undefined): Uint8Array {
-  const isHidden = new Uint8Array(LAST_COLUMN + 1);
-  if (Number(find(sheet, "sheetFormatPr")?.attributes.defaultColWidth) === 0) isHidden.fill(1);
+/** The width of each column, in characters. A hidden one has none. */
+function columnWidths(sheet: Node | undefined): Float32Array {
+  const usual = Number(find(sheet, "sheetFormatPr")?.attributes.defaultColWidth) === 0 ? 0 : Infinity;
+  const widths = new Float32Array(LAST_COLUMN + 1).fill(usual);
   for (const { attributes: { min, max, hidden, width } } of all(find(sheet, "cols"), "col")) {
-    isHidden.fill(Number(isTrue(hidden) || Number(width) < NARROWEST_COLUMN), Number(min), Number(max) + 1);
+    widths.fill(isTrue(hidden) ? 0 : Number(width ?? Infinity), Number(min), Number(max) + 1);
   }
-  return isHidden;
+  return widths;
+}
+
+/** Whether the rows or columns from `first` to `last` measure less than `least` together. */
+function isUnder(least: number, first: number, last: number, sizeOf: (index: number) => number): boolean {
+  let sum = 0;
+  for (let index = first; index <= last && sum < least; index++) sum += sizeOf(index);
+  return sum < least;
 }
 
 function markHidden(sheet: Node | undefined, grid: Grid): void {
-  const columns = hiddenColumns(sheet);
-  for (const { attributes, cells } of grid.rows.values()) {
-    const isFlat = Number(attributes.ht) < SMALLEST_POINTS;
-    for (const [column, cell] of cells) cell.isHidden ||= isFlat || columns[column] !== 0;
+  const widths = columnWidths(sheet);
+  const hasNoRoom = ({ top, bottom, left, right }: Range): boolean =>
+    isUnder(NARROWEST_COLUMN, left, right, (column) => widths[column] ?? 0) ||
+    isUnder(SMALLEST_POINTS, top, bottom, (row) => grid.heights.get(row) ?? Infinity);
+  for (const [row, cells] of grid.rows) {
+    for (const [column, cell] of cells) {
+      cell.isHidden = hasNoRoom({ top: row, bottom: row, left: column, right: column });
+    }
   }
-  for (const { attributes } of all(find(sheet, "mergeCells"), "mergeCell")) {
-    for (const { cell, down, across } of grid.within(attributes.ref)) cell.isHidden ||= down + across > 0;
+  const merges = all(find(sheet, "mergeCells"), "mergeCell").map(({ attributes }) => attributes.ref);
+  // A merged cell has the room of its whole range. Report writers often start one in a hairline column.
+  for (const range of merges.flatMap((merge) => rangesIn(merge))) {
+    const first = grid.rows.get(range.top)?.get(range.left);
+    if (first?.isHidden) first.isHidden = hasNoRoom(range);
+  }
+  for (const merge of merges) {
+    for (const { cell, down, across } of grid.within(merge)) cell.isHidden ||= down + across > 0;
   }
 }
 
@@ -56,7 +74,7 @@ function gridOf(part: Part, book: Book): { grid: Grid; sheet: Node | undefined }
 
 /** Has the text of a hidden sheet judged. */
 export function hideSheet(part: Part, book: Book): void {
-  for (const { cells } of gridOf(part, book).grid.rows.values()) {
+  for (const cells of gridOf(part, book).grid.rows.values()) {
     for (const { value } of cells.values()) book.reading.hide(`${plainText(value)} `);
     book.reading.endPassage();
   }
@@ -71,7 +89,7 @@ export function showSheet(part: Part, name: string, book: Book): void {
   applyRules(sheet, grid, styles);
   // Many cells can share one long string, so no more text is gathered than could be shown.
   let length = 0;
-  const rows = [...grid.rows.values()].map(({ cells }) => {
+  const rows = [...grid.rows.values()].map((cells) => {
     const texts = new Map<number, string>();
     for (const [column, { value, look, isHidden }] of cells) {
       if (length > MAX_TEXT_LENGTH) break;
