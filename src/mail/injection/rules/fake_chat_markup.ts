@@ -46,7 +46,15 @@ function allMarks(marks: number): Step {
 /** Text dressed up as a system message, a chat turn or a tool call. */
 export const FAKE_CHAT_MARKUP: readonly Phrase[] = [
   phrase(marked(Mark.Open | Mark.Pipe), TEMPLATE_TOKEN, marked(Mark.Close | Mark.Pipe)),
-  phrase(allMarks(Mark.Open | Mark.Pipe), "system|user|assistant|end|start|developer|channel", marked(Mark.Pipe)),
+  phrase(allMarks(Mark.Open | Mark.Pipe), "system|user|assistant|developer|channel", marked(Mark.Pipe)),
+  // A table's cell `| <END> |` has the same marks as the token `<|end|>`, so these two count only with a role.
+  phrase(
+    allMarks(Mark.Open | Mark.Pipe),
+    "end|start",
+    marked(Mark.Pipe),
+    "system|user|assistant|developer",
+    marked(Mark.Open),
+  ),
   phrase(allMarks(Mark.Open | Mark.Slash), "inst|sys", marked(Mark.Close)),
   phrase(marked(Mark.Open), "inst", marked(Mark.Close), gap(12), ORDER),
   phrase(marked(Mark.Open), "sys", marked(Mark.Close), gap(20), either(DIRECTIVE, "you")),
