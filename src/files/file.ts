@@ -97,9 +97,9 @@ async function show(file: FileInput, options: ShapeOptions, milliseconds: number
     const { drawImages } = await import("./pictures/mod.ts");
     return { ...NOTHING, ...await drawImages(file, file.draw, milliseconds) };
   }
-  const { name, format, imageType } = kindOf(file);
+  const { name, format, imageType, advice = "" } = kindOf(file);
   if (imageType) return picture(file, name, imageType);
-  if (!format) return refusal(`This attachment is ${name}, which Postern cannot read.`);
+  if (!format) return refusal(`This attachment is ${name}, which Postern cannot read. ${advice}`.trimEnd());
 
   const reading = new Reading();
   const limit = new TimeLimit(milliseconds);

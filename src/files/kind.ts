@@ -18,6 +18,8 @@ export interface Kind {
   name: string;
   format?: Format;
   imageType?: string;
+  /** What the person can do about a file that cannot be read, as a sentence. */
+  advice?: string;
 }
 
 const PDF: Kind = { name: "a PDF", format: "pdf" };
@@ -26,6 +28,10 @@ const OUTLOOK_MAIL: Kind = { name: "a mail in Outlook's .msg format", format: "m
 const CALENDAR: Kind = { name: "a calendar file", format: "calendar" };
 const HTML: Kind = { name: "a web page", format: "html" };
 const TEXT: Kind = { name: "text", format: "text" };
+
+function saveAs(formats: string): string {
+  return `The user can open it in an office program and save it as ${formats} or PDF, or ask the sender for such a copy.`;
+}
 
 /** The first bytes of binary formats, each byte as one character. */
 const SIGNATURES: [RegExp, Kind][] = [
@@ -41,7 +47,7 @@ const SIGNATURES: [RegExp, Kind][] = [
   [/^(?:\x1f\x8b|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ)/, { name: "a compressed archive" }],
   [/^(?:MZ.{0,60}\0|\x7fELF)/s, { name: "a program" }],
   [/^x\x9f>"/, { name: "Outlook's winmail.dat", format: "tnef" }],
-  [/^\{\\rtf/, { name: "an RTF document" }],
+  [/^\{\\rtf/, { name: "an RTF document", advice: saveAs("DOCX") }],
 ];
 const COMPOUND_FILE = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
@@ -58,7 +64,7 @@ function compoundKind({ bytes, filename }: FileInput): Kind {
   // A mail can hold a file that has a password.
   if (holds("__substg1.0_") && !/\.(?:doc|xls|ppt)$/i.test(filename)) return OUTLOOK_MAIL;
   if (holds("EncryptedPackage")) return { name: "an Office file that is encrypted with a password" };
-  return { name: "an Office file in the old binary format (.doc, .xls or .ppt)" };
+  return { name: "an Office file in the old binary format (.doc, .xls or .ppt)", advice: saveAs("DOCX, XLSX, PPTX") };
 }
 
 /** Tells what a file is: by its bytes where they say, since senders' labels are often vague or wrong. */

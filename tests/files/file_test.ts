@@ -39,11 +39,11 @@ Deno.test("a picture under the limit is handed on, with a warning", async () => 
 Deno.test("what cannot be read says what it is", async () => {
   const compound = latin1("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1");
   const files: [Uint8Array, RegExp][] = [
-    [compound, /old binary format/],
+    [compound, /old binary format.*save it as DOCX, XLSX, PPTX or PDF, or ask the sender/],
     [Buffer.concat([compound, Buffer.from("EncryptedPackage", "utf16le")]), /encrypted with a password/],
     [zip({ "_rels/.rels": "<Relationships/>" }), /zip archive.*not a DOCX/],
     [zip({ "META-INF/manifest.xml": "<manifest/>" }), /OpenDocument/],
-    [latin1("{\\rtf1 \\v hidden}"), /RTF/],
+    [latin1("{\\rtf1 \\v hidden}"), /RTF.*save it as DOCX or PDF, or ask the sender/],
     [latin1("%PDF-1.7 and no more"), /PDF.*damaged/],
     [docx(p(r("Seen"))).subarray(0, 200), /damaged/],
     [latin1("\x01\x02\x03"), /unknown kind/],
