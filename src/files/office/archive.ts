@@ -22,6 +22,7 @@ export class Part {
   readonly #path: string;
   #links?: Map<string, Link>;
   #root?: Node;
+  #isTaken = false;
   /** The length of all addresses given out. One long address can be used by every run of a paragraph. */
   #urlLength = 0;
 
@@ -50,6 +51,13 @@ export class Part {
         .reduceRight((child, parent) => (parent.children.push(child), parent));
       return error;
     }
+  }
+
+  /** The root element, for the first to ask. A chart is read once, however often it is referred to, and is not kept. */
+  takeOnce(): Node | undefined {
+    if (this.#isTaken) return undefined;
+    this.#isTaken = true;
+    return this.#archive.borrow(this.#path);
   }
 
   /** The root element without the elements that `stream` takes. */
@@ -110,6 +118,12 @@ export class Archive {
   part(path: string): Part {
     if (!this.#parts.has(path)) this.#parts.set(path, new Part(this, path));
     return this.#parts.get(path)!;
+  }
+
+  /** As `parse`, for a file that is not kept, and that the reading can do without if it does not fit. */
+  borrow(path: string): Node | undefined {
+    const entry = this.#entries.get(path.toLowerCase());
+    return entry && this.#xml.borrow(unpacked(entry));
   }
 
   /** The root element of the file at a path, if there is one. */

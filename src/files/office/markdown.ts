@@ -1,19 +1,33 @@
+import { MAX_TEXT_LENGTH, tooMuchText } from "../limits.ts";
+
 /** The lines of a Markdown table for the rows that hold anything, without the columns that hold nothing. */
 export function* tableLines(rows: ReadonlyMap<number, string>[]): Generator<string> {
   const filled = rows.map((cells) => new Map([...cells].filter(([, text]) => text.trim() !== "")))
     .filter(({ size }) => size > 0);
   const columns = [...new Set(filled.flatMap((cells) => [...cells.keys()]))].sort((one, other) => one - other);
+  const places = new Map(columns.map((column, place) => [column, place]));
   for (const [index, cells] of filled.entries()) {
     if (columns.length === 1) {
       yield* cells.values();
       continue;
     }
-    const texts = columns.map((column) => cells.get(column)?.trim().replace(/\s+/g, " ").replaceAll("|", "\\|") ?? "");
     // A row may end early, but the first one sets how many columns there are.
-    while (index > 0 && texts.at(-1) === "") texts.pop();
+    const texts = new Array<string>(index === 0 ? columns.length : 0);
+    for (const [column, text] of cells) {
+      texts[places.get(column)!] = text.trim().replace(/\s+/g, " ").replaceAll("|", "\\|");
+    }
     yield `| ${texts.join(" | ")} |`;
     if (index === 0) yield `${"|-".repeat(columns.length)}|`;
   }
+}
+
+/** Lines that are kept before they are shown. A wide, sparse table makes far more text than its file holds. */
+export function gathered(lines: Iterable<string>): string[] {
+  let length = 0;
+  return Array.from(lines, (line) => {
+    if ((length += line.length) > MAX_TEXT_LENGTH) throw tooMuchText();
+    return line;
+  });
 }
 
 /** A Markdown link, or the bare text where there is no address or the text is the address. */

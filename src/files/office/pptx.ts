@@ -1,14 +1,13 @@
 import type { Reading } from "../reading.ts";
 import type { Part } from "./archive.ts";
 import { type Paint, painted, WHITE } from "./colour.ts";
-import { noteGraphics } from "./graphics.ts";
+import { graphicsIn, hideWithGraphics, noteGraphics } from "./graphics.ts";
 import { Theme } from "./theme.ts";
 import { all, find, isTrue, type Node, wordsOf } from "./xml.ts";
-import { type Frame, type Shape, shapesIn, shareInside, treeOf } from "./drawing/placement.ts";
-import { backOf, isCovered, shapeLines } from "./drawing/shapes.ts";
+import { type Frame, type Shape, shapesIn, treeOf } from "./drawing/placement.ts";
+import { backOf, isOutOfSight } from "./drawing/layers.ts";
+import { shapeLines } from "./drawing/shapes.ts";
 
-/** A shape with less than this share on the slide has its text beyond the edge. */
-const LEAST_ON_SLIDE = 0.1;
 const MASTER_STYLES = new Map([["title", "titleStyle"], ["body", "bodyStyle"]]);
 
 interface Deck {
@@ -49,12 +48,11 @@ function slideLines(slide: Part, { reading, size, defaults, shown }: Deck): stri
   const shapes = [...sceneryOf([slide, layout, master], theme), ...placedIn(slide, theme, [layout, master])];
   noteGraphics(treeOf(slide), reading);
   return shapes.flatMap((shape, index) => {
-    const words = wordsOf(shape.node);
     // A master holds "‹#›" where each slide's number goes.
-    if (/^\s*(?:‹#›\s*)?$/.test(words) || shown.has(shape.node)) return [];
-    const isOffSlide = shape.frame && shareInside(shape.frame, size) < LEAST_ON_SLIDE;
-    if (shape.isHidden || isOffSlide || isCovered(shape, shapes.slice(index + 1))) {
-      reading.hide(words);
+    const isEmpty = /^\s*(?:‹#›\s*)?$/.test(wordsOf(shape.node)) && graphicsIn(shape.node).length === 0;
+    if (isEmpty || shown.has(shape.node)) return [];
+    if (isOutOfSight(shape, shapes.slice(index + 1), size)) {
+      hideWithGraphics(shape.node, shape.part, reading);
       return [];
     }
     shown.add(shape.node);
@@ -93,7 +91,7 @@ export function readPresentation(presentation: Part, reading: Reading): void {
       reading.notes.add("Some slides have comments, which are not shown.");
     }
     if (!isTrue(slide.root?.attributes.show ?? "1")) {
-      for (const part of [slide, ...slide.related("notesSlide")]) reading.hide(wordsOf(part.root));
+      for (const part of [slide, ...slide.related("notesSlide")]) hideWithGraphics(part.root, part, reading);
       continue;
     }
     const [lines, notes] = [slideLines(slide, deck), notesLines(slide, deck)];

@@ -35,6 +35,7 @@ export function isTrue(value: string | undefined): boolean {
 /** All the words below `node`, with a line for each paragraph. */
 export function wordsOf(node: Node | undefined): string {
   if (!node) return "";
+  if (node.name === "v") return `${node.text}\n`;
   if (/^(?:t|delText|text)$/.test(node.name) && node.children.length === 0) return node.text;
   return node.children.map(wordsOf).join("") + (/^(?:p|br|tab|comment|threadedComment)$/.test(node.name) ? "\n" : "");
 }

@@ -143,6 +143,19 @@ export class XmlReader {
   #held = 0;
   #parsedBytes = 0;
 
+  /** The root element of a part that is let go at once, so that its memory counts no longer. None if it does not fit. */
+  borrow(chunks: Iterable<Uint8Array>): Node | undefined {
+    const held = this.#held;
+    try {
+      return this.parse(chunks);
+    } catch (error) {
+      if (error instanceof TooComplex) return undefined;
+      throw error;
+    } finally {
+      this.#held = held;
+    }
+  }
+
   /** The root element, if the part has one and is read to its end. It may fill `share` of the memory for elements. */
   parse(chunks: Iterable<Uint8Array>, stream?: Stream, share: number = 1): Node | undefined {
     const builder = new Builder(this.#held, share * MAX_XML_ITEMS, stream);

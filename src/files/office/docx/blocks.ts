@@ -2,7 +2,7 @@ import { SMALLEST_POINTS } from "../../legible.ts";
 import { painted } from "../colour.ts";
 import { tableLines } from "../markdown.ts";
 import { find, type Node, valueOf, wordsOf } from "../xml.ts";
-import { floatsOf, isCovered } from "./drawings.ts";
+import { floatsOf, graphicsOf, isCovered } from "./drawings.ts";
 import { inlineText, type Line } from "./runs.ts";
 import type { Scope } from "./scope.ts";
 import { type Layers, pointsOf, winning } from "./styles.ts";
@@ -56,6 +56,7 @@ function* paragraphLines(paragraph: Node, scope: Scope): Generator<string> {
   const isGone = text === "" && (find(own, "rPr", "del") ?? find(own, "rPr", "vanish"));
   const prefix = isGone ? "" : prefixOf(layers, styles, { ...scope, back: behind });
   if (text !== "" && !isUnderShape) yield prefix + text;
+  yield* graphicsOf(paragraph, line.drawings, { ...scope, back });
   for (const { drawing, content, scope: inside } of textBoxes) {
     if (inside && line.drawings.includes(drawing)) yield* blockLines(content, inside);
     else scope.reading.hide(wordsOf(content));

@@ -1,6 +1,7 @@
 import { SMALLEST_POINTS } from "../../legible.ts";
 import { either, fromHex, namedColour, type Paint, painted, WHITE } from "../colour.ts";
-import { EMU_A_POINT } from "../graphics.ts";
+import { graphicLines } from "../drawing/shapes.ts";
+import { EMU_A_POINT, graphicsIn, hideWithGraphics } from "../graphics.ts";
 import { all, below, find, isTrue, type Node } from "../xml.ts";
 import type { Scope } from "./scope.ts";
 
@@ -80,6 +81,24 @@ export function isCovered(paragraph: Node, text: string, points: number, scope: 
   });
 }
 
+function isOffPage(drawing: Node, { pageSize }: Scope): boolean {
+  const { width, height, offsets, isHidden } = placeOf(drawing);
+  return isHidden || width < SMALLEST_POINTS || height < SMALLEST_POINTS ||
+    offsets.some((offset) => Math.abs(offset) > pageSize);
+}
+
+/** The lines of a paragraph's charts and SmartArt. `present` has the drawings of the runs that are there. */
+export function graphicsOf(paragraph: Node, present: Node[], scope: Scope): string[] {
+  const { reading, part, back, styles: { theme } } = scope;
+  return below(paragraph, "drawing").filter((drawing) => graphicsIn(drawing).length > 0).flatMap((drawing) => {
+    if (present.includes(drawing) && !isOffPage(drawing, scope)) {
+      return graphicLines(drawing, { reading, theme, part, back, lists: [undefined] });
+    }
+    hideWithGraphics(drawing, part, reading);
+    return [];
+  });
+}
+
 /**
  * The text boxes of a paragraph, and what may lie behind its own text. Word's layout is not worked out, so a floating
  * shape counts as a possible background for the paragraph that it is anchored in, and for no other.
@@ -87,10 +106,8 @@ export function isCovered(paragraph: Node, text: string, points: number, scope: 
 export function floatsOf(paragraph: Node, scope: Scope): { behind: Paint; textBoxes: TextBox[] } {
   let behind = scope.back;
   const shapes = below(paragraph, "drawing", "pict").flatMap((drawing) => {
-    const { width, height, offsets, isHidden } = placeOf(drawing);
-    const isGone = isHidden || width < SMALLEST_POINTS || height < SMALLEST_POINTS ||
-      offsets.some((offset) => Math.abs(offset) > scope.pageSize);
-    const isBackground = !isGone && width >= NARROWEST_BACKGROUND;
+    const isGone = isOffPage(drawing, scope);
+    const isBackground = !isGone && placeOf(drawing).width >= NARROWEST_BACKGROUND;
     return below(drawing, ...SHAPES).map((shape) => {
       const [fill, [content]] = [fillOf(shape, scope), below(shape, "txbxContent")];
       const isInLine = find(drawing, "inline") && (shape.name === "pic" || content);

@@ -11,16 +11,22 @@ export interface Frame {
   height: number;
 }
 
+/** What something on a slide does to the things under and over it. */
+export interface Layer {
+  frame?: Frame;
+  fill?: Paint;
+  isHidden: boolean;
+  /** Whether it is a picture or a rectangle, which fills its whole frame. */
+  fillsFrame: boolean;
+}
+
 /** A shape, picture or table, with what it inherits worked out. */
-export interface Shape {
+export interface Shape extends Layer {
   node: Node;
   /** The placeholders of the layout and the master that it takes its look from. */
   models: Node[];
   /** The kind of placeholder that it is, if it is one. */
   role?: string;
-  frame?: Frame;
-  fill?: Paint;
-  isHidden: boolean;
 }
 
 /** The master has one title and one body, for all the kinds of placeholder that layouts have. */
@@ -83,7 +89,10 @@ export function shapesIn(tree: Node | undefined, theme: Theme, parents: (Part | 
     const sources = [node, ...models];
     const frame = sources.map((source) => frameIn(find(source, "spPr", "xfrm") ?? find(source, "xfrm"))).find(Boolean);
     const fill = node.name === "pic" ? "unknown" : sources.map((source) => theme.fillOfShape(source)).find(Boolean);
-    return [{ node, models, role: roleOf(node), frame, fill, isHidden }];
+    const fillsFrame = fill === "unknown"
+      ? below(node, "alphaModFix").every(({ attributes }) => !attributes.amt)
+      : /^(?:round)?rect$/i.test(find(node, "spPr", "prstGeom")?.attributes.prst ?? "");
+    return [{ node, models, role: roleOf(node), frame, fill, isHidden, fillsFrame }];
   }) ?? [];
 }
 

@@ -1,34 +1,13 @@
 import type { Part } from "../archive.ts";
-import { either, type Paint, painted } from "../colour.ts";
+import { painted } from "../colour.ts";
+import { GRAPHICS_NOT_SHOWN, graphicsIn, hideWithGraphics } from "../graphics.ts";
 import { tableLines } from "../markdown.ts";
 import { all, below, find, isTrue, type Node, wordsOf } from "../xml.ts";
-import { type Shape, shapesIn, shareInside } from "./placement.ts";
+import { linesOfChart } from "./chart.ts";
+import { backOf, isOutOfSight, isSpeck } from "./layers.ts";
+import { outlineLines } from "./outline.ts";
+import { type Shape, shapesIn } from "./placement.ts";
 import { type Setting, textLines } from "./text.ts";
-
-/** A shape under less than this share of a text's frame is not what the text stands on. */
-const SLIGHTEST_BACKGROUND = 0.1;
-const NEARLY_ALL = 0.95;
-
-/** What lies behind a shape's text, given the shapes under it. */
-export function backOf({ frame, fill }: Shape, under: Shape[], ground: Paint): Paint {
-  let back = ground;
-  for (const other of under) {
-    const share = frame && other.frame && !other.isHidden ? shareInside(frame, other.frame) : 0;
-    if (share >= NEARLY_ALL) back = painted(other.fill, back);
-    else if (share >= SLIGHTEST_BACKGROUND && other.fill) back = either(back, painted(other.fill, back));
-  }
-  return painted(fill, back);
-}
-
-/** Whether a picture or an opaque rectangle lies over the whole of a shape. */
-export function isCovered({ frame }: Shape, above: Shape[]): boolean {
-  return above.some(({ node, fill, frame: other, isHidden }) => {
-    if (!frame || !other || !fill || isHidden || shareInside(frame, other) < NEARLY_ALL) return false;
-    if (fill === "unknown") return below(node, "alphaModFix").every(({ attributes }) => !attributes.amt);
-    return fill.every(({ a }) => a >= NEARLY_ALL) &&
-      /^(?:round)?rect$/i.test(find(node, "spPr", "prstGeom")?.attributes.prst ?? "");
-  });
-}
 
 /** PowerPoint's table styles are mostly not in the file. They set the colours of the rows and columns that stand out. */
 function gridLines(table: Node, setting: Setting): string[] {
@@ -53,8 +32,53 @@ function gridLines(table: Node, setting: Setting): string[] {
   return ["", ...tableLines(rows), ""];
 }
 
-/** The lines of a shape or table that is in sight. */
-export function shapeLines({ node, models }: Shape, setting: Setting): string[] {
+/** SmartArt keeps its points, and mostly a drawing of them too. The drawing is what has their colours and sizes. */
+function diagramLines(model: Node, setting: Setting): string[] {
+  const { part, theme, reading } = setting;
+  const drawing = part.byId(below(model, "dataModelExt")[0]?.attributes.relId)?.takeOnce();
+  const shapes = shapesIn(find(drawing, "spTree"), theme);
+  if (shapes.length === 0) return outlineLines(model, setting);
+  reading.judge(wordsOf(model));
+  return shapes.flatMap((shape, index) => {
+    if (!isOutOfSight(shape, shapes.slice(index + 1))) {
+      return shapeLines(shape, {
+        ...setting,
+        back: backOf(shape, shapes.slice(0, index), setting.back),
+        lists: [undefined],
+      });
+    }
+    reading.hide(wordsOf(shape.node));
+    return [];
+  });
+}
+
+/** The lines of the charts and SmartArt in a drawing that is in sight. */
+export function graphicLines(drawing: Node, setting: Setting): string[] {
+  return graphicsIn(drawing).flatMap(({ attributes: { id, dm } }) => {
+    const part = setting.part.byId(id ?? dm);
+    const root = part?.takeOnce();
+    if (root?.name === "dataModel") return ["[Diagram]", ...diagramLines(root, setting)];
+    const lines = part && linesOfChart(root, { ...setting, part });
+    if (part && lines) {
+      const back = painted(setting.theme.fillIn(find(root, "spPr")), setting.back);
+      return lines.concat(
+        part.related("chartUserShapes").flatMap((boxes) => looseShapeLines(boxes, { ...setting, back })),
+      );
+    }
+    setting.reading.notes.add(GRAPHICS_NOT_SHOWN);
+    setting.reading.judge(wordsOf(root));
+    return [];
+  });
+}
+
+/** The lines of a shape, table, chart or diagram that is in sight. */
+export function shapeLines({ node, models, frame }: Shape, setting: Setting): string[] {
+  if (graphicsIn(node).length > 0) {
+    // On a worksheet the anchor has the size, and the frame has none.
+    if (!isSpeck(frame) || setting.part.root?.name === "wsDr") return graphicLines(node, setting);
+    hideWithGraphics(node, setting.part, setting.reading);
+    return [];
+  }
   const table = find(node, "graphic", "graphicData", "tbl");
   if (table) return gridLines(table, setting);
   const styled = setting.theme.colourIn(find(node, "style", "fontRef"));
@@ -62,13 +86,13 @@ export function shapeLines({ node, models }: Shape, setting: Setting): string[] 
   return textLines(find(node, "txBody"), { ...setting, lists, ink: styled && [styled] });
 }
 
-/** The lines of the text boxes that float over a worksheet. */
+/** The lines of the text boxes and charts that float over a worksheet or a chart. */
 export function looseShapeLines(part: Part, setting: Pick<Setting, "reading" | "theme" | "back">): string[] {
   return (part.root?.children ?? []).flatMap((anchor) => shapesIn(anchor, setting.theme)).flatMap((shape) => {
     if (!shape.isHidden) {
       return shapeLines(shape, { ...setting, part, back: backOf(shape, [], setting.back), lists: [undefined] });
     }
-    setting.reading.hide(wordsOf(shape.node));
+    hideWithGraphics(shape.node, part, setting.reading);
     return [];
   });
 }

@@ -1,7 +1,8 @@
-import { format, formatColor, isDateFormat } from "numfmt";
+import { formatColor } from "numfmt";
 import type { Reading } from "../../reading.ts";
 import { BLACK, type Colour, isLegible, namedColour, painted, WHITE } from "../colour.ts";
 import { struck } from "../markdown.ts";
+import { DAYS_1900_TO_1904, formatted, usable } from "../number_format.ts";
 import { all, find, type Node } from "../xml.ts";
 import type { Look, Styles } from "./styles.ts";
 
@@ -24,10 +25,7 @@ export interface Book {
   isFrom1904: boolean;
 }
 
-const DAYS_1900_TO_1904 = 1462;
 const DAYS_1900_TO_1970 = 25_569;
-/** Excel's own limit. */
-const MAX_PATTERN_LENGTH = 255;
 /** A formula that is short and holds no words, so that it can be shown where it has no stored result. */
 const PLAIN_FORMULA = /^[\w$:!,.()+*/^% -]{1,60}$/;
 
@@ -87,19 +85,9 @@ function colourFrom(pattern: string, value: number | string, styles: Styles): Co
   return typeof colour === "number" ? styles.indexed(colour + 7) : namedColour(colour ?? undefined);
 }
 
-function formatted(pattern: string, value: number | string, { isFrom1904 }: Book): string {
-  // Excel would round a long order number to 1.23457E+14, and show it whole only on a click.
-  if (pattern === "General" && (typeof value === "string" || Number.isSafeInteger(value))) return String(value);
-  // A length of time is not counted from any day.
-  const isDate = typeof value === "number" && isFrom1904 && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern);
-  // In Excel, the country of a currency sign does not change the decimal point.
-  const plain = pattern.replace(/(\[\$[^\]-]+)-[\w-]+\]/g, "$1]");
-  return format(plain, isDate ? value + DAYS_1900_TO_1904 : value, { throws: false, invalid: String(value) }).trim();
-}
-
 /** A cell's text as Excel displays it. What cannot be seen is handed to the reading as hidden. */
 export function displayed(value: Value, look: Look, book: Book): string {
-  const pattern = look.pattern && look.pattern.length <= MAX_PATTERN_LENGTH ? look.pattern : "General";
+  const pattern = usable(look.pattern);
   const whole = typeof value === "number" ? value : plainText(value);
   const back = painted(look.fill, [WHITE]);
   const patternInk = colourFrom(pattern, whole, book.styles);
@@ -109,7 +97,7 @@ export function displayed(value: Value, look: Look, book: Book): string {
   const stretches: Stretch[] = typeof value === "number" ? [{ text: String(value) }] : value;
   const seen = stretches.filter(shows).map(({ text, isStruck }) => (isStruck ?? look.isStruck) ? struck(text) : text)
     .join("");
-  const text = seen === "" ? "" : formatted(pattern, typeof value === "number" ? value : seen, book);
+  const text = seen === "" ? "" : formatted(pattern, typeof value === "number" ? value : seen, book.isFrom1904);
   // A format that shows nothing for zero hides nothing of note.
   const hidden = text === "" && value !== 0 ? stretches : stretches.filter((stretch) => !shows(stretch));
   if (hidden.length > 0) book.reading.hide(`${plainText(hidden)}\n`);
