@@ -63,6 +63,10 @@ const READERS: Record<Format, (job: Job) => void | Promise<void>> = {
     const { readOffice } = await import("./office/mod.ts");
     timed(() => readOffice(file.bytes, reading));
   },
+  async opendocument({ file, reading, timed }) {
+    const { readOpenDocument } = await import("./opendocument/mod.ts");
+    timed(() => readOpenDocument(file.bytes, reading));
+  },
   async pdf({ file, reading, timed }) {
     const { readPdf, startEngine } = await import("./pdf/mod.ts");
     const pages = readPdf(await startEngine(), file, reading);

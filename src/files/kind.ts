@@ -10,7 +10,7 @@ import type { FileInput } from "./types.ts";
 export type ContainerFormat = "mail" | "zip" | "tnef" | "msg";
 
 /** A format that has a reader. */
-export type Format = "pdf" | "office" | ContainerFormat | "calendar" | "html" | "text";
+export type Format = "pdf" | "office" | "opendocument" | ContainerFormat | "calendar" | "html" | "text";
 
 /** What a file is. With neither a format nor an image type, it cannot be read. */
 export interface Kind {
@@ -67,10 +67,17 @@ function compoundKind({ bytes, filename }: FileInput): Kind {
   return { name: "an Office file in the old binary format (.doc, .xls or .ppt)", advice: saveAs("DOCX, XLSX, PPTX") };
 }
 
+/** Its zip starts with its media type, unpacked. One that was zipped again by hand has only its name to tell it by. */
+function isOpenDocument(head: string, { filename }: FileInput): boolean {
+  return /^PK\x03\x04.{26}mimetype.{0,64}application\/vnd\.oasis\.opendocument\./s.test(head) ||
+    (head.startsWith("PK\x03\x04") && !/\[Content_Types\]|_rels\//.test(head) && /\.o[dt][tspg]$/i.test(filename));
+}
+
 /** Tells what a file is: by its bytes where they say, since senders' labels are often vague or wrong. */
 export function kindOf(file: FileInput): Kind {
   const { filename, contentType } = file;
   const head = String.fromCharCode(...file.bytes.subarray(0, 1024));
+  if (isOpenDocument(head, file)) return { name: "an OpenDocument file", format: "opendocument" };
   if (head.startsWith("PK") && isPlainZip(file.bytes)) return { name: "a zip archive", format: "zip" };
   if (head.startsWith(COMPOUND_FILE)) return compoundKind(file);
   if (/^PK(?:\x03\x04|\x05\x06)/.test(head)) {

@@ -38,6 +38,11 @@ export function tooMuchText(): CannotRead {
   return new CannotRead(`it holds more than ${MAX_TEXT_LENGTH.toLocaleString("en")} characters`);
 }
 
+/** Ends the reading of a sheet that has passed `MAX_CELLS`. */
+export function tooManyCells(): CannotRead {
+  return new CannotRead(`a sheet has more than ${MAX_CELLS.toLocaleString("en")} cells`);
+}
+
 /** A limit in bytes, as it is told to people. */
 export function megabytes(bytes: number): string {
   return `${bytes / 1024 / 1024} MB`;

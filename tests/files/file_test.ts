@@ -42,7 +42,6 @@ Deno.test("what cannot be read says what it is", async () => {
     [compound, /old binary format.*save it as DOCX, XLSX, PPTX or PDF, or ask the sender/],
     [Buffer.concat([compound, Buffer.from("EncryptedPackage", "utf16le")]), /encrypted with a password/],
     [zip({ "_rels/.rels": "<Relationships/>" }), /zip archive.*not a DOCX/],
-    [zip({ "META-INF/manifest.xml": "<manifest/>" }), /OpenDocument/],
     [latin1("{\\rtf1 \\v hidden}"), /RTF.*save it as DOCX or PDF, or ask the sender/],
     [latin1("%PDF-1.7 and no more"), /PDF.*damaged/],
     [docx(p(r("Seen"))).subarray(0, 200), /damaged/],

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { CannotRead, MAX_TEXT_LENGTH, tooMuchText } from "../limits.ts";
+import { webAddress } from "./markdown.ts";
 import { all, type Node } from "./xml.ts";
-import { type Stream, TooComplex, XmlReader } from "./xml_reader.ts";
+import { type Manner, type Stream, TooComplex, XmlReader } from "./xml_reader.ts";
 import { entriesOf, type Entry, unpacked } from "./zip.ts";
 
 /** The rest is kept for the styles, which are read later and decide what is hidden. */
@@ -42,7 +43,7 @@ export class Part {
    */
   readAsMain(): CannotRead | undefined {
     try {
-      this.#root = this.#archive.parse(this.#path, undefined, MAIN_PART_SHARE);
+      this.#root = this.#archive.parse(this.#path, { share: MAIN_PART_SHARE });
       return undefined;
     } catch (error) {
       if (!(error instanceof TooComplex) || error.open[0]?.name !== "document") throw error;
@@ -62,7 +63,7 @@ export class Part {
 
   /** The root element without the elements that `stream` takes. */
   stream(stream: Stream): Node | undefined {
-    return this.#archive.parse(this.#path, stream);
+    return this.#archive.parse(this.#path, { stream });
   }
 
   /** The part that a relationship's id leads to. */
@@ -79,7 +80,7 @@ export class Part {
 
   /** The web or mail address that a relationship's id leads to. */
   url(id: string | undefined): string | undefined {
-    const url = /^(?:https?|mailto):\S{1,2000}$/i.exec(this.#allLinks.get(id ?? "")?.target ?? "")?.[0];
+    const url = webAddress(this.#allLinks.get(id ?? "")?.target);
     this.#urlLength += url?.length ?? 0;
     if (this.#urlLength > MAX_TEXT_LENGTH) throw tooMuchText();
     return url;
@@ -104,9 +105,10 @@ export class Part {
 export class Archive {
   readonly #entries = new Map<string, Entry>();
   readonly #parts = new Map<string, Part>();
-  readonly #xml = new XmlReader();
+  readonly #xml: XmlReader;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, xml: XmlReader = new XmlReader()) {
+    this.#xml = xml;
     for (const entry of entriesOf(bytes)) {
       if (!/\.(?:xml|rels)$/i.test(entry.name)) continue;
       this.#entries.set(`/${entry.name.replaceAll("\\", "/").toLowerCase()}`, entry);
@@ -127,8 +129,8 @@ export class Archive {
   }
 
   /** The root element of the file at a path, if there is one. */
-  parse(path: string, stream?: Stream, share?: number): Node | undefined {
+  parse(path: string, manner?: Manner): Node | undefined {
     const entry = this.#entries.get(path.toLowerCase());
-    return entry && this.#xml.parse(unpacked(entry), stream, share);
+    return entry && this.#xml.parse(unpacked(entry), manner);
   }
 }

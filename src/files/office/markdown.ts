@@ -30,6 +30,11 @@ export function gathered(lines: Iterable<string>): string[] {
   });
 }
 
+/** A link's target, if it is a web or mail address. */
+export function webAddress(target: string = ""): string | undefined {
+  return /^(?:https?|mailto):\S{1,2000}$/i.exec(target)?.[0];
+}
+
 /** A Markdown link, or the bare text where there is no address or the text is the address. */
 export function linked(text: string, url: string | undefined): string {
   if (!url || text.trim() === "" || url.replace(/^mailto:|\/$/g, "") === text.trim().replace(/\/$/, "")) return text;

@@ -18,10 +18,7 @@ export function readOffice(bytes: Uint8Array, reading: Reading): void {
   const [main] = archive.part("/").related("officeDocument");
   const cutShort = main?.readAsMain();
   const read = READERS.get(main?.root?.name ?? "");
-  if (!main || !read) {
-    const isOpenDocument = archive.part("/META-INF/manifest.xml").root !== undefined;
-    throw new CannotRead(`it is ${isOpenDocument ? "an OpenDocument file, and " : ""}not a DOCX, XLSX or PPTX file`);
-  }
+  if (!main || !read) throw new CannotRead("it is not a DOCX, XLSX or PPTX file");
   read(main, reading);
   for (const { text } of archive.part("/docProps/core.xml").root?.children ?? []) reading.judge(text);
   if (cutShort) throw cutShort;

@@ -13,6 +13,20 @@ export interface Stream {
   isDone?(): boolean;
 }
 
+/** Takes each finished element that stands at a certain place. `open` has those around it, from the one above the root. */
+export interface Outlet {
+  takes(name: string, open: readonly Node[]): boolean;
+  take(node: Node, open: readonly Node[]): void;
+}
+
+/** How a part is read. */
+export interface Manner {
+  stream?: Stream;
+  outlet?: Outlet;
+  /** How much of the memory for elements it may fill. */
+  share?: number;
+}
+
 /** Ends a part that does not fit in memory. */
 export class TooComplex extends CannotRead {
   /** `open` has the elements that had begun, outermost first, each with its finished children. */
@@ -48,13 +62,18 @@ class Builder {
   readonly #open = [this.#top];
   readonly #parser = new Parser();
   #heldBeforeStreamed = 0;
+  /** The open element that will go to the stream or the outlet. */
+  #leaving?: Node;
   #passedOver = 0;
   #sinceTag = 0;
   /** Whether each `<` so far began a tag. In a comment or the like, text can look like one. */
   #isPlain = true;
   #lastCharacter = "";
 
-  constructor(public held: number, private readonly mostHeld: number, private readonly stream?: Stream) {
+  private readonly stream?: Stream;
+
+  constructor(public held: number, private readonly manner: Manner, private readonly isMixed: boolean) {
+    this.stream = manner.stream;
     this.#parser.on("openTag", this.#begin.bind(this));
     this.#parser.on("closeTag", this.#end.bind(this));
     this.#parser.on("text", (text: string, decode: Decode) => this.#addText(decode(text)));
@@ -76,7 +95,7 @@ class Builder {
   /** The root element. */
   finish(): Node | undefined {
     this.#parser.end();
-    return this.#top.children[0];
+    return this.#top.children.find(({ name }) => name !== "");
   }
 
   /** From the end of the first streamed element in `text` to the end of the last. */
@@ -92,7 +111,9 @@ class Builder {
 
   #hold(items: number): void {
     this.held += items;
-    if (this.held > this.mostHeld || this.#open.length > MAX_DEPTH) throw new TooComplex(this.#open.slice(1));
+    if (this.held > (this.manner.share ?? 1) * MAX_XML_ITEMS || this.#open.length > MAX_DEPTH) {
+      throw new TooComplex(this.#open.slice(1));
+    }
   }
 
   #addText(text: string): void {
@@ -119,17 +140,30 @@ class Builder {
     const isStreamed = name === this.stream?.name;
     this.#sinceTag = 0;
     if (this.#passedOver > 0 || (isStreamed && this.stream.isFull?.())) return void this.#passedOver++;
-    if (isStreamed) this.#heldBeforeStreamed = this.held;
+    if (this.isMixed) this.#closeText();
+    const leaves = !this.#leaving && (isStreamed || this.manner.outlet?.takes(name, this.#open));
+    if (leaves) this.#heldBeforeStreamed = this.held;
     this.#hold(1);
     this.#open.push({ name, attributes: this.#attributesOf(attributes(), decode), children: [], text: "" });
+    if (leaves) this.#leaving = this.#open.at(-1);
+  }
+
+  /** Makes the text so far a child with no name, so that it keeps its place before the element that follows. */
+  #closeText(): void {
+    const parent = this.#open.at(-1)!;
+    if (parent.text === "") return;
+    this.#hold(1);
+    parent.children.push({ name: "", attributes: NO_ATTRIBUTES, children: NO_CHILDREN, text: parent.text });
+    parent.text = "";
   }
 
   #end(): void {
     if (this.#passedOver > 0) return void this.#passedOver--;
     const node = this.#open.pop()!;
-    if (node.name === this.stream?.name) {
+    if (node === this.#leaving) {
       this.held = this.#heldBeforeStreamed;
-      return this.stream.take(node);
+      this.#leaving = undefined;
+      return (this.manner.outlet ?? this.stream)?.take(node, this.#open);
     }
     // An array that has been pushed to has room for sixteen more, which would double the memory of a document.
     node.children = node.children.length > 0 ? node.children.slice() : NO_CHILDREN;
@@ -142,6 +176,9 @@ class Builder {
 export class XmlReader {
   #held = 0;
   #parsedBytes = 0;
+
+  /** With `isMixed`, an element holds its children, text among them, and then the `text` after the last of them. */
+  constructor(private readonly isMixed: boolean = false) {}
 
   /** The root element of a part that is let go at once, so that its memory counts no longer. None if it does not fit. */
   borrow(chunks: Iterable<Uint8Array>): Node | undefined {
@@ -156,9 +193,9 @@ export class XmlReader {
     }
   }
 
-  /** The root element, if the part has one and is read to its end. It may fill `share` of the memory for elements. */
-  parse(chunks: Iterable<Uint8Array>, stream?: Stream, share: number = 1): Node | undefined {
-    const builder = new Builder(this.#held, share * MAX_XML_ITEMS, stream);
+  /** The root element, if the part has one and is read to its end. */
+  parse(chunks: Iterable<Uint8Array>, manner: Manner = {}): Node | undefined {
+    const builder = new Builder(this.#held, manner, this.isMixed);
     let decoder: TextDecoder | undefined;
     try {
       for (const chunk of chunks) {
@@ -168,7 +205,7 @@ export class XmlReader {
         if (this.#parsedBytes > MAX_UNZIPPED_BYTES) {
           throw new CannotRead(`it unzips to more than ${megabytes(MAX_UNZIPPED_BYTES)}`);
         }
-        if (stream?.isDone?.()) return undefined;
+        if (manner.stream?.isDone?.()) return undefined;
       }
       return builder.finish();
     } finally {

@@ -13,10 +13,10 @@ interface TextBox {
 }
 
 /** A shape that is narrower than this, in points, is no background for a line of text. */
-const NARROWEST_BACKGROUND = 100;
+export const NARROWEST_BACKGROUND = 100;
 /** Shapes in DrawingML, then in the older VML. */
 const SHAPES = ["wsp", "pic", "shape", "rect", "roundrect", "oval"];
-const POINTS_A_UNIT: Record<string, number> = { pt: 1, in: 72, cm: 28.35, mm: 2.835, px: 0.75 };
+export const POINTS_A_UNIT: Record<string, number> = { pt: 1, in: 72, cm: 28.35, mm: 2.835, px: 0.75, pc: 12 };
 
 /** Where a drawing lies, in points. A measure that is not given is NaN, which passes every check. */
 function placeOf(drawing: Node): { width: number; height: number; offsets: number[]; isHidden: boolean } {
@@ -68,16 +68,25 @@ function coverOf(drawing: Node, scope: Scope): { width: number; height: number }
   return isOpaque && isAtStart && !isHidden ? { width: width + left, height: height + top } : undefined;
 }
 
-/** Whether a shape of a paragraph covers `text`, whose extent is estimated at half of `points` a letter. */
+/** Whether `text` fits under a shape. Its extent is estimated at half of `points` a letter. */
+export function fitsUnder(
+  cover: { width: number; height: number },
+  text: string,
+  points: number,
+  pageSize: number,
+): boolean {
+  const lengths = text.split("\n").map(({ length }) => length * points / 2);
+  // The text of a page takes up about half of its longer side.
+  const lineWidth = pageSize / 2;
+  const lines = lengths.reduce((sum, length) => sum + Math.ceil(length / lineWidth), 0);
+  return cover.height >= lines * points && lengths.every((length) => cover.width >= Math.min(length, lineWidth));
+}
+
+/** Whether a shape of a paragraph covers `text`. */
 export function isCovered(paragraph: Node, text: string, points: number, scope: Scope): boolean {
   return all(paragraph, "r").flatMap((run) => all(run, "drawing")).some((drawing) => {
     const cover = coverOf(drawing, scope);
-    if (!cover) return false;
-    const lengths = text.split("\n").map(({ length }) => length * points / 2);
-    // The text of a page takes up about half of its longer side.
-    const lineWidth = scope.pageSize / 2;
-    const lines = lengths.reduce((sum, length) => sum + Math.ceil(length / lineWidth), 0);
-    return cover.height >= lines * points && lengths.every((length) => cover.width >= Math.min(length, lineWidth));
+    return cover && fitsUnder(cover, text, points, scope.pageSize);
   });
 }
 

@@ -4,11 +4,8 @@ import { fromHex, WHITE } from "../colour.ts";
 import { all, below, find, type Node, wordsOf } from "../xml.ts";
 import { blockLines } from "./blocks.ts";
 import { Numbering } from "./numbering.ts";
-import type { Scope } from "./scope.ts";
+import { A4, type Scope } from "./scope.ts";
 import { isOn, Styles } from "./styles.ts";
-
-/** The longer side of an A4 page, in points. */
-const A4 = 842;
 
 function textOf(container: Node | undefined, scope: Scope): string {
   return [...blockLines(container, scope)].join("\n").trim();

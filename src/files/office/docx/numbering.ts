@@ -3,7 +3,7 @@ import { all, find, type Node, valueOf } from "../xml.ts";
 
 const LEVELS = 9;
 /** A label is a few characters, such as "Article 4". */
-const MAX_LABEL_LENGTH = 24;
+export const MAX_LABEL_LENGTH = 24;
 const ROMAN = Object.entries(
   { m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 },
 );
@@ -13,7 +13,8 @@ function roman(count: number): string {
   return letters && worth ? letters + roman(count - worth) : "";
 }
 
-function written(count: number, format: string = ""): string {
+/** A count as a list writes it, in a format that goes by Word's name for it. */
+export function written(count: number, format: string = ""): string {
   if (format === "decimalZero") return String(count).padStart(2, "0");
   if (!/^(?:upper|lower)(?:Roman|Letter)$/.test(format) || count < 1 || count > 4000) return String(count);
   const letter = String.fromCharCode(97 + (count - 1) % 26);

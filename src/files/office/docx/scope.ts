@@ -4,6 +4,9 @@ import type { Paint } from "../colour.ts";
 import type { Numbering } from "./numbering.ts";
 import type { Layers, Styles } from "./styles.ts";
 
+/** The longer side of an A4 page, in points. */
+export const A4 = 842;
+
 /** What is known of the place in a document that is being read. */
 export interface Scope {
   reading: Reading;

@@ -8,7 +8,7 @@ export type Layers = (Node | undefined)[];
 
 const MAX_INHERITANCE = 20;
 /** Text that is squeezed to less than this share of its width is a blot. */
-const NARROWEST = 0.2;
+export const NARROWEST = 0.2;
 
 /** The property of that name that wins. */
 export function winning(layers: Layers, name: string): Node | undefined {

@@ -4,6 +4,9 @@ import { plainText, type Value } from "./cells.ts";
 import type { Grid } from "./grid.ts";
 import type { Look, Styles } from "./styles.ts";
 
+/** A formula that needs no working out. */
+export const ALWAYS_TRUE = /^(?:TRUE(?:\(\))?|1|(\d+)=\1)$/i;
+
 const COMPARISONS = new Map<string | undefined, (value: number, first: number, second: number) => boolean>([
   ["equal", (value, first) => value === first],
   ["notEqual", (value, first) => value !== first],
@@ -15,7 +18,8 @@ const COMPARISONS = new Map<string | undefined, (value: number, first: number, s
   ["notBetween", (value, first, second) => value < first || value > second],
 ]);
 
-function compares(operator: string | undefined, formulas: string[], value: Value): boolean | undefined {
+/** Whether a comparison holds for a value. Undefined where it is not with a constant. */
+export function compares(operator: string | undefined, formulas: string[], value: Value): boolean | undefined {
   const quoted = /^"([^"]*)"$/.exec(formulas[0] ?? "")?.[1];
   if (quoted !== undefined && (operator === "equal" || operator === "notEqual")) {
     return (plainText(value).toLowerCase() === quoted.toLowerCase()) === (operator === "equal");
@@ -26,16 +30,20 @@ function compares(operator: string | undefined, formulas: string[], value: Value
   return COMPARISONS.get(operator)?.(typeof value === "number" ? value : Infinity, first, second);
 }
 
+/** Whether a value has a text in it, whatever the case. */
+export function contains(value: Value, text: string): boolean {
+  return plainText(value).toLowerCase().includes(text.toLowerCase());
+}
+
 /** Whether a rule holds for a value. Undefined where only working out a formula could tell. */
 function holds(rule: Node, value: Value): boolean | undefined {
   const { type, operator, text = "" } = rule.attributes;
   const formulas = all(rule, "formula").map(({ text }) => text.trim());
-  const contains = (): boolean => plainText(value).toLowerCase().includes(text.toLowerCase());
   if (type === "cellIs") return compares(operator, formulas, value);
-  if (type === "containsText") return contains();
-  if (type === "notContainsText") return !contains();
+  if (type === "containsText") return contains(value, text);
+  if (type === "notContainsText") return !contains(value, text);
   if (type === "notContainsBlanks" || type === "notContainsErrors") return true;
-  return type === "expression" && /^(?:TRUE(?:\(\))?|1|(\d+)=\1)$/i.test(formulas[0] ?? "") ? true : undefined;
+  return type === "expression" && ALWAYS_TRUE.test(formulas[0] ?? "") ? true : undefined;
 }
 
 function lookUnder(rule: Node, added: Look, look: Look, value: Value): Look {

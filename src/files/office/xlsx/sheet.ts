@@ -1,5 +1,5 @@
 import { SMALLEST_POINTS } from "../../legible.ts";
-import { CannotRead, MAX_CELLS, MAX_TEXT_LENGTH, tooMuchText } from "../../limits.ts";
+import { MAX_TEXT_LENGTH, tooManyCells, tooMuchText } from "../../limits.ts";
 import type { Part } from "../archive.ts";
 import { WHITE } from "../colour.ts";
 import { noteGraphics } from "../graphics.ts";
@@ -103,7 +103,7 @@ export function showSheet(part: Part, name: string, book: Book): void {
   reading.show(`## ${name}`);
   for (const line of tableLines(rows)) reading.show(line);
   if (length > MAX_TEXT_LENGTH) throw tooMuchText();
-  if (grid.isFull) throw new CannotRead(`a sheet has more than ${MAX_CELLS.toLocaleString("en")} cells`);
+  if (grid.isFull) throw tooManyCells();
 
   if (part.related("comments").length > 0) reading.notes.add("Some cells have pop-up notes, which are not shown.");
   for (const drawing of part.related("drawing")) {
