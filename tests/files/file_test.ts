@@ -5,6 +5,7 @@ import { parseEml } from "../../src/sandbox/eml.ts";
 import { ENV_GRANT, execute, ROOT, tempFolder } from "../support/processes.ts";
 import { msgOf, packedRtf, tnefOf, zipOf } from "./make_containers.ts";
 import { c, docx, p, pptx, r, row, shape, sheet, slide, xlsx, zip } from "./make_office.ts";
+import * as open from "./make_opendocument.ts";
 import { pdf, text } from "./make_pdf.ts";
 import { bodyOf, calendar, ORDER, read } from "./read.ts";
 
@@ -85,6 +86,7 @@ Deno.test("every reader runs under the env grant alone, and writes nothing", asy
     docx(p(r("Seen"))),
     xlsx({ worksheet1: sheet(row(c("Seen"), c(1.5))) }),
     pptx({ slide1: slide(shape("Seen")) }),
+    open.odt(open.p("Seen")),
     latin1(calendar("SUMMARY:Seen\nDTSTART;TZID=Asia/Tokyo:20270701T230000")),
     latin1(MAIL),
     zipOf({ "Seen.txt": "a" }),

@@ -4,6 +4,8 @@ import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import { localReader } from "../../src/files/mod.ts";
+import * as graphics from "./make_graphics.ts";
+import * as open from "./make_opendocument.ts";
 import { c, docx, fill, p, pptx, r, row, shape, sheet, slide, xlsx, zip } from "./make_office.ts";
 import { lines, pdf, SCAN, text } from "./make_pdf.ts";
 import { calendar, read } from "./read.ts";
@@ -29,7 +31,10 @@ function fuzz(name: string, make: (changes: Edits) => Uint8Array | string | Prom
   Deno.test(`a damaged ${name} is read or refused`, async () => {
     let readable = 0;
     const property = fc.asyncProperty(edits, async (changes) => {
-      const { body, notes, unreadable } = await read(await make(changes));
+      const { body, notes, unreadable } = await read(
+        await make(changes),
+        name.startsWith("OpenDocument") ? "a.odt" : "file",
+      );
       assert.ok(unreadable || body);
       assert.doesNotMatch(`${body} ${notes} ${unreadable}`, /takes more than|could not be run|file is not shown/);
       if (!unreadable) readable++;
@@ -41,7 +46,7 @@ function fuzz(name: string, make: (changes: Edits) => Uint8Array | string | Prom
 
 function fuzzOffice(name: string, bytes: Uint8Array) {
   const parts = Object.entries(unzipSync(bytes)).map(([path, content]) => [path, strFromU8(content)] as const);
-  const content = parts.filter(([path]) => !path.endsWith(".rels"));
+  const content = parts.filter(([path]) => !/\.rels$|^mimetype/.test(path));
   fuzz(name, (changes) => {
     const [path, xml] = content[changes[0]![0] % content.length]!;
     return zip({ ...Object.fromEntries(parts), [path]: damaged(xml, /(?<==")[^"]*|(?<=>)[^<]+|<[^<>]*\/>/g, changes) });
@@ -79,6 +84,34 @@ fuzzOffice(
     slideLayout: slide(shape("Model", { role: "title" }), { background: fill("tx2") }),
     slide1: slide(shape("One", { role: "title", run: fill("bg1") }) + shape("Two", { ground: fill("FFFFFF") })),
   }),
+);
+
+const { CHART, DIAGRAM, framed } = graphics;
+fuzzOffice(
+  "chart or SmartArt",
+  pptx({
+    slide1: slide(framed(CHART) + framed(DIAGRAM)),
+    chart: graphics.chart(graphics.series("Cod", ["May"], [0.5], "0%"), { axis: graphics.title("Month") }),
+    diagramData: graphics.diagram([1, 0, "Load"], [2, 1, "Ice"]),
+  }),
+);
+
+const OPEN_TABLE = open.table(
+  '<t:table-column t:number-columns-repeated="2" t:style-name="hair"/>' + open.row(
+    open.cell("One", 't:number-columns-spanned="3" t:number-rows-spanned="1" t:style-name="rule"') +
+      open.cell("5", 'o:value="5" t:number-columns-repeated="3" t:style-name="pale"'),
+    't:number-rows-repeated="2"',
+  ) + `<c:conditional-formats><c:conditional-format c:target-range-address="One.A1:One.D2">
+    <c:condition c:value="between(1,9)" c:apply-style-name="navy"/></c:conditional-format></c:conditional-formats>`,
+);
+const OPEN_TEXT = '<t:h t:outline-level="1">Top</t:h>' + OPEN_TABLE +
+  open.list([open.p(open.span("One", "half"), "navy") + open.list([open.p(open.frame('<d:object x:href="Chart"/>'))])]);
+const OPEN_CHART = { "Chart/content.xml": open.chart("Cod", "<c:legend/>") };
+fuzzOffice("OpenDocument text", open.odt(OPEN_TEXT, open.master("<s:header><t:p>Head</t:p></s:header>"), OPEN_CHART));
+fuzzOffice("OpenDocument sheet", open.ods(OPEN_TABLE));
+fuzzOffice(
+  "OpenDocument deck",
+  open.odp(open.page(open.box(OPEN_TEXT, 'd:style-name="navy" d:transform="rotate (1) translate (2cm 9cm)"'))),
 );
 
 const bytewise = (bytes: Uint8Array) => (changes: Edits) =>

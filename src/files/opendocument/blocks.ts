@@ -141,9 +141,9 @@ function* gridLines(table: Node, outer: Scope): Generator<string> {
     const cells = new Map<number, string>();
     for (const { cell, column, count } of cellsOf(row)) {
       const { "style-name": own, "number-rows-spanned": down, "number-columns-spanned": across } = cell.attributes;
-      // On a slide, a row grows to fit its text.
-      const hasRoom = (outer.automaticInk || rows.hasRoom(top, countOf(down))) &&
-        columns.hasRoom(column, countOf(across));
+      // On a slide, a cell grows to fit its text.
+      const hasRoom = outer.automaticInk ||
+        (rows.hasRoom(top, countOf(down)) && columns.hasRoom(column, countOf(across)));
       if (cell.name !== "table-cell" || !hasRoom) {
         hideShape(cell, scope);
         continue;

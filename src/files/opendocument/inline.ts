@@ -37,7 +37,7 @@ export function shows(text: string, look: Properties, { back, automaticInk }: Sc
   const highlight = fromHex(look["background-color"]);
   const a = shareOf(look.opacity);
   const ink = colour ? [{ ...colour, a }] : highlight ? "unknown" : automaticInk ?? "unknown";
-  return a !== 0 && isLegible(size * shareOf(scale), ink, painted(highlight && [highlight], back));
+  return isLegible(size * shareOf(scale), ink, painted(highlight && [highlight], back));
 }
 
 function runText(raw: string, look: Properties, scope: Scope): string {

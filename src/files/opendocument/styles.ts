@@ -39,6 +39,8 @@ export function overlaid(inherited: Properties, own: Properties): Properties {
   }
   // A colour of its own ends the automatic one.
   if (own.color && !own["use-window-font-color"]) result["use-window-font-color"] = "false";
+  // LibreOffice gives the automatic colour an opacity of 0%, which a colour of its own does not inherit.
+  if (own.color && !own.opacity) result.opacity = "100%";
   return result;
 }
 
