@@ -70,3 +70,9 @@ Deno.test("a chart that is long, too complex or of a newer kind says so, and cos
     assert.match(`${body} ${notes}`, /Slide 2.*graphics, which are not shown/);
   }
 });
+
+Deno.test("a diagram with too many shapes says so", async () => {
+  const diagramDrawing = drawn(...Array.from({ length: 501 }, (): [string] => ["Step"]));
+  const { notes } = await read(onSlide({ diagramData: diagram(), diagramDrawing }, DIAGRAM));
+  assert.match(notes.join(), /more than 500 shapes/);
+});

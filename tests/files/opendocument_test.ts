@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { MAX_CELLS } from "../../src/files/limits.ts";
+import { MAX_CELLS, MAX_TEXT_LENGTH } from "../../src/files/limits.ts";
 import { zip } from "./make_office.ts";
 import {
   box,
@@ -44,6 +44,8 @@ Deno.test("a text's hidden words are left out, and still raise the flag", async 
     "section": seen(`<t:section t:display="none"><t:section>${p(ORDER)}</t:section></t:section>`),
     "field": seen(p(`<t:hidden-text t:is-hidden="true" t:string-value="${ORDER}"/>`)),
     "paragraph": seen(p(`${ORDER}<t:hidden-paragraph t:is-hidden="true"/>`)),
+    "constant condition": seen(p(`${ORDER}<t:hidden-paragraph t:condition="ooow:2>1"/>`)),
+    "words apart": seen(p(span(ORDER.replaceAll(" ", "<t:s/>"), "white"))),
     "deleted": seen(deletion(p(ORDER))),
     "deleted in place": seen(
       deletion("") + p(`<t:change-start t:change-id="c"/>${ORDER}<t:change-end t:change-id="c"/>`),
@@ -161,4 +163,17 @@ Deno.test("a file zipped by hand is told by its name, and one with a password sa
   assert.equal((await read(zip({ "content.xml": content("text", p("Seen")) }), "a.odt")).body, "Seen");
   const manifest = "<m:manifest><m:file-entry><m:encryption-data/></m:file-entry></m:manifest>";
   assert.match(await bodyOf(odt("", "", { "META-INF/manifest.xml": manifest })), /OpenDocument.*with a password/);
+});
+
+Deno.test("what a condition does not hide is kept, and form fields are warned of", async () => {
+  const field = p('<t:hidden-text t:condition="ooow:0">Dear Bo</t:hidden-text><d:control/>');
+  const { body, notes } = await read(
+    odt(`<t:section t:display="condition" t:condition="ooow:Paid==1">${field}</t:section>`),
+  );
+  assert.deepEqual([body, notes], ["Dear Bo", ["The file has form fields, which are not shown."]]);
+});
+
+Deno.test("a large hidden sheet does not cost the visible one after it", async () => {
+  const hidden = table(row(cell("word ".repeat(MAX_TEXT_LENGTH / 5))), 't:style-name="off"');
+  assert.equal(await bodyOf(ods(hidden + table(row(cell("Seen"))))), "## One\nSeen");
 });

@@ -5,6 +5,7 @@ import { GRAPHICS_NOT_SHOWN } from "../office/graphics.ts";
 import { gathered, tableLines } from "../office/markdown.ts";
 import { all, below, find, type Node } from "../office/xml.ts";
 import { hideShape, objectLines } from "./chart.ts";
+import { isHiddenNow } from "./conditions.ts";
 import { inlineText, SHAPE, shows, trackDeletion, USUAL_POINTS } from "./inline.ts";
 import { type List, nextLabel, rulesAt } from "./lists.ts";
 import { type Scope, wordsIn } from "./scope.ts";
@@ -26,7 +27,7 @@ interface Item {
 function isOutOfSight(paragraph: Node, layout: Properties, { pageSize }: Scope): boolean {
   const indent = (points(layout["margin-left"]) || 0) + (points(layout["text-indent"]) || 0);
   return Math.abs(indent) > pageSize / 1.5 || points(layout["line-height"]) < SMALLEST_POINTS ||
-    below(paragraph, "hidden-paragraph").some(({ attributes }) => attributes["is-hidden"] === "true");
+    below(paragraph, "hidden-paragraph").some(isHiddenNow);
 }
 
 /** Whether a plain, opaque rectangle lies in front of a paragraph from its first letter on. */
@@ -191,9 +192,9 @@ export function* floatingLines(shapes: Shape[], scope: Scope, reach: number = sc
 }
 
 /** The scope inside a section, unless the section is hidden. */
-export function inSection({ attributes }: Node, scope: Scope): Scope | undefined {
-  const { display, "is-hidden": isHidden, "style-name": style } = attributes;
-  if (display === "none" || (display === "condition" && isHidden !== "false")) return undefined;
+export function inSection(section: Node, scope: Scope): Scope | undefined {
+  const { display, "style-name": style } = section.attributes;
+  if (display === "none" || (display === "condition" && isHiddenNow(section))) return undefined;
   return { ...scope, back: painted(scope.styles.fillIn(scope.styles.of("section", style)), scope.back) };
 }
 

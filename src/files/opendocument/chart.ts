@@ -25,10 +25,14 @@ function contentOf({ attributes: { href } }: Node, { archive }: Scope): Node | u
   return href ? archive.part(posix.join("/", href, "content.xml")).takeOnce() : undefined;
 }
 
-/** Hands the reading the words of what is out of sight, with those of its charts. */
+/** All the words below `node`, with those of its charts. */
+export function wordsWithCharts(node: Node, scope: Scope): string {
+  return wordsIn(node) + below(node, "object").map((object) => wordsIn(contentOf(object, scope))).join("");
+}
+
+/** Hands the reading the words of what is out of sight. */
 export function hideShape(node: Node, scope: Scope): void {
-  scope.reading.hide(wordsIn(node));
-  for (const object of below(node, "object")) scope.reading.hide(wordsIn(contentOf(object, scope)));
+  scope.reading.hide(wordsWithCharts(node, scope));
 }
 
 function dataOf(chart: Node): Data {

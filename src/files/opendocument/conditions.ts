@@ -1,5 +1,6 @@
 import type { Value } from "../office/xlsx/cells.ts";
 import { ALWAYS_TRUE, compares, contains } from "../office/xlsx/rules.ts";
+import type { Node } from "../office/xml.ts";
 
 const OPERATORS = new Map([
   ["=", "equal"],
@@ -26,4 +27,12 @@ export function holds(condition: string = "", value: Value): boolean | undefined
     return contains(value, inside.slice(1, -1)) === (name === "contains-text");
   }
   return /formula/.test(name ?? "") && ALWAYS_TRUE.test(inside) ? true : undefined;
+}
+
+/** Whether a section, paragraph or field is hidden by its condition. The file keeps the outcome only when it is. */
+export function isHiddenNow({ attributes: { condition = "", "is-hidden": outcome } }: Node): boolean {
+  const formula = condition.replace(/^\w+:/, "").trim();
+  // A condition that depends on nothing and is not plainly false is there only to hide.
+  const isConstant = !/^0?$/.test(formula) && !/[a-z]/i.test(formula.replace(/\b(?:true|not|and|or|n?eq)\b/gi, ""));
+  return outcome === "true" || isConstant;
 }

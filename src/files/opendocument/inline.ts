@@ -2,6 +2,7 @@ import { fromHex, isLegible, painted } from "../office/colour.ts";
 import { NARROWEST } from "../office/docx/styles.ts";
 import { linked, struck, webAddress } from "../office/markdown.ts";
 import type { Node } from "../office/xml.ts";
+import { isHiddenNow } from "./conditions.ts";
 import { type Scope, wordsIn } from "./scope.ts";
 import { overlaid, points, type Properties, shareOf } from "./styles.ts";
 
@@ -21,9 +22,13 @@ const SCRIPTS: [RegExp, string][] = [
   [/[\u2e80-\ud7ff]/, "font-size-asian"],
 ];
 
+function isSwitchedOff({ display }: Properties): boolean {
+  return display === "none" || display === "condition";
+}
+
 /** Whether text in this look can be read where `scope` is. */
 export function shows(text: string, look: Properties, { back, automaticInk }: Scope): boolean {
-  if (look.display === "none" || look.display === "condition") return false;
+  if (isSwitchedOff(look)) return false;
   const sizes = SCRIPTS.filter(([script]) => script.test(text)).map(([, name]) => look[name] ?? look["font-size"]);
   const size = Math.min(
     ...(sizes.length > 0 ? sizes : [look["font-size"]]).map((each = "100%") =>
@@ -58,9 +63,10 @@ function markFor(note: Node, isInSight: boolean, { notes, reading }: Scope): str
     notes.push({ note, mark });
     return mark;
   }
-  if (isInSight) reading.judge(wordsIn(note));
-  else reading.hide(wordsIn(note));
-  if (isInSight) reading.notes.add("The file has comments, which are not shown.");
+  if (isInSight) {
+    reading.judge(wordsIn(note));
+    reading.notes.add("The file has comments, which are not shown.");
+  } else reading.hide(wordsIn(note));
   return "";
 }
 
@@ -69,11 +75,13 @@ function childText(node: Node, look: Properties, scope: Scope, shapes: Node[]): 
   const { reading, deletions, styles } = scope;
   if (name === "") return runText(node.text, look, scope);
   if (CHARACTERS.has(name)) {
-    reading.hide(look.display === "none" ? " " : "");
+    // So that hidden words stay apart for the flag.
+    if (!shows("", look, scope)) reading.hide(" ");
     return CHARACTERS.get(name)!;
   }
   trackDeletion(node, scope);
-  const isThere = look.display !== "none" && deletions.open.size === 0;
+  if (name === "control") reading.notes.add("The file has form fields, which are not shown.");
+  const isThere = !isSwitchedOff(look) && deletions.open.size === 0;
   if (name === "note" || name === "annotation") {
     return markFor(node, isThere && (name === "annotation" || shows("1", look, scope)), scope);
   }
@@ -81,7 +89,7 @@ function childText(node: Node, look: Properties, scope: Scope, shapes: Node[]): 
     shapes.push(node);
     return "";
   }
-  const isOff = attributes.display === "none" || (name === "hidden-text" && attributes["is-hidden"] !== "false");
+  const isOff = attributes.display === "none" || (name === "hidden-text" && isHiddenNow(node));
   if (SHAPE.test(name) || isOff) reading.hide(wordsIn(node) || (attributes["string-value"] ?? ""));
   if (UNSHOWN.test(name)) reading.judge(wordsIn(node));
   if (SHAPE.test(name) || isOff || UNSHOWN.test(name)) return "";

@@ -1,3 +1,4 @@
+import { MAX_TEXT_LENGTH } from "../limits.ts";
 import { oneLine } from "../line.ts";
 import { tableLines } from "../office/markdown.ts";
 import { rangesIn } from "../office/xlsx/grid.ts";
@@ -5,7 +6,7 @@ import { all, type Node } from "../office/xml.ts";
 import { floatingLines } from "./blocks.ts";
 import type { BodyReader } from "./body.ts";
 import { type Content, contentOf, isFilled, wordsOfCell } from "./cells.ts";
-import { hideShape, withoutSheets } from "./chart.ts";
+import { hideShape, withoutSheets, wordsWithCharts } from "./chart.ts";
 import { holds } from "./conditions.ts";
 import { shows } from "./inline.ts";
 import { Repeats, type Scope, wordsIn } from "./scope.ts";
@@ -27,18 +28,15 @@ class Sheet {
   readonly #cells = new Map<number, Cell[]>();
   readonly #repeats = new Repeats();
   readonly #floating: string[] = [];
-  readonly #isHidden: boolean;
 
   constructor(readonly table: Node, private readonly scope: Scope) {
     this.#rows = new Axis("row", scope.styles);
     this.#columns = new Axis("column", scope.styles);
-    this.#isHidden = scope.styles.of("table", table.attributes["style-name"]).display === "false";
     scope.reading.judge(table.attributes.name);
   }
 
   take(node: Node, isFolded: boolean): void {
-    if (this.#isHidden) hideShape(node, this.scope);
-    else if (node.name === "table-column") this.#columns.add(node, isFolded);
+    if (node.name === "table-column") this.#columns.add(node, isFolded);
     else if (node.name === "table-row") this.#addRow(node, isFolded);
     else if (node.name === "shapes") this.#addShapes(node);
     else if (node.name === "conditional-formats") all(node, "conditional-format").forEach(this.#applyRules, this);
@@ -48,7 +46,6 @@ class Sheet {
   /** Shows the sheet's name, its cells as a table, and then its text boxes and charts. */
   show(): void {
     const { reading } = this.scope;
-    if (this.#isHidden) return;
     const rows = Array.from(this.#cells, ([row, cells]) =>
       new Map(cells.map(({ column, down, text }) => {
         if (this.#rows.hasRoom(row, down)) return [column, text];
@@ -129,19 +126,30 @@ class Sheet {
 /** Shows each visible sheet of a spreadsheet under its name. */
 export class SheetReader implements BodyReader {
   #sheet?: Sheet;
+  /** Handed over last, so that a large hidden sheet cannot use up the limit on text before the visible ones. */
+  #hidden = "";
 
   constructor(private readonly scope: Scope) {}
 
   take(node: Node, [table, ...groups]: Node[]): void {
     if (!table) return this.scope.reading.judge(wordsIn(node).trim());
+    if (this.scope.styles.of("table", table.attributes["style-name"]).display === "false") {
+      if (this.#hidden.length <= MAX_TEXT_LENGTH) this.#hidden += wordsWithCharts(node, this.scope);
+      return;
+    }
     if (table !== this.#sheet?.table) {
-      this.finish();
+      this.#showSheet();
       this.#sheet = new Sheet(table, { ...this.scope, look: this.scope.styles.defaults("table-cell", "text") });
     }
     this.#sheet.take(node, groups.some(({ attributes }) => attributes.display === "false"));
   }
 
   finish(): void {
+    this.#showSheet();
+    this.scope.reading.hide(this.#hidden);
+  }
+
+  #showSheet(): void {
     const sheet = this.#sheet;
     this.#sheet = undefined;
     sheet?.show();

@@ -9,6 +9,9 @@ import { outlineLines } from "./outline.ts";
 import { type Shape, shapesIn } from "./placement.ts";
 import { type Setting, textLines } from "./text.ts";
 
+/** Each shape is compared with every other. A diagram that a person can read has far fewer. */
+const MAX_DIAGRAM_SHAPES = 500;
+
 /** PowerPoint's table styles are mostly not in the file. They set the colours of the rows and columns that stand out. */
 function gridLines(table: Node, setting: Setting): string[] {
   const properties = find(table, "tblPr");
@@ -39,6 +42,10 @@ function diagramLines(model: Node, setting: Setting): string[] {
   const shapes = shapesIn(find(drawing, "spTree"), theme);
   if (shapes.length === 0) return outlineLines(model, setting);
   reading.judge(wordsOf(model));
+  if (shapes.length > MAX_DIAGRAM_SHAPES) {
+    reading.notes.add(`A diagram of more than ${MAX_DIAGRAM_SHAPES} shapes is not shown.`);
+    return [];
+  }
   return shapes.flatMap((shape, index) => {
     if (!isOutOfSight(shape, shapes.slice(index + 1))) {
       return shapeLines(shape, {
