@@ -54,7 +54,8 @@ export const sheet = (rows: string, more = "") => `<worksheet><sheetData>${rows}
 
 /** A workbook whose sheet `worksheet2`, if there is one, is hidden. */
 export function xlsx(parts: Record<string, string>, properties = "") {
-  const sheets = `<sheet name="One" r:id="worksheet1"/><sheet name="Two" state="veryHidden" r:id="worksheet2"/>`;
+  const sheets = `<sheet name="One" r:id="worksheet1"/><sheet name="Two" state="veryHidden" r:id="worksheet2"/>` +
+    (parts.worksheet3 ? `<sheet name="Three" r:id="worksheet3"/>` : "");
   return office(`<workbook>${properties}<sheets>${sheets}</sheets></workbook>`, parts);
 }
 

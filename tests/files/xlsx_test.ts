@@ -72,9 +72,12 @@ Deno.test("cells keep their columns, and a rule hides only the cells that it hol
 
 Deno.test("a sheet with too many cells gives its first rows, still without what covers them", async () => {
   const rows = row(c("Seen"), c(ORDER)) + row("<c><v>1</v></c>".repeat(MAX_CELLS)) + row(c("Late"));
-  const bytes = xlsx({ worksheet1: sheet(rows, '<mergeCells><mergeCell ref="A1:B1"/></mergeCells>') });
+  const bytes = xlsx({
+    worksheet1: sheet(rows, '<mergeCells><mergeCell ref="A1:B1"/></mergeCells>'),
+    worksheet3: sheet(""),
+  });
   const { body, truncated, notes } = await readFile({ filename: "", contentType: "", bytes }, {}, 60_000);
-  assert.deepEqual([body, truncated], ["## One\nSeen", true]);
+  assert.deepEqual([body, truncated], ["## One\nSeen\n\n[Sheets that were not read: Three]", true]);
   assert.match(notes.join(), /more than 150,000 cells/);
 });
 

@@ -2,7 +2,7 @@ import { MAX_TEXT_LENGTH } from "../../limits.ts";
 import { oneLine } from "../../line.ts";
 import type { Reading } from "../../reading.ts";
 import type { Part } from "../archive.ts";
-import { all, find, isTrue } from "../xml.ts";
+import { all, find, isTrue, type Node } from "../xml.ts";
 import { type Book, plainText, stretchesOf } from "./cells.ts";
 import { hideSheet, showSheet } from "./sheet.ts";
 import { Styles } from "./styles.ts";
@@ -31,6 +31,13 @@ function sharedStrings(workbook: Part, styles: Styles): Pick<Book, "strings" | "
   return { strings, hasAllStrings: !isFull() };
 }
 
+/** A summary often comes after the sheet that is too large, and must not seem to be absent. */
+function nameUnread(sheets: Node[], reading: Reading): void {
+  const names = sheets.filter(({ attributes: { state = "visible" } }) => state === "visible")
+    .map(({ attributes: { name } }) => oneLine(name, MAX_NAME_LENGTH));
+  if (names.length > 0) reading.show(`\n[Sheets that were not read: ${names.join(", ")}]`);
+}
+
 /** Shows each visible sheet of a workbook under its name. */
 export function readWorkbook(workbook: Part, reading: Reading): void {
   const styles = new Styles(workbook);
@@ -38,12 +45,18 @@ export function readWorkbook(workbook: Part, reading: Reading): void {
   const book: Book = { reading, styles, isFrom1904, ...sharedStrings(workbook, styles) };
 
   const hidden: Part[] = [];
-  for (const { attributes: { id, name, state = "visible" } } of all(find(workbook.root, "sheets"), "sheet")) {
+  const sheets = all(find(workbook.root, "sheets"), "sheet");
+  for (const [index, { attributes: { id, name, state = "visible" } }] of sheets.entries()) {
     const part = workbook.byId(id);
     reading.judge(name);
     if (part && state !== "visible") hidden.push(part);
     if (!part || state !== "visible") continue;
-    showSheet(part, oneLine(name, MAX_NAME_LENGTH), book);
+    try {
+      showSheet(part, oneLine(name, MAX_NAME_LENGTH), book);
+    } catch (error) {
+      if (!reading.isEmpty) nameUnread(sheets.slice(index + 1), reading);
+      throw error;
+    }
     reading.show("");
   }
   // Last, so that a large hidden sheet cannot use up the limits before the visible ones are read.
