@@ -37,7 +37,7 @@ async function workOnSandbox(cwd: string, entry: string) {
   await using t = await connectStdio(
     "2.x",
     { ...JSON.parse(printed).mcpServers.postern, cwd: elsewhere.path },
-    () => ({ action: "accept" }),
+    () => ({ action: "accept", content: { send: true } }),
   );
   await t.call("contacts_create", { email: "a@example.com" });
   assert.match((await t.call("add_domain", { domain: "example.co.uk" })).warnings[0], /apex/);
