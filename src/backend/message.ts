@@ -83,6 +83,11 @@ export interface Message {
    * @internal
    */
   isPersonsDraft?: boolean;
+  /**
+   * Set when only its start could be fetched: of its text, or of a part that may hold files too.
+   * @internal
+   */
+  cut?: "text" | "files";
   /** For sent mail, why it failed. */
   failure?: string;
   /** The files attached. */

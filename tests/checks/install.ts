@@ -65,7 +65,7 @@ async function workOnOwnMailbox(cwd: string, entry: string) {
     env: { ...printed, POSTERN_PASSWORD: server.env.POSTERN_PASSWORD, DENO_DIR: cache.path },
     cwd: cache.path,
   };
-  await using t = await connectStdio("2.x", launch, () => ({ action: "accept" }));
+  await using t = await connectStdio("2.x", launch, () => ({ action: "accept", content: { send: true } }));
   const { messages: [{ id, attachments: [file] }] } = await t.call("read_mailbox");
   assert.match((await t.call("read_message", { id, attachmentId: file.id })).message.body, /^(?!.*Unseen).*480 EUR/s);
   await t.call("reply_to_message", { id, text: "Paid." });

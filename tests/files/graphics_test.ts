@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { CHART, chart, DIAGRAM, diagram, drawn, framed, series, title } from "./make_graphics.ts";
-import { docx, fill, p, pptx, sheet, slide, xlsx } from "./make_office.ts";
+import { c, docx, fill, p, pptx, row, sheet, slide, xlsx } from "./make_office.ts";
 import { bodyOf, ORDER, read } from "./read.ts";
 
 const WHITE = fill("FFFFFF");
@@ -21,6 +21,23 @@ Deno.test("a chart gives its titles and its figures, in a deck, a document and a
       "[Chart] Catch\nAxis: Month\n| | Cod | Share |\n|-|-|-|\n| May | | 25% |\n| June | 1200.5 | 50% |",
     );
     assert.deepEqual(notes, []);
+  }
+});
+
+Deno.test("a chart leaves out the point of a hidden row, as it is drawn", async () => {
+  const rows = row(c("May")) + row(c("June")).replace("<row", '<row hidden="1"');
+  const plotted = PLAIN.replaceAll("<c:f>A1</c:f>", "").replace(
+    /<c:(cat|val)><c:\w+Ref>/g,
+    "$&<c:f>One!$$A$$1:$$A$$2</c:f>",
+  );
+  const drawing = `<x:wsDr><x:twoCellAnchor>${framed(CHART)}</x:twoCellAnchor></x:wsDr>`;
+  for (const only of [1, 0]) {
+    const parts = {
+      worksheet1: sheet(rows),
+      drawing,
+      chart: chart(plotted, { head: `<c:plotVisOnly val="${only}"/>` }),
+    };
+    assert.equal(/June/.test((await read(xlsx(parts))).body), !only);
   }
 });
 

@@ -168,6 +168,13 @@ Deno.test("a list takes only the start of a very long text and says so, and read
   assert.match((await opened.inbox.get(id)).text!.slice(-20), /The end/);
 });
 
+Deno.test("a mail that is too long to fetch whole is not forwarded in part", async () => {
+  await using box = await openMailbox();
+  await box.server.deliver(mail("log", {}, `${"x".repeat(900)}\n`.repeat(14_000)));
+  const forward = { to: "bob@example.com", forwardId: (await box.read({ view: "brief" })).messages[0].id };
+  assert.match((await box.fail("email_send", forward, "validation_error")).message, /^Only the start/);
+});
+
 Deno.test("the start of a long text is read as UTF-8 though it ends in mid-character, signed or not", async () => {
   await using box = await openMailbox();
   const long = `${"語".repeat(300)}\n`.repeat(1200);

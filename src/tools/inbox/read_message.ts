@@ -132,6 +132,9 @@ export const readMessage = defineTool({
     if (Math.max(message.to.length, message.cc.length) > LIMITS.recipients) {
       context.warn(`Only the first ${LIMITS.recipients} of to and of cc are shown.`);
     }
+    if (!attachmentId && shaped.body.includes("\ufffd")) {
+      context.warn("Some characters are lost, as the mail's character set is unknown or not kept to.");
+    }
     const page = await pageFrom(message, attachmentId, shaped, offset, context);
     return wholeMessage(message, await withInnerFiles(message, attachmentId, shaped, context), page);
   },

@@ -3,7 +3,7 @@ import { isAttachedFile } from "../../backend/matching.ts";
 import type { Attachment, Message } from "../../backend/message.ts";
 import { cleanLabel } from "../../context/label.ts";
 import { type FileInput, mayHoldFiles } from "../../files/mod.ts";
-import { attempt, hasCode, ToolError } from "../../support/errors.ts";
+import { attempt, hasCode, invalid, ToolError } from "../../support/errors.ts";
 import { fileLabel } from "../../support/file_label.ts";
 import type { ToolContext } from "../define_tool.ts";
 import { lookInside } from "./inner_files.ts";
@@ -44,6 +44,12 @@ async function saveFilesOf(
   const { inbox, time, saveDir, holding, warn } = context;
   const { saveFile } = await import("./save_dir.ts");
   const message = await inbox.get(id);
+  if (message.cut === "files") {
+    throw invalid(
+      "Only the start of this mail can be fetched, so its files are not known.",
+      "The user must save them.",
+    );
+  }
   const day = time.dateOf(Date.parse(message.at ?? "") || 0).toString();
   async function save(file: Attachment, { bytes }: FileInput): Promise<void> {
     const { name, isNew } = await saveFile(saveDir!, await nameOf(file), day, bytes);

@@ -72,6 +72,13 @@ export class FileCollector {
 
   /** Adds all the files of a mail that is forwarded or of a draft that is sent, and gives them in its order. */
   async addWhole(message: Message, role: "forwarded" | "sent"): Promise<OutgoingFile[]> {
+    if (message.cut) {
+      const fix = "Tell the user to do it in their own mail program.";
+      throw invalid(
+        `Only the start of this mail can be fetched, so it cannot be ${role} whole. Nothing was done.`,
+        fix,
+      );
+    }
     const source: Source = { message, role, files: [] };
     this.#sources.set(message.id, source);
     // The model can read a draft or a mail to the user again, and restyle it so that the code no longer looks like one.

@@ -46,8 +46,14 @@ function textsIn(source: Node | undefined, chart: Chart, drawsWords?: (point: nu
   const [numbers] = below(source, "numCache", "numLit");
   const pattern = find(numbers, "formatCode")?.text || "General";
   const texts = new Map<number, string>();
+  const range = isOn(find(chart.space, "chart"), "plotVisOnly") ? below(source, "f")[0]?.text : undefined;
   for (const point of below(source, "pt")) {
     const [index, stored] = [Number(point.attributes.idx), find(point, "v")?.text ?? ""];
+    // Some programs keep the values of hidden cells, which are not drawn.
+    if (range && chart.hidesPoint?.(range, index)) {
+      chart.reading.hide(`${stored}\n`);
+      continue;
+    }
     const isDrawn = drawsWords?.(index);
     const mostLetters = MOST_LETTERS[isDrawn ? "category" : "value"];
     if (numbers) texts.set(index, numberText(stored, point.attributes.formatCode ?? pattern, mostLetters, chart));

@@ -94,7 +94,10 @@ export function shapeLines({ node, models, frame }: Shape, setting: Setting): st
 }
 
 /** The lines of the text boxes and charts that float over a worksheet or a chart. */
-export function looseShapeLines(part: Part, setting: Pick<Setting, "reading" | "theme" | "back">): string[] {
+export function looseShapeLines(
+  part: Part,
+  setting: Pick<Setting, "reading" | "theme" | "back" | "hidesPoint">,
+): string[] {
   return (part.root?.children ?? []).flatMap((anchor) => shapesIn(anchor, setting.theme)).flatMap((shape) => {
     if (!shape.isHidden) {
       return shapeLines(shape, { ...setting, part, back: backOf(shape, [], setting.back), lists: [undefined] });

@@ -17,6 +17,8 @@ export interface Setting {
   ink?: Paint;
   /** The list styles that the text inherits, the one that wins first. The last is the presentation's default. */
   lists: (Node | undefined)[];
+  /** In a sheet: whether the cell that a point of this range stands for is in a hidden row or column. */
+  hidesPoint?(range: string, point: number): boolean;
 }
 
 const USUAL_SIZE = 1800;

@@ -80,6 +80,15 @@ export function hideSheet(part: Part, book: Book): void {
   }
 }
 
+/** Whether a chart's point comes from a hidden cell of this sheet. `range` is a formula such as 'Q 1'!$A$2:$A$5. */
+function isHiddenIn(grid: Grid, name: string, range: string, point: number): boolean {
+  const at = range.lastIndexOf("!");
+  const [cells] = rangesIn(range.slice(at + 1));
+  if (!cells || range.slice(0, at).replace(/^'|'$/g, "").replaceAll("''", "'") !== name) return false;
+  const [row, column] = cells.top === cells.bottom ? [cells.top, cells.left + point] : [cells.top + point, cells.left];
+  return grid.rows.get(row)?.get(column)?.isHidden ?? false;
+}
+
 /** Shows a sheet's name, its cells as a table, and then its text boxes. */
 export function showSheet(part: Part, name: string, book: Book): void {
   const { reading, styles } = book;
@@ -106,8 +115,11 @@ export function showSheet(part: Part, name: string, book: Book): void {
   if (grid.isFull) throw tooManyCells();
 
   if (part.related("comments").length > 0) reading.notes.add("Some cells have pop-up notes, which are not shown.");
+  const hidesPoint = (range: string, point: number): boolean => isHiddenIn(grid, name, range, point);
   for (const drawing of part.related("drawing")) {
     noteGraphics(drawing.root, reading);
-    for (const line of looseShapeLines(drawing, { reading, theme: styles.theme, back: [WHITE] })) reading.show(line);
+    for (const line of looseShapeLines(drawing, { reading, theme: styles.theme, back: [WHITE], hidesPoint })) {
+      reading.show(line);
+    }
   }
 }

@@ -14,8 +14,18 @@ import { arrivalOf, fetchOutlines, outlineOf, type Source, stateOf, summaryOf } 
 import { attachmentOf } from "./parts.ts";
 import { type Fetched, fetchTexts, TEXT_BYTES } from "./texts.ts";
 
-function warnOfGaps(id: string, { row, texts, contents, cut }: Fetched, { call }: ImapCall): void {
-  if (cut.size > 0) call.warn(`The text of ${id} is very long, and only its start was fetched.`);
+function cutOf({ texts, cut }: Fetched): Message["cut"] {
+  const mayHoldFiles = texts.some((text) => cut.has(sectionOf(text)) && !text.type.startsWith("text/"));
+  return mayHoldFiles ? "files" : cut.size > 0 ? "text" : undefined;
+}
+
+function warnOfGaps(id: string, fetched: Fetched, { call }: ImapCall): void {
+  const { row, texts, contents } = fetched;
+  const cut = cutOf(fetched);
+  if (cut === "text") call.warn(`The text of ${id} is very long, and only its start was fetched.`);
+  if (cut === "files") {
+    call.warn(`${id} is sealed or malformed, and only its start was fetched. It may have more files.`);
+  }
   if (!row.bodyStructure || texts.some((text) => text.size !== 0 && !contents.get(sectionOf(text)))) {
     call.warn(`The mail server did not give all of the text of ${id}.`);
   }
@@ -46,7 +56,7 @@ export async function messageOf(fetched: Fetched, context: ImapCall): Promise<Me
       charset: namedCharset(parameters?.charset),
     });
   }
-  return { ...message, ...body, attachments: files.map(attachmentOf) };
+  return { ...message, ...body, attachments: files.map(attachmentOf), cut: cutOf(fetched) };
 }
 
 /** Fetches mails of a folder, and names those that the server cannot read, which must not hide the others. */
