@@ -35,28 +35,40 @@ function rowsOf(stacks: Piece[][]): Piece[][][] {
   return rows;
 }
 
-/** Stacks of equal length may be the whole columns of a table, which must be read across. */
-function hasWrappedCell(row: Piece[][]): boolean {
-  const lengths = row.map(({ length }) => length);
-  const longer = lengths.filter((length) => length > 2);
-  return lengths.includes(1) && lengths.every((length) => length <= MAX_CELL_LINES) &&
-    new Set(longer).size === longer.length &&
-    row.some((stack, index) => index > 0 && jumpsUp(row[index - 1]!.at(-1)!, stack[0]!));
+/** How many lines of a stack have one of `others` level with them. */
+function levelLines(stack: Piece[], others: Piece[]): number {
+  return stack.filter(({ baseline, size }) =>
+    others.some((other) => Math.abs(other.baseline - baseline) < size / 4 && !stack.includes(other))
+  ).length;
 }
 
-/** Where a table is drawn column by column, each line of a stack has other cells of its own row level with it. */
-function isColumn(stack: Piece[], row: Piece[], pieces: Piece[]): boolean {
-  return stack.length > 1 &&
-    stack.every(({ baseline, size }) =>
-      pieces.some((other) => Math.abs(other.baseline - baseline) < size / 10 && !row.includes(other))
-    );
+/** Labels and figures do not wrap: each is an entry of its own. */
+function isList(stack: Piece[]): boolean {
+  return stack.some(({ text }) => /[:：]$/.test(text)) || stack.every(({ text }) => !/\p{L}/u.test(text));
+}
+
+function breaksInMidSentence([first, ...rest]: Piece[]): boolean {
+  return !/^\p{Ll}/u.test(first!.text) && rest.some(({ text }) => /^\p{Ll}/u.test(text));
+}
+
+/** What shares a baseline belongs together, so stacks that pair off line by line need some other sign that they wrap. */
+function hasWrappedCell(row: Piece[][], pieces: Piece[]): boolean {
+  const tall = row.filter(({ length }) => length > 1);
+  const goesBackUp = row.some((stack, index) => index > 0 && jumpsUp(row[index - 1]!.at(-1)!, stack[0]!));
+  if (!goesBackUp || tall.length === row.length) return false;
+  if (tall.some((stack) => stack.length > MAX_CELL_LINES || isList(stack))) return false;
+  const own = row.flat();
+  const outside = pieces.filter((piece) => !own.includes(piece));
+  const isHeadings = row.length - tall.length > 1 && own.every(({ text }) => !/\d/.test(text));
+  return tall.every((stack) =>
+    levelLines(stack, pieces) < 2 || (levelLines(stack, outside) === 0 && (isHeadings || breaksInMidSentence(stack)))
+  );
 }
 
 /** Puts a table's row on one line where the text of a cell wraps. */
 export function joinCells(pieces: Piece[]): Piece[] {
   return rowsOf(stacksOf(pieces)).flatMap((row) => {
-    const own = row.flat();
-    if (!hasWrappedCell(row) || row.some((stack) => isColumn(stack, own, pieces))) return own;
+    if (!hasWrappedCell(row, pieces)) return row.flat();
     const baseline = Math.min(...row.map((stack) => stack[0]!.baseline));
     return row.map((stack) => ({ ...stack[0]!, baseline, text: stack.map(({ text }) => text).join(" ") }));
   });
