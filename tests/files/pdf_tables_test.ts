@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { PDFDocument, StandardFonts } from "pdf-lib";
 import { lines, pdf, text } from "./make_pdf.ts";
 import { bodyOf } from "./read.ts";
 
@@ -27,4 +28,37 @@ Deno.test("two cells of a row are joined where both break in mid-sentence, or ar
     "Job | Repair of the stage | Done on site | 9.00",
   ]);
   assert.deepEqual(await row(["Money", "Out"], ["Money", "In"], "Left"), ["Job | Money Out | Money In | Left"]);
+});
+
+const font = await (await PDFDocument.create()).embedFont(StandardFonts.Helvetica);
+const [LEFT, CENTRE, RIGHT] = [0, 0.5, 1];
+
+/** Columns of 95 points. The first holds words, at its left. */
+function table(rows: string[][], headings: number, figures: number) {
+  return rows.flatMap((row, line) =>
+    row.map((cell, column) => {
+      const side = line === 0 ? headings : column === 0 ? LEFT : figures;
+      return text(cell, 10 + 95 * column + side * (85 - font.widthOfTextAtSize(cell, 10)), 350 - 20 * line);
+    })
+  ).join("");
+}
+
+Deno.test("empty cells are kept however headings and figures are aligned, also where a whole column is empty", async () => {
+  const headings = ["Item", "Out", "In", "Left"];
+  const [start, rent, wage] = [["Start", "", "", "950"], ["Rent", "900", "", "50"], ["Wage", "", "70", "120"]];
+  for (const body of [[start, rent, wage], [wage, rent], [start, rent], [start, wage]]) {
+    const rows = [headings, ...body];
+    for (const above of [LEFT, CENTRE, RIGHT]) {
+      for (const below of [LEFT, CENTRE, RIGHT]) {
+        const expected = rows.map((row) => row.join(" | "));
+        assert.deepEqual(await rowsOf(table(rows, above, below)), expected, `${body}: ${above} over ${below}`);
+      }
+    }
+  }
+});
+
+Deno.test("a statement that goes on without its headings keeps money in apart from money out", async () => {
+  const rows = [["Rent", "900", "", "50"], ["Wage", "", "70", "120"], ["Tip", "", "5", "125"]];
+  const found = await rowsOf(table([[], ...rows], LEFT, RIGHT));
+  assert.deepEqual(found, rows.map((row) => row.join(" | ")));
 });

@@ -73,24 +73,3 @@ export function joinCells(pieces: Piece[]): Piece[] {
     return row.map((stack) => ({ ...stack[0]!, baseline, text: stack.map(({ text }) => text).join(" ") }));
   });
 }
-
-/** For each cell, the one heading that it stands under. None unless each has a heading of its own. */
-function columnsOf(cells: Piece[], headings: Piece[]): number[] | undefined {
-  const columns = cells.map((cell) => {
-    const isAbove = ({ start, end }: Piece): boolean => start < cell.end && cell.start < end;
-    const column = headings.findIndex(isAbove);
-    return column === headings.findLastIndex(isAbove) ? column : -1;
-  });
-  return columns.every((column, index) => column > (columns[index - 1] ?? -1)) ? columns : undefined;
-}
-
-/** Each line's texts, with "" for a cell that is empty: on a statement, only its column tells money in from money out. */
-export function withEmptyCells(lines: Piece[][]): string[][] {
-  let headings: Piece[] = [];
-  return lines.map((cells) => {
-    const columns = cells.length > 1 ? columnsOf(cells, headings) : undefined;
-    if (!columns && cells.length > 1) headings = cells;
-    if (!columns) return cells.map(({ text }) => text);
-    return Array.from({ length: columns.at(-1)! + 1 }, (_, column) => cells[columns.indexOf(column)]?.text ?? "");
-  });
-}

@@ -1,6 +1,7 @@
-import { joinCells, withEmptyCells } from "./cells.ts";
+import { joinCells } from "./cells.ts";
 import { columnByColumn, unfoldColumns } from "./columns.ts";
 import { linesOf, type Piece, WIDEST_GAP } from "./pieces.ts";
+import { withEmptyCells } from "./tables.ts";
 
 /** A step down of more than this many font sizes starts a paragraph. */
 const PARAGRAPH_STEP = 1.9;
