@@ -85,6 +85,17 @@ Deno.test("vertical text is read down its columns, from the right, and a table's
   ]);
 });
 
+Deno.test("a number that stands upright in vertical text stays in its sentence, and a column of them does not join", async () => {
+  const down = (squares: string[]) =>
+    squares.map((square, n) =>
+      /\d/.test(square) ? text(square, 305 - 2.78 * square.length, 350 - 10 * n) : japanese(square, 300, 350 - 10 * n)
+    ).join("");
+  for (const squares of [["11", "月", "25", "日", "に", "3", "個"], ["代", "金", "は", "40"]]) {
+    assert.deepEqual(await rowsOf(down(squares)), [squares.join("")]);
+  }
+  assert.deepEqual(await rowsOf(down(["数", "11", "25", "3"])), ["数", "11", "25", "3"]);
+});
+
 Deno.test("a line from right to left keeps its Latin words, figures and brackets in order", async () => {
   const line = "BT /A 10 Tf 20 100 Td (.dc \\(AB 12\\) -1,250.50 dac) Tj ET";
   assert.deepEqual(await rowsOf(line), ["سلام -1,250.50 (AB 12) سم."]);
