@@ -92,7 +92,7 @@ eachService("a draft is checked as it stands, Bcc included, and stays when the p
 eachService("the person's words are replaced only with their yes, also by way of a new subject", async (service) => {
   await using t = await start(service);
   const draftId = await t.save({ draftId: await t.theirs(), subject: "Retitled" });
-  assert.deepEqual(t.questions, []);
+  assert.equal(t.questions.length, 0);
   for (const draft of [true, false]) await t.fail("email_send", { draftId, text: "Other", draft }, "blocked_by_policy");
   assert.deepEqual(
     t.questions.map((question) => question.split(",")[0]),

@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
+import type { OutgoingMail } from "../../mod.ts";
 import { Buffer } from "node:buffer";
 import { type Tool, tools } from "../../mod.ts";
 import type { ToolContext } from "../../src/tools/define_tool.ts";
@@ -140,8 +141,8 @@ Deno.test("a file of exactly 25,000,000 bytes may be attached, and no byte more"
   await using world = await startWorld("own mailbox", {
     tools: toolsWith(({ outbound }) => {
       const send = (
-        { attachments },
-      ) => (sent = attachments[0].bytes, Promise.resolve({ status: "sent", duplicate: false }));
+        { attachments }: OutgoingMail,
+      ) => (sent = attachments![0]!.bytes, Promise.resolve({ status: "sent", duplicate: false }));
       return { outbound: { ...outbound, forAccount: () => ({ ...outbound, send }) } };
     }),
   });

@@ -152,7 +152,7 @@ eachService("an organizer is a recipient like any other, and only an invitation 
 Deno.test("a reply comes from the alias that got the mail, under its name", async () => {
   const DESK = "Front Desk <desk@example.test>";
   await using t = await startWorld("own mailbox", { env: { POSTERN_ALIASES: DESK } });
-  assert.deepEqual((await t.call("list_mailboxes")).mailboxes[0].aliases, [DESK]);
+  assert.deepEqual((await t.call("list_mailboxes")).mailboxes.at(-1).aliases, [DESK]);
   const mails = [{ to: "desk+x@example.test", cc: BO }, {
     to: BO,
     headers: { "Delivered-To": [t.me, "desk@example.test"] },

@@ -130,10 +130,11 @@ async function onOwnMailbox(options: Options) {
     key,
     env: first ? { ...asSecond(env), ...envAs("first@other.test", first) } : env,
   });
-  const fromUs = (run: any) => (name: string, input: any, ...rest: any[]) => {
-    const needsFrom = first && name === "email_send" && !input.draftId && !input.forwardId;
-    return run(name, needsFrom ? { from: ACCOUNT, ...input } : input, ...rest);
-  };
+  const fromUs = <F extends (...all: any[]) => any>(run: F) =>
+    ((name: string, input: any = {}, ...rest: any[]) => {
+      const needsFrom = first && name === "email_send" && !input.draftId && !input.forwardId;
+      return run(name, needsFrom ? { from: ACCOUNT, ...input } : input, ...rest);
+    }) as F;
   return {
     t: { ...t, call: fromUs(t.call), fail: fromUs(t.fail), raw: fromUs(t.raw) },
     me: ACCOUNT,

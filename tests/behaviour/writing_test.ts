@@ -112,7 +112,7 @@ eachService("a forward carries the note, the original and its file, byte for byt
   await t.call("email_send", input);
   assert.equal((await t.call("email_send", input)).duplicate, true);
   const [{ subject, text, html, files }, ...others] = await t.left() as any[];
-  assert.deepEqual([subject, files.map(({ type: _, ...file }) => file), others], ["Fwd: Invoice", [{
+  assert.deepEqual([subject, files.map(({ type: _, ...file }: any) => file), others], ["Fwd: Invoice", [{
     filename: PDF.filename,
     bytes: EVERY_BYTE,
   }], []]);

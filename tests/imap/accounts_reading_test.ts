@@ -1,3 +1,4 @@
+// deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { PASSWORD } from "../support/mail_server.ts";
 import { runMain, tempFolder } from "../support/processes.ts";
@@ -8,7 +9,7 @@ const at = (seconds: number) => new Date(Date.UTC(2026, 2, 1, 0, 0, seconds));
 
 Deno.test("a list covers both accounts by time, on every page, whatever shares a second", async () => {
   await using w = await twoAccounts();
-  const all = [];
+  const all: any[] = [];
   for (let n = 0; n < 18; n++) {
     const [server, mailbox] = n % 3 === 0 || n > 14 ? [w.work, WORK] : [w.home, HOME];
     const [folder, second] = [n % 4 === 1 ? "Archive" : "INBOX", Math.floor(n / 5)];
@@ -16,7 +17,10 @@ Deno.test("a list covers both accounts by time, on every page, whatever shares a
     all.push({ subject: `m${n}`, mailbox, folder, second, unread: n % 2 === 1 });
   }
   const t = await w.serve();
-  const questions = [[{}, (one) => one.folder === "INBOX"], [{ folder: "all", view: "brief" }, () => true], [
+  const questions: [any, (one: any) => boolean][] = [[{}, (one) => one.folder === "INBOX"], [{
+    folder: "all",
+    view: "brief",
+  }, () => true], [
     { unreadOnly: true },
     (one) => one.folder === "INBOX" && one.unread,
   ]];
@@ -34,7 +38,7 @@ Deno.test("a list covers both accounts by time, on every page, whatever shares a
         rows.push(...messages);
         position = nextCursor && (by === "cursor" ? { cursor: nextCursor } : { offset: nextOffset });
       }
-      const label = ({ subject, mailbox }) => `${subject} ${mailbox}`;
+      const label = ({ subject, mailbox }: any) => `${subject} ${mailbox}`;
       assert.deepEqual(rows.map(label).sort(), wanted.map(label).sort());
       assert.deepEqual(
         rows.map((row) => row.receivedAt),
@@ -43,7 +47,7 @@ Deno.test("a list covers both accounts by time, on every page, whatever shares a
     }
   }
   const { senders } = await t.call("read_mailbox", { folder: "all", view: "senders" });
-  assert.deepEqual(senders.map(({ count, unread }) => [count, unread]), [[18, 9]]);
+  assert.deepEqual(senders.map(({ count, unread }: any) => [count, unread]), [[18, 9]]);
   assert.equal((await t.call("read_mailbox", { folder: "all", mailbox: WORK })).total, 8);
 });
 
@@ -60,7 +64,7 @@ Deno.test("an id opens in its own account alone, in any order of the accounts", 
   for (const { id, threadId, mailbox } of messages) {
     assert.equal((await swapped.call("read_message", { id })).message.mailbox, mailbox);
     for (const t of mailbox === WORK ? [swapped, alone] : [swapped]) {
-      assert.deepEqual((await t.call("read_mailbox", { threadId })).messages.map((row) => row.id), [id]);
+      assert.deepEqual((await t.call("read_mailbox", { threadId })).messages.map((row: any) => row.id), [id]);
     }
     if (mailbox === WORK) continue;
     await alone.fail("read_message", { id }, "not_found");
@@ -74,7 +78,7 @@ Deno.test("an account that is silent or refuses the login costs a warning, and n
   await w.work.deliver(mail("There"), { folder: "Archive" });
   const [{ id }] = (await (await w.serve()).call("read_mailbox", { folder: "archive" })).messages;
   using silent = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const faults = [
+  const faults: [object, RegExp, string][] = [
     [{ POSTERN_2_IMAP_URL: `imaps://localhost:${silent.addr.port}` }, /has not answered/, "timeout"],
     [{ POSTERN_2_PASSWORD: "wrong" }, /login/, "unauthorized"],
   ];
@@ -104,7 +108,7 @@ Deno.test("one selection is filed in both accounts, with one question and one un
   for (const server of [w.home, w.work]) for (let n = 0; n < 14; n++) await server.deliver(mail(`m${n}`));
   await w.home.imap("CREATE Bills");
   const t = await w.serve();
-  const counts = async (folder) => [(await w.home.mailIn(folder)).length, (await w.work.mailIn(folder)).length];
+  const counts = async (folder: string) => [(await w.home.mailIn(folder)).length, (await w.work.mailIn(folder)).length];
   const { selection } = await t.call("read_mailbox", {});
   assert.match((await t.fail("mark_messages", { selection, moveTo: "Bills" }, "not_found")).message, /^me@work.test/);
   assert.equal((await t.call("read_mailbox", { folder: "Bills" })).total, 0);
@@ -113,7 +117,7 @@ Deno.test("one selection is filed in both accounts, with one question and one un
   w.person.approves = true;
   const { changed, undo } = await t.call("mark_messages", { selection, moveTo: "trash" });
   assert.deepEqual([changed, await counts("Trash"), w.person.questions.length], [28, [14, 14], 2]);
-  assert.match(w.person.questions[1], /Move 28 mails/);
+  assert.match(w.person.questions[1]!, /Move 28 mails/);
   await t.call("mark_messages", { undo });
   assert.deepEqual(await counts("INBOX"), [14, 14]);
 });
@@ -132,10 +136,10 @@ Deno.test("the tools name the accounts, and doctor checks each", async () => {
   await using w = await twoAccounts();
   const t = await w.serve();
   const { tools } = await t.client.listTools();
-  const naming = tools.filter(({ description }) => description.includes(`${HOME}, ${WORK}`)).map(({ name }) => name);
+  const naming = tools.filter(({ description }) => description!.includes(`${HOME}, ${WORK}`)).map(({ name }) => name);
   assert.deepEqual([tools.length, naming.sort()], [6, ["email_send", "read_mailbox"]]);
   const { folders } = await t.call("list_mailboxes", {});
-  assert.deepEqual(folders.filter(({ role }) => role === "sent").map(({ mailbox }) => mailbox), [HOME, WORK]);
+  assert.deepEqual(folders.filter(({ role }: any) => role === "sent").map(({ mailbox }: any) => mailbox), [HOME, WORK]);
 
   await using state = await tempFolder();
   const env = { ...w.envs.home, ...asSecond(w.envs.work), POSTERN_STATE_DIR: state.path };

@@ -1,10 +1,11 @@
+// deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { HOME, mail, sentBy, twoAccounts, WORK } from "./two_accounts.ts";
 
 const [ANA, BOB] = ["ana@example.com", "bob@example.com"];
-const knows = (server, from, to) =>
+const knows = (server: any, from: string, to: string) =>
   server.deliver(mail(`To ${to}`, { from, to }), { folder: "Sent", date: "2026-01-01" });
-const newest = async (t) => (await t.call("read_mailbox", {})).messages[0].id;
+const newest = async (t: any) => (await t.call("read_mailbox", {})).messages[0].id;
 
 Deno.test("a reply leaves from the account that got the mail, once in any order of the accounts", async () => {
   await using w = await twoAccounts();
@@ -14,7 +15,7 @@ Deno.test("a reply leaves from the account that got the mail, once in any order 
   const reply = { id: await newest(t), text: "Yes", replyAll: true, quote: false };
   await t.call("reply_to_message", reply);
   assert.equal((await (await w.serve(["work", "home"])).call("reply_to_message", reply)).duplicate, true);
-  const left = (await sentBy(w.work)).map(({ from, envelope, text }) => [from.address, envelope, text.trim()]);
+  const left = (await sentBy(w.work)).map(({ from, envelope, text }) => [from!.address, envelope, text!.trim()]);
   assert.deepEqual([left, w.home.outbox(), w.person.questions], [[[WORK, [ANA], "Yes\n\n-- \nWork"]], [], []]);
 });
 
@@ -59,7 +60,7 @@ Deno.test("passing one account's mail on from another asks, also by way of a dra
   for (const input of [{ ...forward, from: HOME }, { draftId }, { draftId: atWork, from: HOME }]) {
     await t.fail("email_send", input, "blocked_by_policy");
   }
-  assert.match(w.person.questions[0], /^Passes on mail of the account me@work.test from another account/);
+  assert.match(w.person.questions[0]!, /^Passes on mail of the account me@work.test from another account/);
   await t.call("email_send", { draftId: atWork });
   await t.call("email_send", { ...forward, from: HOME, to: WORK });
   assert.deepEqual([w.home, w.work].map((server) => server.outbox().map(({ to }) => to)), [[[WORK]], [[ANA]]]);
@@ -72,5 +73,5 @@ Deno.test("a code that was read in one account holds back mail from the other", 
   const t = await w.serve();
   await t.call("read_mailbox", {});
   await t.fail("email_send", { from: WORK, to: ANA, subject: "Hi", text: "four eight two" }, "blocked_by_policy");
-  assert.match(w.person.questions[0], /sign-in code/);
+  assert.match(w.person.questions[0]!, /sign-in code/);
 });
