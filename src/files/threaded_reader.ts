@@ -1,5 +1,6 @@
 import process from "node:process";
 import type { ShapeOptions } from "../mail/mod.ts";
+import { collectGarbage } from "../support/garbage.ts";
 import type { Logger } from "../support/logger.ts";
 import { Turns } from "../support/turns.ts";
 import { notShown } from "./not_shown.ts";
@@ -72,6 +73,8 @@ export class ThreadedReader implements Reader {
     return this.#turns.take("", async () => {
       signal?.throwIfAborted();
       clearTimeout(this.#idleTimer);
+      // This thread may still hold the last large file, and the next job needs that room.
+      if ("file" in job && process.memoryUsage.rss() > RENEWAL.aboveBytes) collectGarbage();
       const thread = await this.#liveThread();
       if (!thread) return await this.#runHere(job);
       try {

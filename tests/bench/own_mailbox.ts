@@ -1,4 +1,4 @@
-// Large files on an own mailbox, over both transports. POSTERN_TEST_SERVER=dovecot runs them on a real server.
+// Large files on an own mailbox, over both transports. It needs Dovecot, since the mock cannot hold this much mail.
 import { Buffer } from "node:buffer";
 import { randomBytes } from "node:crypto";
 import MailComposer from "nodemailer/lib/mail-composer";
@@ -141,7 +141,7 @@ async function slowestPingDuring(work: Promise<unknown>, { client }: Postern) {
 /** Each load meets a fresh process on each transport. */
 export async function ownMailbox(only = "") {
   for (const [name, load] of Object.entries(LOADS).filter(([name]) => name.includes(only))) {
-    await using server = await startMailServer({ maxSize: 50_000_000 });
+    await using server = await startMailServer({ kind: "dovecot", maxSize: 50_000_000 });
     for (const fields of await load.mails()) {
       const mail = { from: "ana@example.com", to: ACCOUNT, subject: "File", text: "Here it is.", ...fields };
       await server.deliver(await new MailComposer(mail).compile().build());

@@ -1,7 +1,7 @@
 import type { Attachment, Message } from "../../backend/message.ts";
 import type { ImageLine } from "../../files/mod.ts";
 import type { ToolContext } from "../define_tool.ts";
-import { fetchFile, READING_SIZE, sizeOf } from "./reading.ts";
+import { fetchFile, LARGEST_KEPT, READING_SIZE, sizeOf } from "./reading.ts";
 
 /** Each costs a model about 2,000 tokens. */
 const MAX_IMAGES = 3;
@@ -21,7 +21,8 @@ export async function showImages(
   if (lines.length === 0) return undefined;
   using _room = await context.holding.reserve(sizeOf(attachment) + READING_SIZE);
   const draw = lines.slice(0, MAX_IMAGES).map(({ page }) => page);
-  const file = { ...await fetchFile(message, attachment, context), draw };
+  const fetched = await fetchFile(message, attachment, context);
+  const file = { ...fetched, draw, isSpare: fetched.bytes.length > LARGEST_KEPT };
   const { images = [], notes, unreadable } = await context.reader.file(file, {}, context.signal);
   for (const image of images) context.showImage(new Uint8Array(image), "image/jpeg");
   context.warn(images.length > 0 ? NOTE : notes[0] ?? unreadable ?? `Image ${draw[0]} could not be drawn.`);

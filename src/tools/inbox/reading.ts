@@ -20,7 +20,7 @@ const UNKNOWN_SIZE = 8 * 1024 * 1024;
 /** Reading even a small file can take as much memory as passing on one of this size. */
 export const READING_SIZE = 15 * 1024 * 1024;
 /** A provider may keep a file up to this size and give the same bytes again, so only a larger one can be given away. */
-const LARGEST_KEPT = 16 * 1024 * 1024;
+export const LARGEST_KEPT = 16 * 1024 * 1024;
 /** More than a row shows, and little enough to scan a hundred rows without a Worker. */
 const [JUDGED_LABEL_LENGTH, JUDGED_LABELS] = [1200, 3];
 
