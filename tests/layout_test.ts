@@ -4,7 +4,8 @@ import { dirname, join } from "node:path/posix";
 import { ROOT } from "./support/processes.ts";
 
 /** A folder imports only from those after it. */
-const ORDER = "cli server tools outbound providers sandbox files mail context store backend config support".split(" ");
+const ORDER = "packaging cli server tools outbound providers sandbox files mail context store backend config support"
+  .split(" ");
 
 const sources = new Map(
   readdirSync(`${ROOT}src`, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"))

@@ -6,6 +6,7 @@ import { type Setting, SETTINGS } from "../config/settings.ts";
 export interface Flags extends Record<string, string | boolean | undefined> {
   sandbox?: boolean;
   mail?: string;
+  name?: string;
   url?: string;
   oauth?: boolean;
   "device-code"?: boolean;
@@ -18,6 +19,7 @@ export const FLAGS: [flag: string, about: string][] = [
   ...SETTINGS.flatMap(({ flag, about }): [string, string][] => flag ? [[flag, about]] : []),
   ["sandbox", "Use a built-in stand-in for Reloop: no account, and nothing real is sent"],
   ["mail DIR", "With --sandbox, fill inbox@sandbox.test from a folder of .eml files"],
+  ["name NAME", "With setup, what the client calls the server, in place of postern"],
   ["url URL", "With setup, configure the client for a hosted Postern"],
   ["oauth", "With --url, sign in through the browser rather than with a key"],
   ["device-code", "With login, sign in by entering a code on another device"],
@@ -54,8 +56,8 @@ export function readArguments(args: string[]): { words: string[]; flags: Flags }
   const empty = Object.entries(flags).find(([, value]) => typeof value === "string" && value.trim() === "");
   if (empty) throw new SettingError(`--${empty[0]} needs a value.`);
   if (flags.mail && !flags.sandbox) throw new SettingError("--mail works only with --sandbox.");
-  if ((flags.url || flags.oauth) && words[0] !== "setup") {
-    throw new SettingError("--url and --oauth work only with setup.");
+  if ((flags.name || flags.url || flags.oauth) && words[0] !== "setup") {
+    throw new SettingError("--name, --url and --oauth work only with setup.");
   }
   if (flags["device-code"] && words[0] !== "login") throw new SettingError("--device-code works only with login.");
   return { words, flags };

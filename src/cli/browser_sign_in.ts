@@ -4,7 +4,7 @@ import type { Account } from "../config/account.ts";
 import { SettingError } from "../config/parsers.ts";
 import { signInByBrowser, signInByCode } from "../providers/imap/sign_in/issuer.ts";
 import type { Tokens } from "../store/logins.ts";
-import { isGranted } from "./grants.ts";
+import { isGranted } from "./permissions.ts";
 import { say } from "./terminal.ts";
 
 const WAIT_MINUTES = 15;

@@ -27,9 +27,9 @@ export interface ClientFormat {
   where: string;
   /** Whether the client asks the person for the secret, so that it stands in no file. */
   promptsForSecret?: boolean;
-  local(launch: Launch, secret?: SecretPlace): string;
+  local(name: string, launch: Launch, secret?: SecretPlace): string;
   /** Absent where a hosted server is added by its URL alone, in the client's own settings. */
-  hosted?(server: Hosted, secret?: SecretPlace): string;
+  hosted?(name: string, server: Hosted, secret?: SecretPlace): string;
 }
 
 /** Codex gives a server ten seconds to start, which a first start on a slow machine can pass. */
@@ -39,16 +39,16 @@ function json(value: unknown): string {
   return JSON.stringify(value, null, 2);
 }
 
-function mcpServers(postern: object): string {
-  return json({ mcpServers: { postern } });
+function mcpServers(name: string, server: object): string {
+  return json({ mcpServers: { [name]: server } });
 }
 
 /** JSON strings, numbers and lists of them are valid TOML. */
-function toml(fields: object, subtable: string, entries: object = {}): string {
+function toml(name: string, fields: object, subtable: string, entries: object = {}): string {
   const lines = (table: object): string[] =>
     Object.entries(table).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-  const nested = Object.keys(entries).length > 0 ? ["", `[mcp_servers.postern.${subtable}]`, ...lines(entries)] : [];
-  return ["[mcp_servers.postern]", ...lines(fields), ...nested].join("\n");
+  const nested = Object.keys(entries).length > 0 ? ["", `[mcp_servers.${name}.${subtable}]`, ...lines(entries)] : [];
+  return [`[mcp_servers.${name}]`, ...lines(fields), ...nested].join("\n");
 }
 
 /** The server's name must come before --env and --header, which would take it for one more value. */
@@ -56,33 +56,33 @@ function claudeCode(...rest: string[]): string {
   return shellLine(["claude", "mcp", "add", "--scope", "user", ...rest]);
 }
 
-function vsCode(postern: object, secret?: SecretPlace): string {
-  if (!secret) return json({ servers: { postern } });
+function vsCode(name: string, server: object, secret?: SecretPlace): string {
+  if (!secret) return json({ servers: { [name]: server } });
   const inputs: object[] = [];
   // Each account has a password of its own, and so a question of its own.
-  const asking = json(postern).replace(
+  const asking = json(server).replace(
     new RegExp(`(?:"POSTERN_(\\d)_\\w+": ")?${secret.placeholder}`, "g"),
     (found, number) => {
-      const id = `postern-secret${number ? `-${number}` : ""}`;
+      const id = `${name}-secret${number ? `-${number}` : ""}`;
       const description = `Postern: your ${secret.name}${number ? ` for account ${number}` : ""}`;
       inputs.push({ type: "promptString", id, description, password: true });
       return found.replace(secret.placeholder, () => `\${input:${id}}`);
     },
   );
-  return json({ inputs, servers: { postern: JSON.parse(asking) } });
+  return json({ inputs, servers: { [name]: JSON.parse(asking) } });
 }
 
 /** The clients that `setup` knows, by name. */
 export const CLIENTS: Record<string, ClientFormat> = {
   "claude-code": {
     where: "Run this in a shell.",
-    local({ command, args, env }): string {
-      const variables = Object.entries(env).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
-      return claudeCode("postern", ...variables, "--", command, ...args);
+    local(name, { command, args, env }): string {
+      const variables = Object.entries(env).flatMap((pair) => ["--env", pair.join("=")]);
+      return claudeCode(name, ...variables, "--", command, ...args);
     },
-    hosted({ url, headers = {} }): string {
-      const flags = Object.entries(headers).flatMap(([name, value]) => ["--header", `${name}: ${value}`]);
-      return claudeCode("--transport", "http", "postern", url, ...flags);
+    hosted(name, { url, headers = {} }): string {
+      const flags = Object.entries(headers).flatMap((pair) => ["--header", pair.join(": ")]);
+      return claudeCode("--transport", "http", name, url, ...flags);
     },
   },
   "claude-desktop": {
@@ -92,18 +92,19 @@ export const CLIENTS: Record<string, ClientFormat> = {
   cursor: { where: "Merge this into ~/.cursor/mcp.json.", local: mcpServers, hosted: mcpServers },
   codex: {
     where: "Add this to ~/.codex/config.toml.",
-    local: ({ command, args, env }) => toml({ command, args, startup_timeout_sec: CODEX_STARTUP_SECONDS }, "env", env),
-    hosted: ({ url, headers }) => toml({ url }, "http_headers", headers),
+    local: (name, { command, args, env }) =>
+      toml(name, { command, args, startup_timeout_sec: CODEX_STARTUP_SECONDS }, "env", env),
+    hosted: (name, { url, headers }) => toml(name, { url }, "http_headers", headers),
   },
   vscode: {
     where: 'Merge this into the file that the command "MCP: Open User Configuration" opens.',
     promptsForSecret: true,
-    local: (launch, secret) => vsCode({ type: "stdio", ...launch }, secret),
-    hosted: (server, secret) => vsCode({ type: "http", ...server }, secret),
+    local: (name, launch, secret) => vsCode(name, { type: "stdio", ...launch }, secret),
+    hosted: (name, server, secret) => vsCode(name, { type: "http", ...server }, secret),
   },
   gemini: {
     where: "Merge this into ~/.gemini/settings.json.",
     local: mcpServers,
-    hosted: ({ url, headers }) => mcpServers({ httpUrl: url, headers }),
+    hosted: (name, { url, headers }) => mcpServers(name, { httpUrl: url, headers }),
   },
 };

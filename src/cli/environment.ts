@@ -6,8 +6,9 @@ import { type Env, SETTINGS, valueOf } from "../config/settings.ts";
 import { FURTHER_NUMBERS, settingsIn, twinName, twinsOf } from "../config/twins.ts";
 import { localCaller } from "../server/mcp/callers.ts";
 import { flagName, type Flags, flagValue } from "./arguments.ts";
-import { isGranted, missingGrant, type Needs, needsOf } from "./grants.ts";
+import { missingGrant, type Needs, needsOf } from "./grants.ts";
 import { type Wanted, withLogins } from "./logged_in.ts";
+import { isGranted, readVariable } from "./permissions.ts";
 import { isGrantedByName, keepsState, perUserFolder, requireApart } from "./state_folder.ts";
 
 /** What the flags and the environment ask for. */
@@ -70,7 +71,7 @@ export function readVariables(flags: Flags, purpose: "to prepare" | "to run", ac
   const typed: Record<string, string | undefined> = {};
   const unreadable: string[] = [];
   const read = (name: string): void => {
-    if (isGranted({ name: "env", variable: name })) typed[name] = Deno.env.get(name);
+    if (isGranted({ name: "env", variable: name })) typed[name] = readVariable(name);
     else unreadable.push(name);
   };
   for (const setting of SETTINGS) {
@@ -79,10 +80,7 @@ export function readVariables(flags: Flags, purpose: "to prepare" | "to run", ac
   }
   if (flags.sandbox) delete typed.POSTERN_ACCOUNT;
   for (const number of flags.sandbox ? [] : FURTHER_NUMBERS) {
-    const variable = twinName("POSTERN_ACCOUNT", number);
-    if (isGranted({ name: "env", variable }) && Deno.env.get(variable)) {
-      twinsOf(number).forEach(({ name }) => read(name));
-    }
+    if (readVariable(twinName("POSTERN_ACCOUNT", number))) twinsOf(number).forEach(({ name }) => read(name));
   }
   const named = valueOf("POSTERN_STATE_DIR", typed);
   const usual = named || flags.sandbox ? undefined : perUserFolder();

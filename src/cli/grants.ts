@@ -7,6 +7,7 @@ import { type Env, SETTINGS } from "../config/settings.ts";
 import { settingsIn } from "../config/twins.ts";
 import { bracketed } from "../support/hostname.ts";
 import type { Flags } from "./arguments.ts";
+import { isGranted } from "./permissions.ts";
 import { shellLine } from "./terminal.ts";
 
 /** Always enough for the settings. A prefix is granted whole, so that a configuration outlives the adding of a setting. */
@@ -77,8 +78,9 @@ function neededFlags({ net, read, write, variables }: Needs): string[] {
 }
 
 /**
- * The flag by which a checkout can start its Worker, which Deno loads as a file. Postern runs without it, so none is
- * given where a comma in the path would make it cover more than Postern's own source.
+ * The flag by which Postern can start its Worker, which Deno loads as a file. It names `src`, or in the npm package `lib`:
+ * in both, this code lies one folder down. Postern runs without it, so none is given where a comma in the path would
+ * make it cover more than Postern's own code.
  */
 export function sourceGrant(): string | undefined {
   const source = import.meta.url.startsWith("file:") && dirname(dirname(fileURLToPath(import.meta.url)));
@@ -88,11 +90,6 @@ export function sourceGrant(): string | undefined {
 /** The Deno flags to serve under. */
 export function grantFlags(needs: Needs): string[] {
   return [...neededFlags(needs), sourceGrant() ?? []].flat();
-}
-
-/** Whether Deno allows this without asking. */
-export function isGranted(permission: Deno.PermissionDescriptor): boolean {
-  return Deno.permissions.querySync(permission).state === "granted";
 }
 
 /** A line that names what is lacking and the exact flags to use, or undefined when all is granted. */

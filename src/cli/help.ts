@@ -1,11 +1,12 @@
 import { GROUPS } from "../config/settings.ts";
 import { FLAGS } from "./arguments.ts";
+import { launcherCommand } from "./launched.ts";
 
 const NAMES_A_LINE = 4;
 
 const INTRO = `Postern lets an AI agent run email safely, on your own mailbox or on Reloop, as an MCP server.
 
-Usage: main.ts [COMMAND] [FLAGS]
+Usage: ${launcherCommand() ? "postern" : "main.ts"} [COMMAND] [FLAGS]
 
 Commands:
   (none)              Serve MCP. Over stdio this needs POSTERN_ACCOUNT, RELOOP_API_KEY or --sandbox

@@ -8,9 +8,10 @@ import { isSealedMail } from "../files/labels.ts";
 import { bodyInputOf, type ParsedMail, parseMail } from "../files/mime.ts";
 import { type FileInput, localReader } from "../files/mod.ts";
 import type { InjectionReason, Removal, ShapedMessage } from "../mail/mod.ts";
-import { isGranted, readGrant } from "./grants.ts";
+import { readGrant } from "./grants.ts";
 import { fileAt, innerLines, listLines } from "./inspect_inside.ts";
 import { readBytes, reasonOf } from "./mail_files.ts";
+import { isGranted } from "./permissions.ts";
 import { printable, shellLine } from "./terminal.ts";
 
 const WHY_REMOVED: Record<Removal, string> = {

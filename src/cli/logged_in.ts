@@ -50,7 +50,8 @@ export function numbered(own: Env, number: number): Env {
   return Object.fromEntries(Object.entries(own).map(([name, value]) => [twinName(name, number), value]));
 }
 
-function choosesReloop(env: Env): boolean {
+/** Whether any of Reloop's own settings is given. */
+export function choosesReloop(env: Env): boolean {
   return SETTINGS.some(({ name, group }) => group === "Reloop" && unwrapped(env[name]));
 }
 
@@ -72,7 +73,7 @@ export function withLogins(typed: Env, folder: string, wanted: Wanted): Env {
   const free = [1, ...FURTHER_NUMBERS].filter((number) => !named.has(number));
   for (const login of unlessFailing(() => readLogins(folder)) ?? []) {
     const { address } = login;
-    if (named.values().some((one) => sameAddress(one, address))) continue;
+    if ([...named.values()].some((one) => sameAddress(one, address))) continue;
     const number = free.shift();
     if (!number) throw new SettingError(`One Postern serves nine accounts, and ${address} is a tenth. Log one out.`);
     // Variables that were left over from another account must not lead this one's secret anywhere.

@@ -1,5 +1,5 @@
 import { SETTINGS } from "../config/settings.ts";
-import { isGranted } from "./grants.ts";
+import { readVariable } from "./permissions.ts";
 
 /** The settings that make Postern safer, without their prefix, and other names that people would guess for them. */
 const SAFETY_SETTINGS: Record<string, string[]> = {
@@ -43,7 +43,7 @@ export function misspeltSettings(): string[] {
   return Object.entries(SAFETY_SETTINGS).flatMap(([name, guesses]) => {
     const spellings = new Set([name, ...guesses].flatMap(spellingsOf));
     return [...spellings].flatMap((spelling) => [`POSTERN_${spelling}`, `RELOOP_${spelling}`])
-      .filter((variable) => !real.includes(variable) && isGranted({ name: "env", variable }) && Deno.env.get(variable))
+      .filter((variable) => !real.includes(variable) && readVariable(variable))
       .map((variable) => `${variable} is not a setting and has no effect. Did you mean POSTERN_${name}?`);
   });
 }

@@ -1,56 +1,25 @@
 import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Account } from "../config/account.ts";
 import type { Config } from "../config/config.ts";
-import { expected, oneOf, readSetting, SettingError, unwrapped } from "../config/parsers.ts";
-import { settingsIn, twinName } from "../config/twins.ts";
+import { expected, oneOf, readSetting, SettingError } from "../config/parsers.ts";
+import { twinName } from "../config/twins.ts";
 import { breachOf } from "../providers/imap/sign_in/binding.ts";
 import { localSecretOf } from "../server/mcp/callers.ts";
 import { readLogin } from "../store/logins.ts";
 import { isLoopback } from "../support/hostname.ts";
-import { VERSION } from "../support/version.ts";
-import { flagName, type Flags } from "./arguments.ts";
-import { type ClientFormat, CLIENTS, type Launch, type SecretPlace } from "./clients.ts";
+import type { Flags } from "./arguments.ts";
+import { cacheWarning, launchOf } from "./client_launch.ts";
+import { type ClientFormat, CLIENTS, type SecretPlace } from "./clients.ts";
 import { withServers } from "./discovery/mod.ts";
-import { type Loaded, loadSettings, readVariables } from "./environment.ts";
-import { grantFlags, isGranted } from "./grants.ts";
+import { loadSettings, readVariables } from "./environment.ts";
+import { choosesReloop } from "./logged_in.ts";
 import { misspeltSettings } from "./misspellings.ts";
+import { isGranted } from "./permissions.ts";
 import { lacksState, NO_STATE } from "./state_folder.ts";
 import { printable } from "./terminal.ts";
 
 const HOSTED_SECRET: SecretPlace = { placeholder: "YOUR_KEY", name: "key for that server" };
-
-/** How `deno run` finds the entry point that has this URL, whatever project the client starts it in. */
-export function entryArguments(mainUrl: string): string[] {
-  return mainUrl.startsWith("file:") ? [fileURLToPath(mainUrl)] : ["--no-config", `jsr:@postern/mcp@${VERSION}/main`];
-}
-
-/** The settings in force now, so that a safety setting is not lost on the way into the client. */
-function launchOf(
-  { env, needs }: Loaded,
-  flags: Flags,
-  placeholders: Record<string, string>,
-  mainUrl: string,
-): Launch {
-  // The state folder is written out below, so the server needs no variable to find it.
-  const grants = grantFlags({ ...needs, variables: [] });
-  const args = [
-    ...["run", "--no-prompt", ...grants, ...entryArguments(mainUrl)],
-    ...flags.sandbox ? ["--sandbox"] : [],
-    ...flags.mail ? ["--mail", flags.mail] : [],
-  ];
-  const variables = { ...placeholders };
-  for (const setting of settingsIn(env)) {
-    const { name, group, isSecret } = setting;
-    const typed = unwrapped(env[name]);
-    if (!typed || isSecret || group === "Serving" || group === "OAuth") continue;
-    const value = readSetting(name, typed, setting.parse);
-    if (!setting.flag) variables[name] = typed;
-    else if (value) args.push(`--${flagName(setting)}`, ...value === true ? [] : [String(value)]);
-  }
-  // The whole path, since desktop programs do not have the shell's PATH, and npx puts Deno on none.
-  return { command: Deno.execPath(), args, env: variables };
-}
+const NOBODY_LOGGED_IN = "No mailbox is logged in, so this is for Reloop. For your own, run login ADDRESS first.";
 
 function tell(sentence: string): void {
   console.error(printable(sentence));
@@ -79,6 +48,13 @@ function placeholdersOf(config: Config): Record<string, string> {
   return Object.fromEntries(numbers.map((number) => [twinName(variable, number), placeholder]));
 }
 
+/** Clients put the name into their tools' names, and Codex into a TOML key. */
+function serverName(typed: string): string {
+  return /^[a-z0-9][\w-]{0,31}$/i.test(typed)
+    ? typed
+    : expected("up to 32 letters, digits, - or _, such as work-mail", typed);
+}
+
 function endpointOf(typed: string): string {
   const url = URL.parse(typed.includes("://") ? typed : `https://${typed}`);
   const isEncrypted = url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname));
@@ -94,7 +70,7 @@ function print(client: ClientFormat, configuration: string, secret?: SecretPlace
   console.log(configuration);
 }
 
-function setUpHosted(client: ClientFormat, url: string, flags: Flags): void {
+function setUpHosted(client: ClientFormat, name: string, url: string, flags: Flags): void {
   if (flags["drafts-only"] || flags.sandbox) {
     throw new SettingError("--drafts-only and --sandbox are flags of the server, and cannot go with --url.");
   }
@@ -107,7 +83,7 @@ function setUpHosted(client: ClientFormat, url: string, flags: Flags): void {
   if (client.hosted) {
     return print(
       client,
-      client.hosted({ url, headers: Object.keys(headers).length > 0 ? headers : undefined }, secret),
+      client.hosted(name, { url, headers: Object.keys(headers).length > 0 ? headers : undefined }, secret),
       secret,
     );
   }
@@ -124,11 +100,12 @@ function setUpHosted(client: ClientFormat, url: string, flags: Flags): void {
 export async function setup(words: string[], flags: Flags, mainUrl: string): Promise<void> {
   const names = Object.keys(CLIENTS);
   const typed = words.join("-").replace(/[\s_]+/g, "-").replace(/^vs-code$/i, "vscode").replace(/-cli$/i, "");
-  const name = readSetting("The client", typed, oneOf(names));
-  if (!name) throw new SettingError(`setup needs a client: one of ${names.join(", ")}.`);
-  const client = CLIENTS[name]!;
+  const chosen = readSetting("The client", typed, oneOf(names));
+  if (!chosen) throw new SettingError(`setup needs a client: one of ${names.join(", ")}.`);
+  const client = CLIENTS[chosen]!;
+  const name = readSetting("--name", flags.name, serverName) ?? "postern";
   const url = readSetting("--url", flags.url, endpointOf);
-  if (url) return setUpHosted(client, url, flags);
+  if (url) return setUpHosted(client, name, url, flags);
 
   const withWholePath = { ...flags, mail: flags.mail && resolve(flags.mail) };
   const variables = readVariables(withWholePath, "to prepare", "all");
@@ -141,5 +118,9 @@ export async function setup(words: string[], flags: Flags, mainUrl: string): Pro
   if (lacksState(loaded.config, flags)) console.error(NO_STATE);
   const placeholders = flags.sandbox ? {} : placeholdersOf(loaded.config);
   const secret = Object.keys(placeholders).length > 0 ? localSecretOf(loaded.config) : undefined;
-  print(client, client.local(launchOf(loaded, withWholePath, placeholders, mainUrl), secret), secret);
+  if (!flags.sandbox && !loaded.config.accounts && !choosesReloop(loaded.env)) tell(NOBODY_LOGGED_IN);
+  const launch = launchOf(loaded, withWholePath, placeholders, mainUrl);
+  const warning = cacheWarning(launch);
+  if (warning) tell(warning);
+  print(client, client.local(name, launch, secret), secret);
 }

@@ -1,23 +1,25 @@
 // Where the per-user state folder is, and whether a state folder is safe to use.
+import { realpathSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { Config } from "../config/config.ts";
 import { SettingError } from "../config/parsers.ts";
 import { isInside } from "../support/paths.ts";
 import type { Flags } from "./arguments.ts";
-import { isGranted } from "./grants.ts";
+import { isGranted, readVariable } from "./permissions.ts";
+import process from "node:process";
 
 /** The variables that may name the folder's parent, each with the rest of the path. The first that is set counts. */
 const PLACES: [variable: string, rest: string][] = [
   ["XDG_STATE_HOME", "postern"],
-  Deno.build.os === "windows"
+  process.platform === "win32"
     ? ["LOCALAPPDATA", "postern"]
-    : ["HOME", Deno.build.os === "darwin" ? "Library/Application Support/postern" : ".local/state/postern"],
+    : ["HOME", process.platform === "darwin" ? "Library/Application Support/postern" : ".local/state/postern"],
 ];
 
 /** The platform's per-user folder for Postern, with the variable that tells it, where that may be read. */
 export function perUserFolder(): { path: string; variable: string } | undefined {
   for (const [variable, rest] of PLACES) {
-    const parent = isGranted({ name: "env", variable }) ? Deno.env.get(variable) : undefined;
+    const parent = readVariable(variable);
     if (parent && isAbsolute(parent) && !parent.includes(",")) return { path: join(parent, rest), variable };
   }
   return undefined;
@@ -31,7 +33,7 @@ export function isGrantedByName(path: string): boolean {
 /** A path with its links followed, as far as it exists and may be read. */
 function realPathOf(path: string): string {
   try {
-    return isGranted({ name: "read", path }) ? Deno.realPathSync(path) : path;
+    return isGranted({ name: "read", path }) ? realpathSync(path) : path;
   } catch {
     return dirname(path) === path ? path : join(realPathOf(dirname(path)), path.slice(dirname(path).length));
   }
@@ -67,7 +69,7 @@ export function requireApart({ stateDir, attachDir, saveDir, transport }: Config
 
 /** What a person is told when {@linkcode lacksState}. */
 export const NO_STATE = "There is no state folder, so another window or a restart can send a mail twice. " +
-  "Run setup again (deno task setup), or set POSTERN_STATE_DIR.";
+  "Run setup again, or set POSTERN_STATE_DIR.";
 
 /** Whether a server of this kind has use for a state folder. A sandbox ends with its process, and a host has many callers. */
 export function keepsState({ accounts, transport }: Config, { sandbox }: Flags): boolean {

@@ -12,11 +12,19 @@ import {
 /** Without a limit, V8 lets a heap grow to four times what is in use. A job that needs more is broken off without a word, and meets its deadline. */
 const HEAP = { maxOldGenerationSizeMb: 144, maxYoungGenerationSizeMb: 12 };
 
+/** Where a Worker's code comes from. */
+export interface WorkerPlace {
+  /** Whether a folder can be read without asking. A Worker that is loaded from files needs that. Not by default. */
+  mayRead?(folder: URL): boolean;
+  /** The Worker's module, where that is not the one which this code has imported. */
+  moduleUrl?: string;
+}
+
 /** Whether a Worker can start with the grants that there are. Trying would prompt, or print an error. */
-export function canStartWorker(mayRead: (folder: URL) => boolean): boolean {
-  // In a bundle this URL is the whole program's, which must not start a second time.
-  if (!/\/reader_worker\.[jt]s$/.test(WORKER_URL)) return false;
-  return WORKER_URL.startsWith("file:") ? mayRead(new URL("..", WORKER_URL)) : /^https?:/.test(WORKER_URL);
+export function canStartWorker({ mayRead, moduleUrl }: WorkerPlace): boolean {
+  // In someone else's bundle this URL is the whole program's, which must not start a second time.
+  if (!moduleUrl && !/\/reader_worker\.[jt]s$/.test(WORKER_URL)) return false;
+  return WORKER_URL.startsWith("file:") ? mayRead?.(new URL("..", WORKER_URL)) === true : /^https?:/.test(WORKER_URL);
 }
 
 /** One Worker, from its start to its end. */

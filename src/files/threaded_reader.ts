@@ -4,18 +4,15 @@ import { collectGarbage } from "../support/garbage.ts";
 import type { Logger } from "../support/logger.ts";
 import { Turns } from "../support/turns.ts";
 import { notShown } from "./not_shown.ts";
-import { canStartWorker, ReaderThread } from "./reader_thread.ts";
+import { canStartWorker, ReaderThread, type WorkerPlace } from "./reader_thread.ts";
 import { doJob, type Job, type Outcome } from "./reader_worker.ts";
 import type { BodyInput, FileInput, Reader, ShownBody, ShownFile } from "./types.ts";
 
 /** How a transport reads. */
-export interface Threading {
-  /** Whether a folder can be read without asking. A Worker from a checkout needs its source. */
-  mayRead(folder: URL): boolean;
+export interface Threading extends WorkerPlace {
   /** A body up to this length stays on the calling thread, and does not wait in line behind heavy ones. */
   lightLength: number;
-  /** For tests: the module that stands in for the Worker's own, and how long a job may take. */
-  moduleUrl?: string;
+  /** For tests: how long a job may take. */
   jobMs?: number;
 }
 
@@ -105,7 +102,7 @@ export class ThreadedReader implements Reader {
 
   async #liveThread(): Promise<ReaderThread | undefined> {
     if (this.#thread?.isOver === false) return this.#thread;
-    this.#canStart ??= canStartWorker(this.threading.mayRead);
+    this.#canStart ??= canStartWorker(this.threading);
     if (!this.#canStart) return undefined;
     try {
       this.#thread = new ReaderThread(this.threading.moduleUrl);

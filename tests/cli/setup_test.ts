@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { entryArguments } from "../../src/cli/setup.ts";
+import { entryArguments } from "../../src/cli/client_launch.ts";
 import { createSandbox } from "../../src/sandbox/mod.ts";
 import { VERSION } from "../../src/support/version.ts";
 import { INBOX, KEY, MAIL } from "../support/calls.ts";

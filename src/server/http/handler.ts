@@ -1,4 +1,5 @@
 import { listOf, oneOf, readSetting, SettingError, yesOrNo } from "../../config/parsers.ts";
+import type { WorkerPlace } from "../../files/reader_thread.ts";
 import { ThreadedReader } from "../../files/threaded_reader.ts";
 import { once } from "../../support/once.ts";
 import { VERSION } from "../../support/version.ts";
@@ -38,8 +39,7 @@ export interface HttpHandler {
 
 /** What the command line and the tests can tell the handler, beyond the public options. */
 export interface Surroundings {
-  /** Whether a folder can be read without asking. A Worker from a checkout needs its source. */
-  mayRead?: (folder: URL) => boolean;
+  worker?: WorkerPlace;
   limits?: Limits;
 }
 
@@ -52,9 +52,9 @@ const OAUTH_PATH = /^(?:\/mcp)?\/\.well-known\/(?:oauth-|openid-)|^\/(?:register
 /** Routes a request, and passes it through each guard: Host, Origin, credential, capacity and size. */
 export function createHandler(options: ServerOptions, surroundings: Surroundings = {}): HttpHandler {
   const { config, logger } = options;
-  const { mayRead = () => false, limits = LIMITS } = surroundings;
+  const { worker, limits = LIMITS } = surroundings;
   const capacity = new Capacity(limits);
-  const threaded = new ThreadedReader(logger, { mayRead, lightLength: LIGHT_BODY_LENGTH });
+  const threaded = new ThreadedReader(logger, { ...worker, lightLength: LIGHT_BODY_LENGTH });
   // The server's own files are not the caller's to attach, and callers whom anyone can make up must not fill its disk.
   const stateDir = config.accounts && config.stateDir;
   const service = createService({

@@ -1,7 +1,8 @@
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import type { Readable, Writable } from "node:stream";
 import type { Caller } from "../../backend/provider.ts";
-import { ThreadedReader, type Threading } from "../../files/threaded_reader.ts";
+import type { WorkerPlace } from "../../files/reader_thread.ts";
+import { ThreadedReader } from "../../files/threaded_reader.ts";
 import type { ServerOptions } from "../mcp/options.ts";
 import { createService } from "../mcp/service.ts";
 import { limitLines, MAX_LINE_BYTES } from "./line_limit.ts";
@@ -27,10 +28,10 @@ export function serveStreams(
   caller: Caller,
   input: Readable,
   output: Writable,
-  mayRead: Threading["mayRead"] = () => false,
+  worker: WorkerPlace = {},
 ): StdioServer {
   const service = createService(options);
-  const reader = new ThreadedReader(options.logger, { mayRead, lightLength: LIGHT_BODY_LENGTH });
+  const reader = new ThreadedReader(options.logger, { ...worker, lightLength: LIGHT_BODY_LENGTH });
   // The SDK would hang up on a line past its limit, without a word.
   const lines = limitLines((id) => {
     options.logger.warn("message rejected", { error: "too long" });
