@@ -41,6 +41,7 @@ Deno.test("mail is entered through its mod.ts, and only the command line touches
   const others = entries.filter(({ to }) => to !== "mail/mod.ts").map(({ from, to }) => `${from} ${to}`);
   assert.deepEqual(others.sort(), [
     "outbound/seen_secrets.ts mail/secrets/mod.ts",
+    "providers/imap/reading/warm_up.ts mail/secrets/mod.ts",
     "tools/inbox/reading.ts mail/injection/detect.ts",
   ]);
   const users = [...sources].filter(([, text]) => /\bDeno\.\w/.test(text)).map(([path]) => folderOf(path));

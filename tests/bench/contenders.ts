@@ -1,4 +1,5 @@
 import { tmpdir } from "node:os";
+import type { Bundled } from "../support/bundled.ts";
 import { KEY } from "../support/calls.ts";
 import { ENV_GRANT, execute, MAIN, ROOT } from "../support/processes.ts";
 
@@ -27,32 +28,37 @@ async function installPeer(node: string) {
   return `${folder}/node_modules/resend-mcp/dist/index.js`;
 }
 
-export async function contenders(upstream: { host: string; url: string }): Promise<Contender[]> {
+export async function contenders(upstream: { host: string; url: string }, built: Bundled): Promise<Contender[]> {
   const node = Deno.env.get("BENCH_NODE") ?? "node";
   const peer = await installPeer(node);
-  const onDeno = (port: number | undefined, entry: string, httpArgs: string[]): ReturnType<Contender["launch"]> => [
+  const onDeno = (port: number | undefined, entry: string[], httpArgs: string[]): ReturnType<Contender["launch"]> => [
     Deno.execPath(),
     [
       "run",
       "-q",
       ENV_GRANT,
       `--allow-net=${upstream.host}${port ? `,127.0.0.1:${port}` : ""}`,
-      entry,
+      ...entry,
       ...port ? httpArgs : [],
     ],
     { RELOOP_BASE_URL: upstream.url, RELOOP_API_KEY: KEY },
   ];
   const preload = `--import=data:text/javascript,${encodeURIComponent(PIN_TO_LOOPBACK)}`;
+  // Bundled as Postern is, so that neither gains by that.
+  const bare = ["--no-config", `${built.path}/bare.js`];
+  await execute(Deno.execPath(), ["bundle", "--minify", "--output", bare[1]!, "tests/bench/bare_server.ts"], {
+    cwd: ROOT,
+  });
   return [
     {
-      name: "Postern",
+      name: "Postern, bundle",
       tool: "contacts_get",
-      launch: (port) => onDeno(port, MAIN, ["--transport=http", `--port=${port}`]),
+      launch: (port) => onDeno(port, built.entry, ["--transport=http", `--port=${port}`]),
     },
     {
       name: "bare SDK",
       tool: "contacts_get",
-      launch: (port) => onDeno(port, `${ROOT}tests/bench/bare_server.ts`, [`${port}`]),
+      launch: (port) => onDeno(port, bare, [`${port}`]),
     },
     {
       name: "resend-mcp",
@@ -62,6 +68,12 @@ export async function contenders(upstream: { host: string; url: string }): Promi
         port ? [preload, peer, "--http", "--port", `${port}`] : [peer],
         { RESEND_API_KEY: "re_bench", RESEND_BASE_URL: upstream.url, RESEND_DASHBOARD_URL: upstream.url },
       ],
+    },
+    { name: "Postern, source", tool: "contacts_get", launch: () => onDeno(undefined, [MAIN], []) },
+    {
+      name: "Postern, launcher",
+      tool: "contacts_get",
+      launch: () => [node, [built.launcher], onDeno(undefined, [], [])[2]],
     },
   ];
 }

@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { JOBS } from "../imap/jobs.ts";
+import type { Bundled } from "../support/bundled.ts";
 import { ACCOUNT, type MailServer, PASSWORD } from "../support/mail_server.ts";
 import { ENV_GRANT, execute, MAIN } from "../support/processes.ts";
 import type { Mail } from "../support/year_of_mail.ts";
@@ -19,6 +20,8 @@ export interface MailboxContender {
   ways: Ways;
 }
 
+const NODE = Deno.env.get("BENCH_NODE") ?? "node";
+
 /** Neither version checks for updates, or names any host but those in its settings. */
 const PEERS = ["mcp-mail-server@1.2.1", "@codefuturist/email-mcp@0.2.0"];
 
@@ -31,7 +34,7 @@ async function wholeAnswer(call: CallTool, name: string, input: object) {
 }
 
 export const POSTERN: MailboxContender = {
-  name: "Postern",
+  name: "Postern, source",
   launch: (imapPort, { env, smtpPort }) => ({
     command: Deno.execPath(),
     args: [
@@ -53,9 +56,25 @@ export const POSTERN: MailboxContender = {
   ),
 };
 
+/** Postern from the bundle, and the same through the launcher on Node. */
+export function packaged({ entry, launcher }: Bundled): [MailboxContender, MailboxContender] {
+  return [{
+    ...POSTERN,
+    name: "Postern, bundle",
+    launch(imapPort, server) {
+      const { args, ...rest } = POSTERN.launch(imapPort, server);
+      return { ...rest, args: [...args.slice(0, -1), ...entry] };
+    },
+  }, {
+    ...POSTERN,
+    name: "Postern, launcher",
+    launch: (imapPort, server) => ({ ...POSTERN.launch(imapPort, server), command: NODE, args: [launcher] }),
+  }];
+}
+
 /** Installs the two peers outside the project. */
 export async function mailboxPeers(): Promise<MailboxContender[]> {
-  const command = Deno.env.get("BENCH_NODE") ?? "node";
+  const command = NODE;
   const { stdout } = await execute(command, ["--version"]);
   if (parseInt(stdout.slice(1)) < 22) throw new Error(`A peer needs Node 22, not ${stdout.trim()}. Set BENCH_NODE.`);
   const folder = `${tmpdir()}/postern-bench-mailbox`;

@@ -1,4 +1,5 @@
 // Start-up, memory and throughput beside resend-mcp and a bare SDK server, interleaved in one run. Linux only.
+import { bundled } from "../support/bundled.ts";
 import { until } from "../support/harness.ts";
 import { cleanEnv, freePort, listen, spawn, toolRequest } from "../support/processes.ts";
 import { type Contender, contenders } from "./contenders.ts";
@@ -10,6 +11,11 @@ const STARTS = 15;
 const ROUNDS = 40;
 const ROUND_MS = 500;
 const WARM_UP_MS = 4000;
+
+function peakWithChildren(pid: number) {
+  const children = Deno.readTextFileSync(`/proc/${pid}/task/${pid}/children`).match(/\d+/g) ?? [];
+  return [pid, ...children].reduce((sum: number, one) => sum + memoryOf(Number(one), "VmHWM"), 0);
+}
 
 async function startOnce(contender: Contender) {
   const startedAt = performance.now();
@@ -34,7 +40,7 @@ async function startOnce(contender: Contender) {
   const list = await answer();
   const ms = performance.now() - startedAt;
   if (!list.includes(contender.tool)) throw new Error(list);
-  return { ms, mib: memoryOf(server.child.pid, "VmHWM"), bytes: new TextEncoder().encode(list).length };
+  return { ms, mib: peakWithChildren(server.child.pid), bytes: new TextEncoder().encode(list).length };
 }
 
 async function serving({ launch, tool }: Contender) {
@@ -67,16 +73,18 @@ async function serving({ launch, tool }: Contender) {
 async function interleaved<T, R>(subjects: T[], warmUps: number, rounds: number, measure: (subject: T) => Promise<R>) {
   const results: R[][] = subjects.map(() => []);
   for (let round = 0; round < warmUps + rounds; round++) {
-    for (const index of round % 2 ? [1, 0, 2] : [0, 1, 2]) results[index]!.push(await measure(subjects[index]!));
+    const order = subjects.map((_, index) => round % 2 && index < 2 ? 1 - index : index);
+    for (const index of order) results[index]!.push(await measure(subjects[index]!));
   }
   return results.map((all) => all.slice(warmUps));
 }
 
 await using upstream = listen(cannedReply);
-const all = await contenders(upstream);
+await using built = await bundled();
+const all = await contenders(upstream, built);
 const starts = await interleaved(all, 2, STARTS, startOnce);
 using servers = new DisposableStack();
-const running = await Promise.all(all.map(async (contender) => servers.use(await serving(contender))));
+const running = await Promise.all(all.slice(0, 3).map(async (contender) => servers.use(await serving(contender))));
 const rates = await interleaved(running, WARM_UP_MS / ROUND_MS, ROUNDS, (server) => server.callsASecond());
 
 const rows = all.map(({ name }, index) => ({
@@ -84,11 +92,11 @@ const rows = all.map(({ name }, index) => ({
   ms: Math.round(median(starts[index]!.map(({ ms }) => ms))),
   MiB: Math.round(median(starts[index]!.map(({ mib }) => mib))),
   "list bytes": starts[index]![0]!.bytes,
-  "calls/s": Math.round(rates[index]!.reduce((sum, rate) => sum + rate) / ROUNDS),
+  "calls/s": Math.round((rates[index]?.reduce((sum, rate) => sum + rate) ?? NaN) / ROUNDS),
 }));
 console.table(rows);
 const ratio = (field: "ms" | "MiB" | "calls/s", other: number) => rows[0]![field] / rows[other]![field];
-verdict(ratio("ms", 2) <= 0.4, `spawn to tools/list: ${ratio("ms", 2).toFixed(2)}x resend-mcp (0.40x at most)`);
-verdict(ratio("MiB", 2) <= 0.7, `peak memory: ${ratio("MiB", 2).toFixed(2)}x resend-mcp (0.7x at most)`);
+verdict(ratio("ms", 2) <= 0.3, `spawn to tools/list: ${ratio("ms", 2).toFixed(2)}x resend-mcp (0.30x at most)`);
+verdict(ratio("MiB", 2) <= 0.6, `peak memory: ${ratio("MiB", 2).toFixed(2)}x resend-mcp (0.6x at most)`);
 verdict(ratio("calls/s", 1) >= 0.85, `get a contact: ${ratio("calls/s", 1).toFixed(2)}x the bare SDK (0.85x at least)`);
 console.log(`        which is ${ratio("calls/s", 2).toFixed(0)}x resend-mcp`);

@@ -8,14 +8,12 @@ import { LAUNCHER_VARIABLE } from "../../cli/launched.ts";
 import { exitCodeOf } from "../../cli/mistakes.ts";
 import { SettingError } from "../../config/parsers.ts";
 import { valueOf } from "../../config/settings.ts";
+import { bundleFlags } from "./bundle_flags.ts";
 import { exitOf, relayStreams } from "./child.ts";
 import { commandFor } from "./command.ts";
 import { findDeno } from "./deno_binary.ts";
 import { denoVariables, tidyVariables } from "./variables.ts";
 import process from "node:process";
-
-/** A client starts Postern in any project's folder, whose files must have no say. Nothing is ever fetched. */
-const SELF_CONTAINED = ["--no-prompt", "--no-config", "--no-lock", "--no-npm", "--no-remote"];
 
 function isOverStdio({ transport }: Flags): boolean {
   return valueOf("MCP_TRANSPORT", { MCP_TRANSPORT: transport?.toString() ?? process.env.MCP_TRANSPORT }) === "stdio";
@@ -29,7 +27,7 @@ async function launch(args: string[]): Promise<number> {
   const { words, flags } = readArguments(args);
   const main = fileURLToPath(new URL("../server/main.js", import.meta.url));
   const isServing = words.length === 0 && !flags.help && !flags.version;
-  const child = spawn(findDeno(), ["run", ...SELF_CONTAINED, ...commandGrants(words, flags), main, ...args], {
+  const child = spawn(findDeno(), ["run", ...bundleFlags(), ...commandGrants(words, flags), main, ...args], {
     env: {
       ...denoVariables(process.env),
       [LAUNCHER_VARIABLE]: JSON.stringify(commandFor(fileURLToPath(import.meta.url))),

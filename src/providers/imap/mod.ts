@@ -4,6 +4,8 @@ import type { Logger } from "../../support/logger.ts";
 import type { Services } from "./services.ts";
 
 async function load(accounts: Accounts, stateDir: string | undefined, logger: Logger): Promise<Services> {
+  // TLS seeds its random numbers at first use, for 40 ms. Making a key does that on another thread while the code loads.
+  crypto.subtle.generateKey({ name: "ECDSA", namedCurve: "P-256" }, false, ["sign"]);
   const { createServices } = await import("./services.ts");
   const all = accounts.map((account) => createServices(account, stateDir, logger));
   return all.length === 1 ? all[0]! : (await import("./accounts/mod.ts")).joinAccounts(all);

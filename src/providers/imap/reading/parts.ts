@@ -27,17 +27,47 @@ export function structureOf(node: Part): Part {
     : { ...node, childNodes: [first, ...others].map(structureOf) };
 }
 
+/** Mails that need the same parts, which one command can fetch. */
+interface Alike {
+  uids: number[];
+  bodyParts: FetchBodyPartQuery[];
+}
+
+type Contents = Map<number, Row["bodyParts"]>;
+
+/** More mails than a digest has could make a command too long. */
+const MOST_AT_ONCE = 25;
+
+function commandFor({ uids, bodyParts }: Alike): string {
+  const items = bodyParts.map(({ key, maxLength }) =>
+    `BODY.PEEK[${key.toUpperCase()}]${maxLength ? `<0.${maxLength}>` : ""}`
+  );
+  return `UID FETCH ${uids.join(",")} (UID ${items.join(" ")})`;
+}
+
+/** Sends every command before the first is answered. A server may finish them in any order, so some parts may lack. */
+async function fetchAtOnce(connection: Connection, [...groups]: Alike[]): Promise<Contents> {
+  const { uids, bodyParts } = groups.pop()!;
+  const { client } = connection;
+  client.ahead = groups.map(commandFor);
+  const rows = await connection.done(client.fetchAll(uids, { uid: true, bodyParts }, { uid: true }))
+    .finally(() => client.ahead = []);
+  return new Map(rows.flatMap(({ uid, bodyParts }) => bodyParts ? [[uid, bodyParts]] : []));
+}
+
 /** Some parts of mails of the open folder, by UID and section, with one command for each arrangement of parts. */
 export async function fetchParts(
   connection: Connection,
   wanted: { row: Row; parts: FetchBodyPartQuery[] }[],
-): Promise<Map<number, Row["bodyParts"]>> {
-  const contents = new Map<number, Row["bodyParts"]>();
-  for (const alike of Map.groupBy(wanted, ({ parts }) => JSON.stringify(parts)).values()) {
-    const bodyParts = alike[0]!.parts;
-    const uids = alike.map(({ row }) => row.uid);
-    if (bodyParts.length === 0) continue;
-    for (const row of await connection.fetch(uids, { bodyParts })) contents.set(row.uid, row.bodyParts);
+): Promise<Contents> {
+  const groups = [...Map.groupBy(wanted, ({ parts }) => JSON.stringify(parts)).values()]
+    .map((alike): Alike => ({ uids: alike.map(({ row }) => row.uid), bodyParts: alike[0]!.parts }))
+    .filter(({ bodyParts }) => bodyParts.length > 0);
+  const isAtOnce = groups.length > 1 && wanted.length <= MOST_AT_ONCE && connection.client.takesCommandsAhead;
+  const contents: Contents = isAtOnce ? await fetchAtOnce(connection, groups) : new Map();
+  for (const { uids, bodyParts } of groups) {
+    const lacking = uids.filter((uid) => !bodyParts.every(({ key }) => contents.get(uid)?.has(key.toLowerCase())));
+    for (const row of await connection.fetch(lacking, { bodyParts })) contents.set(row.uid, row.bodyParts);
   }
   return contents;
 }

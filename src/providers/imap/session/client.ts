@@ -1,4 +1,5 @@
 import type { ImapFlowError } from "imapflow";
+import type { Socket } from "node:net";
 import type { ConnectionOptions } from "node:tls";
 import type { Account } from "../../../config/account.ts";
 import { VERSION } from "../../../support/version.ts";
@@ -15,9 +16,25 @@ const LAST_WORDS_MS = 25;
 /** Methods that imapflow does not declare. Its version is pinned, and the tests of limits fail if they change. */
 const inner = ImapFlow.prototype as unknown as {
   exec(command: string, ...rest: unknown[]): Promise<unknown>;
+  run(command: string, ...rest: unknown[]): Promise<unknown>;
+  write(line: string): void;
   serverBye(reply: Reply): Promise<void>;
   closeConnection(): void;
 };
+
+/** Fields that it does not declare either. */
+interface Hidden {
+  socket?: Socket;
+  folders: Map<string, object>;
+  options: { auth: { user: string; pass?: string } };
+}
+
+/** An argument of a command. */
+interface Word {
+  type: "ATOM";
+  value: string;
+  sensitive?: boolean;
+}
 
 /** imapflow on one socket, made to stop when the server asks it to, and to tell what it knows of a failure. */
 export class Client extends ImapFlow {
@@ -27,6 +44,11 @@ export class Client extends ImapFlow {
   pause?: ImapFlowError;
   /** When the server last finished a command, by both clocks, and how much had been sent by then. */
   lastAnswer: { wallMs: number; monotonicMs: number; sent: number } = { wallMs: 0, monotonicMs: 0, sent: 0 };
+  /** Commands that go out just before the next one, without a wait. Their data comes to that one, and their results to nobody. */
+  ahead: string[] = [];
+  #sentAhead = 0;
+  /** Called whenever a wait for the server begins. */
+  onWait?: () => void;
 
   constructor({ imap, login, credential, timeoutMs }: Account, tls: ConnectionOptions) {
     // Nothing is written anywhere.
@@ -52,6 +74,8 @@ export class Client extends ImapFlow {
       socketTimeout: UNUSED_MS,
       maxLiteralSize: MAX_PART_BYTES,
     });
+    // imapflow lists a folder that it has not heard of before it opens it, for details that Postern does not use.
+    (this as unknown as Hidden).folders.set("INBOX", { path: "INBOX" });
     // An error event that nobody hears ends the process. Any command in progress fails by itself.
     this.on("error", (err) => note({ err }));
     const closeSoon = (): void => void setTimeout(() => inner.closeConnection.call(this), LAST_WORDS_MS);
@@ -67,16 +91,60 @@ export class Client extends ImapFlow {
     return Math.max(Math.abs(Date.now() - wallMs), performance.now() - monotonicMs);
   }
 
+  /** No capability says that a server copes with several commands at once. Those that are made for syncing apps do. */
+  get takesCommandsAhead(): boolean {
+    return this.capabilities.has("CONDSTORE");
+  }
+
+  override connect(): Promise<void> {
+    const connected = super.connect();
+    const { socket } = this as unknown as Hidden;
+    // Otherwise a command that follows another would be held back until the first is acknowledged.
+    socket?.setNoDelay(true).once("connect", () => this.onWait?.());
+    return connected;
+  }
+
+  /** imapflow introduces itself before the login and after it, and waits each time. A server that insists wants the second. */
+  run(command: string, ...rest: unknown[]): Promise<unknown> {
+    if (command !== "ID" || (this.authenticated && !this.takesCommandsAhead)) {
+      return inner.run.call(this, command, ...rest);
+    }
+    if (this.authenticated) this.ahead = [`ID ("name" "Postern" "version" "${VERSION}")`];
+    return Promise.resolve(false);
+  }
+
   /** Every command passes here, also those with which imapflow itself follows up a refusal. */
   exec(command: string, ...rest: unknown[]): Promise<unknown> {
-    const answer = this.pause
-      ? Promise.reject(Object.assign(new Error(), this.pause))
-      : inner.exec.call(this, command, ...rest);
+    const answer = this.pause ? Promise.reject(Object.assign(new Error(), this.pause)) : this.#send(command, rest);
+    this.ahead = [];
     answer.catch((error: ImapFlowError) => {
       // One folder that is too busy to be counted must not keep the others from being listed.
       if (isAnswer(error) && asksToWait(error, command === "STATUS" ? "limit" : "any")) this.pause ??= error;
     });
     return answer;
+  }
+
+  #send(command: string, [attributes, options]: unknown[]): Promise<unknown> {
+    // imapflow's own tags are hexadecimal.
+    for (const line of this.ahead) inner.write.call(this, `Z${++this.#sentAhead} ${line}`);
+    this.onWait?.();
+    const send = (words: unknown): Promise<unknown> => inner.exec.call(this, command, words, options);
+    const shorter = command === "AUTHENTICATE" && this.#withPassword(attributes as Word[]);
+    // BAD means that the server did not understand, and so has not tried the password.
+    return shorter
+      ? send(shorter).catch((error) => error.responseStatus === "BAD" ? send(attributes) : Promise.reject(error))
+      : send(attributes);
+  }
+
+  /** AUTHENTICATE PLAIN with the password on the same line (RFC 4959). imapflow waits to be asked for it. */
+  #withPassword([method]: Word[]): Word[] | undefined {
+    if (method?.value !== "PLAIN" || !this.capabilities.has("SASL-IR")) return undefined;
+    const { user, pass } = (this as unknown as Hidden).options.auth;
+    return [method, {
+      type: "ATOM",
+      value: new TextEncoder().encode(`\0${user}\0${pass}`).toBase64(),
+      sensitive: true,
+    }];
   }
 
   /** imapflow keeps the words of a BYE, and drops its code. */

@@ -35,6 +35,17 @@ export interface ImapFolder {
   status?: FolderStatus;
 }
 
+/** The one folder that every server has, under this name. */
+export const INBOX: ImapFolder = {
+  path: "INBOX",
+  slashedPath: "INBOX",
+  role: "inbox",
+  kind: "inbox",
+  mayHoldOwnMail: false,
+  isShared: false,
+  isPersonal: true,
+};
+
 /** By flag, in lower case. The last two are XLIST's. */
 const ROLES: Record<string, Role> = {
   "\\sent": "sent",

@@ -30,6 +30,8 @@ export class Session {
   /** Aborts when the client has gone, and may end the process at any moment. */
   readonly quitting: AbortSignal = this.#quit.signal;
   readonly damaged: DamagedMails = new DamagedMails();
+  /** Called whenever a connection begins to wait for the server. */
+  onWait?: () => void;
   /** The limit on the account that a call has met, by the call's signal. */
   readonly #limits = new WeakMap<AbortSignal, { error: ToolError; until: number }>();
   #busy = 0;
@@ -174,6 +176,7 @@ export class Session {
       return await withCredential(this.account, "imap", async (ready) => {
         signal?.throwIfAborted();
         const connection = this.#connection = new Connection(ready, tls, this.damaged);
+        connection.client.onWait = () => this.onWait?.();
         await timed(connection, this.account, () => connection.connect());
         this.logger.debug("imap connected", { host: this.account.imap.host });
         return connection;
