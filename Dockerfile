@@ -18,7 +18,7 @@ HEALTHCHECK --interval=30s --timeout=5s --start-period=5s \
   CMD ["deno", "eval", "const address = Deno.readTextFileSync(Deno.env.get('LISTEN_FILE')).trim(); Deno.exit((await fetch(`http://${address}/healthz`)).ok ? 0 : 1)"]
 
 # /tini is the base image's init. `grants` works the permission flags out from the settings, one a line, and names the
-# listening address last among the hosts. `set -f` keeps their stars literal. Reading src lets a Worker start.
+# listening address last among the hosts. `set -f` keeps their stars literal.
 # With no home to go by, there is a state folder only where POSTERN_STATE_DIR names one.
-ENTRYPOINT ["/tini", "--", "sh", "-c", "set -ef; IFS='\n'; grants=$(deno run --cached-only --allow-env --deny-env=HOME,XDG_STATE_HOME main.ts grants \"$@\"); echo \"$grants\" | sed -n '/^--allow-net=/s/.*[=,]//p' > \"$LISTEN_FILE\" || true; exec deno run --cached-only --no-prompt $grants --allow-read=src main.ts \"$@\"", "postern"]
+ENTRYPOINT ["/tini", "--", "sh", "-c", "set -ef; IFS='\n'; grants=$(deno run --cached-only --allow-env --deny-env=HOME,XDG_STATE_HOME main.ts grants \"$@\"); echo \"$grants\" | sed -n '/^--allow-net=/s/.*[=,]//p' > \"$LISTEN_FILE\" || true; exec deno run --cached-only --no-prompt $grants main.ts \"$@\"", "postern"]
 CMD []

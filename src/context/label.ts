@@ -7,8 +7,12 @@ import { disarmMarkers } from "./fence.ts";
 const READ_AHEAD = 10_000;
 const LONGEST_SENTENCE = 10_000;
 
+/** Most ids, addresses, dates and names are this, and need no cleaning. */
+const PLAIN = /^[\w@.:+-]+(?: [\w@.:+-]+)*$/;
+
 /** A subject, name or file name as one short line, with nothing invisible, no marker and no Markdown image. */
 export function cleanLabel(text: string, maxChars: number): string {
+  if (text.length <= maxChars && PLAIN.test(text)) return text;
   const line = removeInvisible(text.slice(0, maxChars + READ_AHEAD)).replace(/\s+/g, " ").trim();
   return cutEnd(disarmMarkers(line).replaceAll("![", "! [").replace(/<(?=img\b)/gi, "["), maxChars);
 }
@@ -29,7 +33,10 @@ export function cleanTexts<T>(data: T): T {
   if (typeof data === "string") return cleanSentence(data) as T;
   if (typeof data !== "object" || data === null) return data;
   if (Array.isArray(data)) return data.map(cleanTexts) as T;
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [cleanSentence(key), cleanTexts(value)])) as T;
+  const clean: Record<string, unknown> = {};
+  // Assigning to `__proto__` would make no field.
+  for (const key in data) if (key !== "__proto__") clean[cleanSentence(key)] = cleanTexts(data[key]);
+  return clean as T;
 }
 
 /** A folder's name for a sentence. Anyone who shares a folder can choose it. */

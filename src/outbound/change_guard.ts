@@ -7,7 +7,7 @@ import { sameAddress } from "../support/address.ts";
 import { ToolError, unless } from "../support/errors.ts";
 import { type Ask, notApproved } from "./approval.ts";
 import type { Drafts } from "./drafts.ts";
-import { hashOf } from "./identity.ts";
+import { hashOf, ownerOf } from "./identity.ts";
 import type { Question } from "./question.ts";
 import { allowanceAfter, FREE_REMOVALS, type Removals, type Removed } from "./removals.ts";
 import type { Concern } from "./types.ts";
@@ -125,7 +125,7 @@ export class ChangeGuard {
   async #ofMail(stakes: Stakes, identity: unknown, inbox: Inbox): Promise<Change> {
     const { isRemoval, folder, isShared } = stakes;
     let { moved } = stakes;
-    const caller = await hashOf("caller", this.callerId);
+    const caller = await ownerOf(this.callerId);
     const drafts: Message[] = [];
     for (const id of stakes.drafts) {
       const draft = await unless(inbox.get(id), "not_found");
@@ -157,7 +157,7 @@ export class ChangeGuard {
   /** Returns when the change may go ahead, with a way to take back the count of removals that then fail. */
   async #clear(change: Change): Promise<((failed: number) => void) | undefined> {
     const { what, count, identity, prompt } = change;
-    const caller = await hashOf("caller", this.callerId);
+    const caller = await ownerOf(this.callerId);
     const takeBack = count > 0 ? this.removals.take(caller, what, count) : undefined;
     const isTooMany = count > 0 && !takeBack;
     const concerns = [...change.concerns];

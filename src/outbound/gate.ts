@@ -21,7 +21,7 @@ import { Drafting } from "./drafting.ts";
 import { Drafts } from "./drafts.ts";
 import { addressesInHeaders, requireSafeHeaders } from "./headers.ts";
 import { HourlyLimit } from "./hourly_limit.ts";
-import { hashOf, identify } from "./identity.ts";
+import { hashOf, identify, ownerOf } from "./identity.ts";
 import { Journal } from "./journal.ts";
 import { questionAbout } from "./mail_question.ts";
 import { PassingOn } from "./passing_on.ts";
@@ -51,11 +51,6 @@ function requireFuture({ scheduledAt }: OutgoingMail, { whereToLook }: Wording):
   );
 }
 
-/** Whose the records of drafts, seen codes and approvals are. One model reads all of a caller's accounts. */
-function ownerOf({ id }: Caller): Promise<string> {
-  return hashOf("caller", id);
-}
-
 /** What every send passes. Its records in the store are all that outlives a request. */
 export class Gate {
   readonly #journal: Journal;
@@ -83,7 +78,7 @@ export class Gate {
 
   /** Takes note of what the model is shown of a mail, whatever the mode: another process may share the store. */
   async noteShown(caller: Caller, message: Message, body: string): Promise<void> {
-    if (isFresh(message)) await this.#memory.seenSecrets.note(await ownerOf(caller), message, body);
+    if (isFresh(message)) await this.#memory.seenSecrets.note(await ownerOf(caller.id), message, body);
   }
 
   /** Opens the gate for one call. Among several accounts, each mail's `from` chooses one unless `isChosen`. */
@@ -100,7 +95,7 @@ export class Gate {
       send: async (mail, options = {}) =>
         await this.#pass(mail, options, isChosen ? sending : on({ from: mail.from.address })),
       repeatOf: async (draftId, request) => {
-        const sent = await this.#drafts.resultOf(await ownerOf(caller), draftId, request);
+        const sent = await this.#drafts.resultOf(await ownerOf(caller.id), draftId, request);
         if (sent) call.warn("This call had already been made, so this is the first result and nothing new was done.");
         return sent && { ...sent, duplicate: true };
       },
@@ -116,14 +111,14 @@ export class Gate {
     const inReplyTo = mail.inReplyTo && (await sender.lastingIdOf?.(mail.inReplyTo) ?? mail.inReplyTo);
     const senderId = sender.account?.id ?? caller.id;
     const turn = options.rsvp && !isDraft
-      ? await this.#answers.turnOf(await hashOf("caller", senderId), options.rsvp, options.idempotencyKey)
+      ? await this.#answers.turnOf(await ownerOf(senderId), options.rsvp, options.idempotencyKey)
       : undefined;
     const identity = await identify(senderId, { ...mail, inReplyTo }, (turn ?? options).idempotencyKey);
     const sent = isDraft
       ? reportDraft(await this.#saveDraft(mail, identity, options, sending), !options.draft, call)
       : reportSend(await this.#send(mail, identity, options, sending), mail, this.wording, call);
     turn?.onSent();
-    if (options.replaces) await this.#drafts.retire(await ownerOf(caller), options.replaces, sent, inbox, call);
+    if (options.replaces) await this.#drafts.retire(await ownerOf(caller.id), options.replaces, sent, inbox, call);
     return sent;
   }
 
@@ -140,7 +135,7 @@ export class Gate {
   ): Promise<Delivery> {
     const { caller, sender, call, ask, draftsOnly } = sending;
     return await this.#drafting.pass(
-      { caller: await ownerOf(caller), mail, identity, options, sender, ask, maySend: !draftsOnly },
+      { caller: await ownerOf(caller.id), mail, identity, options, sender, ask, maySend: !draftsOnly },
       () => this.#journal.draftOnce(identity, call, () => sender.saveDraft(mail, identity)),
     );
   }
@@ -180,7 +175,7 @@ export class Gate {
     options: SendOptions,
     { sender, ask, ...sending }: SendingCall,
   ): Promise<void> {
-    const caller = await ownerOf(sending.caller);
+    const caller = await ownerOf(sending.caller.id);
     const concerns = await reasonsToAsk(mail, options, { caller, sender }, this.policy, this.#memory);
     concerns.push(...await this.#drafting.concernsAboutSending(caller, options));
     if (concerns.length === 0) {

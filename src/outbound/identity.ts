@@ -13,6 +13,11 @@ export function hashOf(...values: unknown[]): Promise<string> {
   return hashOfBytes(encoder.encode(JSON.stringify(values)));
 }
 
+/** Whom a caller's stored records belong to. Its id may be a key, which is never stored. */
+export function ownerOf(callerId: string): Promise<string> {
+  return hashOf("caller", callerId);
+}
+
 async function hashOfFile({ filename, contentType, contentId, bytes }: OutgoingFile): Promise<string> {
   return hashOf(filename, contentType, contentId, await hashOfBytes(bytes as Uint8Array<ArrayBuffer>));
 }
@@ -50,7 +55,7 @@ export async function identify(
   const files = (await Promise.all((mail.attachments ?? []).map(hashOfFile))).sort();
   const hashOfMail = (one: OutgoingMail): Promise<string> =>
     hashOf("mail", callerId, idempotencyKey, [...contentOf(one), ...files]);
-  const [caller, hash] = await Promise.all([hashOf("caller", callerId), hashOfMail(mail)]);
+  const [caller, hash] = await Promise.all([ownerOf(callerId), hashOfMail(mail)]);
   const withoutBcc = mail.bcc?.length ? await hashOfMail({ ...mail, bcc: [] }) : hash;
   return { caller, mail: hash, withoutBcc, isKeyed: idempotencyKey !== "" };
 }

@@ -61,10 +61,11 @@ export async function readCapped(
   message: Request | Response,
   maxBytes: number,
   wait: <T>(read: Promise<T>, sizeSoFar: number) => Promise<T> = (read) => read,
+  size: number | undefined = exactSize(message),
 ): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  if (parseInt(message.headers.get("content-length") ?? "") > maxBytes) return undefined;
+  if ((size ?? parseInt(message.headers.get("content-length") ?? "")) > maxBytes) return undefined;
   // One read is faster than a stream.
-  if ((exactSize(message) ?? Infinity) <= SMALL_BODY_BYTES || !message.body) {
+  if ((size ?? Infinity) <= SMALL_BODY_BYTES || !message.body) {
     const bytes = new Uint8Array(await wait(message.arrayBuffer(), 0));
     return bytes.length > maxBytes ? undefined : bytes;
   }
@@ -72,12 +73,12 @@ export async function readCapped(
   let buffer = new ArrayBuffer(0);
   try {
     while (true) {
-      const size = buffer.byteLength;
-      const { done, value } = await wait(reader.read(), size);
+      const filled = buffer.byteLength;
+      const { done, value } = await wait(reader.read(), filled);
       if (done) return new Uint8Array(buffer).slice();
-      if (size + value.length > maxBytes) return undefined;
-      buffer = grown(buffer, size + value.length, maxBytes);
-      new Uint8Array(buffer).set(value, size);
+      if (filled + value.length > maxBytes) return undefined;
+      buffer = grown(buffer, filled + value.length, maxBytes);
+      new Uint8Array(buffer).set(value, filled);
     }
   } finally {
     if (buffer.resizable) buffer.resize(0);

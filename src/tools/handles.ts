@@ -1,7 +1,7 @@
 // Short names for what is too long to pass through a model: the mail that a read found, and how to undo a change.
 import type { MailSet } from "../backend/finding.ts";
 import { type Before, UNDO_WINDOW_MS } from "../backend/inbox.ts";
-import { hashOf } from "../outbound/identity.ts";
+import { ownerOf } from "../outbound/identity.ts";
 import { openStore, type Store, type Table } from "../store/mod.ts";
 import { unlessFailing } from "../support/errors.ts";
 
@@ -28,13 +28,13 @@ export function createHandles(store: Store): (callerId: string) => Handles {
   const tables = { selection: tablesOf("selection"), undo: tablesOf("undo") };
   return (callerId) => ({
     async keep(kind, value): Promise<string> {
-      const owner = await hashOf("caller", callerId);
+      const owner = await ownerOf(callerId);
       const handle = kind[0] + crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36).slice(-8);
       for (const table of tables[kind]) unlessFailing(() => table.set(owner, handle, value));
       return handle;
     },
     async find<K extends keyof Kept>(kind: K, handle: string): Promise<Kept[K] | undefined> {
-      const owner = await hashOf("caller", callerId);
+      const owner = await ownerOf(callerId);
       const [inMemory, stored] = tables[kind];
       return (inMemory!.get(owner, handle) ?? stored!.get(owner, handle)) as Kept[K] | undefined;
     },

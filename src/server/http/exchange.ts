@@ -1,6 +1,8 @@
 import { type ClientCapabilities, createMcpHandler, type Server } from "@modelcontextprotocol/server";
 import type { Caller } from "../../backend/provider.ts";
+import { setDeadline } from "../../support/deadline.ts";
 import type { Logger } from "../../support/logger.ts";
+import { once } from "../../support/once.ts";
 import { showsApps } from "../mcp/asking/ways.ts";
 import type { Narrowing } from "../mcp/catalogue.ts";
 import type { CallResources } from "../mcp/options.ts";
@@ -26,6 +28,7 @@ export interface Exchanges {
 
 /** The SDK refuses a longer batch itself. */
 const MAX_BATCH = 100;
+const QUICK_MS = 50;
 
 /**
  * A 2025-era client declares Apps only in its handshake, but repeats a session id in every request. So the id says it,
@@ -49,6 +52,20 @@ function retainWhileStreaming({ server, ticket }: Exchange): void {
   };
 }
 
+/**
+ * Gives a request a signal that follows its own only once the returned function is called. Watching the connection
+ * costs a twentieth of a quick call, which is over before a hang-up could matter.
+ */
+function deferWatching(request: Request): () => void {
+  const hangUp = new AbortController();
+  Object.defineProperty(request, "signal", { value: hangUp.signal, configurable: true });
+  return once(() => {
+    Reflect.deleteProperty(request, "signal");
+    if (request.signal.aborted) hangUp.abort();
+    else request.signal.addEventListener("abort", () => hangUp.abort());
+  });
+}
+
 /** Hands requests to the SDK, each with a server of its own. */
 export function createExchanges(service: Service, logger: Logger): Exchanges {
   const mcp = createMcpHandler(
@@ -67,9 +84,14 @@ export function createExchanges(service: Service, logger: Logger): Exchanges {
       const isAppsHandshake = declaresApps(json);
       const hasApps = isAppsHandshake || request.headers.get(SESSION_HEADER)?.startsWith(APPS_SESSION);
       const authInfo = { token: "", clientId: "", scopes: [], extra: { exchange, hasApps } };
-      const response = await mcp.fetch(request, { parsedBody: json, authInfo });
+      const watch = deferWatching(request);
+      const clearDeadline = setDeadline(QUICK_MS, watch);
+      const response = await mcp.fetch(request, { parsedBody: json, authInfo }).finally(clearDeadline);
       if (isAppsHandshake && response.ok) response.headers.set(SESSION_HEADER, APPS_SESSION + crypto.randomUUID());
-      if (response.headers.get("content-type")?.startsWith("text/event-stream")) retainWhileStreaming(exchange);
+      if (response.headers.get("content-type")?.startsWith("text/event-stream")) {
+        watch();
+        retainWhileStreaming(exchange);
+      }
       return response;
     },
     close: () => mcp.close(),

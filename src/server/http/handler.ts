@@ -91,8 +91,12 @@ export function createHandler(options: ServerOptions, surroundings: Surroundings
     }
   }
 
+  // Nearly every request has the URL of the one before.
+  let lastUrl: URL | null = null;
+
   async function route(request: Request): Promise<Response> {
-    const url = URL.parse(request.url);
+    if (request.url !== lastUrl?.href) lastUrl = URL.parse(request.url);
+    const url = lastUrl;
     if (!url) throw new HttpError(400, "The Host header is not valid.");
     const path = url.pathname.replace(/\/$/, "");
     if (path === "/mcp") {

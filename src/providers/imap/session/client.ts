@@ -12,6 +12,7 @@ export const MAX_PART_BYTES = 64 * 1024 * 1024;
 const UNUSED_MS = 15 * 60 * 1000;
 /** imapflow gives up on a command as soon as the socket ends, before it has parsed the reply that came just before. */
 const LAST_WORDS_MS = 25;
+const NAMES_NO_FOLDER = ["SEARCH", "FETCH", "NOOP", "IDLE", "LOGOUT"];
 
 /** Methods that imapflow does not declare. Its version is pinned, and the tests of limits fail if they change. */
 const inner = ImapFlow.prototype as unknown as {
@@ -47,6 +48,7 @@ export class Client extends ImapFlow {
   /** Commands that go out just before the next one, without a wait. Their data comes to that one, and their results to nobody. */
   ahead: string[] = [];
   #sentAhead = 0;
+  readonly #postponed = new Set<string>();
   /** Called whenever a wait for the server begins. */
   onWait?: () => void;
 
@@ -104,13 +106,26 @@ export class Client extends ImapFlow {
     return connected;
   }
 
-  /** imapflow introduces itself before the login and after it, and waits each time. A server that insists wants the second. */
-  run(command: string, ...rest: unknown[]): Promise<unknown> {
-    if (command !== "ID" || (this.authenticated && !this.takesCommandsAhead)) {
-      return inner.run.call(this, command, ...rest);
+  /**
+   * Leaves out waits that a first read can do without. imapflow introduces itself before the login and after it, and
+   * a server that insists wants the second. The namespaces matter only beyond the inbox.
+   */
+  async run(command: string, ...rest: unknown[]): Promise<unknown> {
+    if (command === "ID" && !this.authenticated) return false;
+    const isPostponed = (command === "ID" || command === "NAMESPACE") && !this.usable && this.takesCommandsAhead;
+    if (isPostponed) {
+      this.#postponed.add(command);
+      return false;
     }
-    if (this.authenticated) this.ahead = [`ID ("name" "Postern" "version" "${VERSION}")`];
-    return Promise.resolve(false);
+    if (!this.usable) return await inner.run.call(this, command, ...rest);
+    if (this.#postponed.delete("ID")) this.ahead.unshift(`ID ("name" "Postern" "version" "${VERSION}")`);
+    const needsNoNames = NAMES_NO_FOLDER.includes(command) || (command === "SELECT" && rest[0] === "INBOX");
+    if (!needsNoNames && this.#postponed.has("NAMESPACE")) {
+      await inner.run.call(this, "NAMESPACE");
+      // A refusal is not thrown, and may pass.
+      if (this.namespaces) this.#postponed.delete("NAMESPACE");
+    }
+    return await inner.run.call(this, command, ...rest);
   }
 
   /** Every command passes here, also those with which imapflow itself follows up a refusal. */

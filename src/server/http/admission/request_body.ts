@@ -21,7 +21,8 @@ function tooSlow(ms: number): HttpError {
 
 /** A request's body, counted against its ticket as it arrives. Throws an `HttpError` when it is too large or too slow. */
 export async function readText(request: Request, ticket: Ticket, { maxBytes, ms }: BodyLimits): Promise<string> {
-  const declared = exactSize(request) ?? 0;
+  const size = exactSize(request);
+  const declared = size ?? 0;
   if (declared > maxBytes) throw tooLarge(maxBytes);
   ticket.requireRoom("requestBytes", declared);
 
@@ -42,7 +43,7 @@ export async function readText(request: Request, ticket: Ticket, { maxBytes, ms 
   const clearDeadline = setDeadline(ms, () => stop(tooSlow(ms)));
   ticket.beginUpload(stop);
   try {
-    const bytes = await readCapped(request, maxBytes, wait);
+    const bytes = await readCapped(request, maxBytes, wait, size);
     if (stoppedBy) throw stoppedBy;
     if (!bytes) throw tooLarge(maxBytes);
     return takeText(bytes);
