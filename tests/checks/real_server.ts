@@ -32,7 +32,8 @@ if (server.programs.every((path) => existsSync(path))) {
       ...chosen.length > 0 ? chosen : SUITES,
     ],
     cwd: fileURLToPath(new URL("../..", import.meta.url)),
-    env: { POSTERN_TEST_SERVER: kind },
+    // Much of these tests' time is spent waiting.
+    env: { POSTERN_TEST_SERVER: kind, DENO_JOBS: "3" },
   }).spawn().status;
   Deno.exitCode = code;
 } else {

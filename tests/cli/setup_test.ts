@@ -151,3 +151,13 @@ Deno.test("setup copies every setting of an own mailbox, and none of Reloop's", 
   const { stdout } = await runMain(["setup", "cursor"], { ...env, RELOOP_TIMEOUT_MS: "2000", LOG_LEVEL: "debug" });
   assert.deepEqual(READERS.cursor(stdout).env, { ...env, POSTERN_PASSWORD: "YOUR_APP_PASSWORD" });
 });
+
+Deno.test("--name is what every client calls the server, and one that a client could misread is refused", async () => {
+  for (const client of Object.keys(READERS)) {
+    const { stdout } = await runMain(["setup", client, "--name", "work-mail", "--sandbox"]);
+    assert.match(stdout, /"work-mail": \{|^\[mcp_servers\.work-mail\]|user work-mail --/, client);
+  }
+  const hosted = await runMain(["setup", "vscode", "--name", "team", "--url", "mail.example.com"]);
+  assert.equal(JSON.parse(hosted.stdout).servers.team.headers.Authorization, "Bearer ${input:team-secret}");
+  assert.match((await runMain(["setup", "codex", "--name", "a.b"])).stderr, /^--name must be up to 32 letters/);
+});

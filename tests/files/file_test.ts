@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { MAX_PICTURE_BYTES, MAX_TEXT_LENGTH, MAX_UNZIPPED_BYTES } from "../../src/files/limits.ts";
+import { MAX_PICTURE_BYTES } from "../../src/files/limits.ts";
 import { parseEml } from "../../src/sandbox/eml.ts";
 import { ENV_GRANT, execute, ROOT, tempFolder } from "../support/processes.ts";
 import { msgOf, packedRtf, tnefOf, zipOf } from "./make_containers.ts";
 import { c, docx, p, pptx, r, row, shape, sheet, slide, xlsx, zip } from "./make_office.ts";
-import * as open from "./make_opendocument.ts";
 import { pdf, text } from "./make_pdf.ts";
 import { bodyOf, calendar, ORDER, read } from "./read.ts";
+import * as open from "./make_opendocument.ts";
 
 const latin1 = (characters: string) => Buffer.from(characters, "latin1");
 const MAIL = `From: Bo <bo@example.com>\nTo: ann@example.com\nSubject: Lease\nMIME-Version: 1.0
@@ -70,14 +70,6 @@ Deno.test("an attachment keeps the character set that it declares", async () => 
 Deno.test("a file's text is cleaned as a mail's is, but keeps what looks like a signature", async () => {
   const { body, removed } = await read(docx(p(r("A\u200bB ![x](https://example.com/x)")) + p(r("--")) + p(r("Kept"))));
   assert.deepEqual([body, removed], ["AB !\\[x](https://example.com/x)\n--\nKept", ["invisible_characters"]]);
-});
-
-Deno.test("text, nesting and unzipped size are capped", async () => {
-  const long = await read("word ".repeat(MAX_TEXT_LENGTH / 4));
-  assert.ok(long.truncated && long.body.startsWith("word") && long.body.length <= MAX_TEXT_LENGTH);
-  assert.match(await bodyOf(docx("<w:sdt>".repeat(1000))), /too complex/);
-  const bytes = xlsx({ worksheet1: sheet(`<row${" ".repeat(2 ** 16)}/>`.repeat(MAX_UNZIPPED_BYTES / 2 ** 16)) });
-  assert.match(await bodyOf(bytes), /unzips to more than 64 MB/);
 });
 
 Deno.test("every reader runs under the env grant alone, and writes nothing", async () => {

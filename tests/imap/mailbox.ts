@@ -3,6 +3,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { createHttpHandler, createLogger, readConfig, type Tool } from "../../mod.ts";
 import { callsThrough } from "../support/calls.ts";
 import { ACCOUNT, type MailServerOptions, startMailServer } from "../support/mail_server.ts";
+import { jsonSchemaValidator } from "../support/validator.ts";
 import { startTap } from "./tap.ts";
 
 export const TOKEN = "0123456789abcdef0123456789abcdef";
@@ -44,7 +45,10 @@ export async function connectTo(env: Record<string, string>, tools?: Tool[]) {
   const logs: string[] = [];
   const logger = createLogger({ level: "debug", write: (line) => logs.push(line) });
   const handler = createHttpHandler({ config: readConfig({ POSTERN_HTTP_TOKEN: TOKEN, ...env }), logger, tools });
-  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode: "auto" } });
+  const client = new Client({ name: "test", version: "1" }, {
+    jsonSchemaValidator,
+    versionNegotiation: { mode: "auto" },
+  });
   await client.connect(
     new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), {
       requestInit: { headers: { authorization: `Bearer ${TOKEN}` } },

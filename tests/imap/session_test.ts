@@ -36,7 +36,8 @@ Deno.test("a refused command gives the server's reply, and never an empty list",
   const reply = { reply: "NO [UNAVAILABLE] Index is being rebuilt" };
   for (const command of [/LIST "" "\*"/, /EXAMINE/, /SEARCH/, /BODYSTRUCTURE/, /PEEK\[1\]/]) {
     box.tap.on(command, reply, 1);
-    const { message, why = message } = await box.fail("read_mailbox", {}, "upstream_error");
+    const input = command.source.startsWith("LIST") ? { folder: "archive" } : {};
+    const { message, why = message } = await box.fail("read_mailbox", input, "upstream_error");
     assert.match(why, /IMAP NO: Index is being rebuilt$/);
   }
   for (const command of [/EXAMINE "?INBOX/, /SEARCH.* BODY /]) {

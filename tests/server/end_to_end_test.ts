@@ -100,6 +100,8 @@ Deno.test("HTTP finishes a running call on SIGTERM", async () => {
   await until(() => hasArrived);
   server.child.kill("SIGTERM");
   await server.logged(/stopping/);
+  // A launcher passes on the signal that its whole process group got.
+  server.child.kill("SIGTERM");
   release.resolve(Response.json({ success: true, id: "eml_1", status: "sent" }));
   assert.deepEqual([(await running).id, (await server.finished).code], ["eml_1", 0]);
 });

@@ -5,6 +5,7 @@ import { createSandbox, type Sandbox, type SandboxOptions } from "../../src/sand
 import { receive } from "../../src/sandbox/receive.ts";
 import type { Incoming } from "../../src/sandbox/rows.ts";
 import { callsThrough, KEY, UNATTENDED } from "./calls.ts";
+import { jsonSchemaValidator } from "./validator.ts";
 
 const FLAVOURS = ["older", "newer"] as const;
 
@@ -65,7 +66,11 @@ export async function start(options: Options = {}) {
 
   async function connect(key: string) {
     const capabilities = { ...options.capabilities, ...answer && { elicitation: { form: {} } } };
-    const client = new Client({ name: "test", version: "1" }, { capabilities, versionNegotiation: { mode: "auto" } });
+    const client = new Client({ name: "test", version: "1" }, {
+      capabilities,
+      jsonSchemaValidator,
+      versionNegotiation: { mode: "auto" },
+    });
     if (answer) client.setRequestHandler("elicitation/create", ({ params }) => answer(params.message));
     await client.connect(
       new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), {

@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { callsThrough, KEY, UNATTENDED } from "./calls.ts";
+import { jsonSchemaValidator } from "./validator.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const MAIN = `${ROOT}main.ts`;
@@ -119,8 +120,8 @@ async function connect(sdk: Sdk, transport: any, answer?: (question: string) => 
   const info = { name: "test", version: "1" };
   const capabilities = { ...declared, ...answer && { elicitation: {} } };
   const client: any = sdk === "1.x"
-    ? new OldClient(info, { capabilities })
-    : new Client(info, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
+    ? new OldClient(info, { capabilities, jsonSchemaValidator })
+    : new Client(info, { capabilities, jsonSchemaValidator, versionNegotiation: { mode: { pin: "2026-07-28" } } });
   if (answer) {
     client.setRequestHandler(
       sdk === "1.x" ? ElicitRequestSchema : "elicitation/create",

@@ -10,8 +10,8 @@ export const PACKAGE = "@postern/mcp";
 const INSTALLED_AT = `node_modules/${PACKAGE}`;
 
 /** npx and npm's scripts put a `.bin` folder on the PATH, but only for as long as they run. */
-function isOnPath(launcher: string): boolean {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => basename(folder) !== ".bin");
+function isOnPath(launcher: string, path: string): boolean {
+  const folders = path.split(delimiter).filter((folder) => basename(folder) !== ".bin");
   // On Windows, npm keeps a global package beside its command, which is no link.
   const name = process.platform === "win32" ? join(INSTALLED_AT, "lib/launcher/main.js") : "postern";
   return folders.some((folder) => orNothing(() => realpathSync(join(folder, name))) === launcher);
@@ -37,9 +37,9 @@ function throughShell(...words: string[]): string[] {
   return process.platform === "win32" ? ["cmd", "/c", ...words] : words;
 }
 
-/** The command for the launcher at this path. It names no place in a cache, which may be cleared. */
-export function commandFor(launcher: string): string[] {
-  if (isOnPath(launcher)) return throughShell("postern");
+/** The command for the launcher at this place, given the PATH. It names no place in a cache, which may be cleared. */
+export function commandFor(launcher: string, path: string): string[] {
+  if (isOnPath(launcher, path)) return throughShell("postern");
   const at = launcher.lastIndexOf(sep + join(INSTALLED_AT) + sep);
   if (at < 0) return ["node", launcher];
   const project = launcher.slice(0, at);

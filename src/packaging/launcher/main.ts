@@ -26,11 +26,12 @@ async function launch(args: string[]): Promise<number> {
   tidyVariables(process.env);
   const { words, flags } = readArguments(args);
   const main = fileURLToPath(new URL("../server/main.js", import.meta.url));
+  const command = commandFor(fileURLToPath(import.meta.url), process.env.PATH ?? "");
   const isServing = words.length === 0 && !flags.help && !flags.version;
   const child = spawn(findDeno(), ["run", ...bundleFlags(), ...commandGrants(words, flags), main, ...args], {
     env: {
       ...denoVariables(process.env),
-      [LAUNCHER_VARIABLE]: JSON.stringify(commandFor(fileURLToPath(import.meta.url))),
+      [LAUNCHER_VARIABLE]: JSON.stringify(command),
     },
     stdio: isServing ? "pipe" : "inherit",
     windowsHide: isServing,

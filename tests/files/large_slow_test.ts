@@ -1,9 +1,16 @@
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { Buffer } from "node:buffer";
 import { readBody } from "../../src/files/body.ts";
 import { readFile } from "../../src/files/file.ts";
-import { MAX_CELLS, MAX_DECODED_BYTES, MAX_UNZIPPED_BYTES, MAX_XML_ITEMS, TimeLimit } from "../../src/files/limits.ts";
+import {
+  MAX_CELLS,
+  MAX_DECODED_BYTES,
+  MAX_TEXT_LENGTH,
+  MAX_UNZIPPED_BYTES,
+  MAX_XML_ITEMS,
+  TimeLimit,
+} from "../../src/files/limits.ts";
 import { entriesOf, unpacked } from "../../src/files/office/zip.ts";
 import { c, docx, p, r, row, sheet, xlsx } from "./make_office.ts";
 import { pdf, text } from "./make_pdf.ts";
@@ -108,4 +115,12 @@ Deno.test("an invitation gets no more time than it is given", async () => {
   const input = { mail: { text: "Hello" }, attachments: [], inserts };
   assert.match((await readBody(input, {})).body, /^Invitation: Review/);
   assert.match((await readBody({ ...input, invitationMs: 0 }, {})).body, /could not be read.*\n\nHello$/);
+});
+
+Deno.test("text, nesting and unzipped size are capped", async () => {
+  const long = await read(strToU8("word ".repeat(MAX_TEXT_LENGTH / 4)));
+  assert.ok(long.truncated && long.body.startsWith("word") && long.body.length <= MAX_TEXT_LENGTH);
+  assert.match((await read(docx("<w:sdt>".repeat(1000)))).unreadable!, /too complex/);
+  const bytes = xlsx({ worksheet1: sheet(`<row${" ".repeat(2 ** 16)}/>`.repeat(MAX_UNZIPPED_BYTES / 2 ** 16)) });
+  assert.match((await read(bytes)).unreadable!, /unzips to more than 64 MB/);
 });
