@@ -1,6 +1,6 @@
 /**
- * Postern is an MCP server that lets an AI agent run email safely on Reloop. This module embeds it in any fetch-based
- * host. Importing it has no side effects and needs no permission.
+ * Postern is an MCP server that lets an AI agent run email safely. This module embeds it in any fetch-based host.
+ * Importing it has no side effects and needs no permission.
  *
  * @example Serve only the tools that read
  * ```ts

@@ -42,7 +42,7 @@ const RELOOP = {
   POSTERN_NATIVE_SCHEDULING: {
     parse: yesOrNo,
     default: false,
-    about: "You vouch that Reloop's send route [holds mail until its time](sending.md#scheduling)",
+    about: "You vouch that Reloop's send route [holds mail until its time](reloop.md#scheduling)",
   },
 } satisfies Record<string, Setting>;
 
@@ -156,7 +156,7 @@ const GENERAL = {
     access: "write",
     usually: "none: memory only",
     about:
-      "[The state folder](configuration.md#the-state-folder). `setup`, the tasks and `grants` supply the per-user one",
+      "[The state folder](configuration.md#the-state-folder). The launcher, the tasks and `grants` supply the per-user one",
   },
 } satisfies Record<string, Setting>;
 

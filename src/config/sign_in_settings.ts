@@ -32,6 +32,6 @@ export const SIGN_IN_SETTINGS = {
     parse: format.publicOrigin,
     usually: "Microsoft's",
     about:
-      "The origin that a Microsoft account [sends through](sign-in.md#sending-at-microsoft), unless `POSTERN_SMTP_URL` is set",
+      "The origin that a Microsoft account [sends through](sign-in.md#microsoft), unless `POSTERN_SMTP_URL` is set",
   },
 };

@@ -1,3 +1,9 @@
+// Office files are not drawn, so their readers miss some things:
+// - In Word, text that overflows its box is kept. So is text under a floating shape, unless that is an opaque rectangle
+//   over its whole paragraph. White text on such a shape is kept only in the shape and in that paragraph.
+// - In Excel, a conditional format hides a cell only if its rule compares with a constant. The short date is ISO.
+// - In OpenDocument, what a condition hides is taken as it was saved, and a chart's dates are serial numbers.
+// - Pictures and newer charts, such as waterfalls, are not shown. SmartArt gives only its text.
 import { CannotRead } from "../limits.ts";
 import type { Reading } from "../reading.ts";
 import { Archive, type Part } from "./archive.ts";

@@ -1,3 +1,11 @@
+// What a PDF's reading can get wrong:
+// - A font that declares no letters gives guesses, labelled unverified. Non-Latin text in a font that the file does not
+//   carry cannot be drawn, so only its size, place and colour are checked.
+// - Hebrew and Arabic with vowel signs can gain a space. A table's cells are always given from the left.
+// - Columns of prose that were drawn line by line across the page come out as a table's rows, unless most lines break
+//   off in mid-sentence. A row in which two cells wrap can take several lines.
+// - Ruled lines are not used: a line through text is not seen, and a column with no heading or entry is missed.
+// - In a page's image, faint marks right beside dark ones stay, and so does tiny print that is part of a scan.
 import { imageLine } from "../image_lines.ts";
 import type { Reading } from "../reading.ts";
 import type { FileInput } from "../types.ts";

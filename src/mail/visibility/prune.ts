@@ -1,3 +1,7 @@
+// Known leaks: text beside the wide band of a gradient that it would stand out from, text under an inset shadow, a cell
+// with no width in a table whose cells span, and a light float that outgrows a dark parent or is nearly clear itself.
+// Known losses: text over a background that a grid stacks beneath it, SVG text filled by `url()`, and very negative
+// letter spacing. A `data:` or `cid:` picture counts as absent like any other, since it can be one transparent pixel.
 import { Cascade } from "../css/cascade.ts";
 import { cutEnd } from "../../support/cut.ts";
 import { type Document, type Element, isElement, isText, Node, type Text } from "../dom.ts";
