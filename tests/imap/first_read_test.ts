@@ -29,6 +29,7 @@ Deno.test("a first read lists no folders, and asks for every text before the fir
   const { promise: allAsked, resolve } = Promise.withResolvers<void>();
   box.tap.on(/PEEK\[[\d.]+\]/, { first: () => (box.tap.sent(/PEEK\[[\d.]+\]/).length === 3 && resolve(), allAsked) });
   assertWhole(await box.read());
+  assert.equal(box.tap.sent(/PEEK\[[\d.]+\]/).length, 3);
   const names = namesOf(box.tap.commands).filter((name) => !/CAPABILITY|COMPRESS|^UID/.test(name));
   assert.deepEqual(names, ["AUTHENTICATE", "ID", "EXAMINE"]);
 });
@@ -36,6 +37,9 @@ Deno.test("a first read lists no folders, and asks for every text before the fir
 Deno.test("a text that was asked for ahead, and is refused or overtaken, is fetched again", async () => {
   await using box = await withThreeShapes();
   box.tap.on(/^Z\d+ UID FETCH/, { reply: "BAD One at a time" }, 1);
+  assertWhole(await box.read());
+  // The server gives an empty text, and only then says that it has failed.
+  box.tap.on(/^Z\d+ UID FETCH.*PEEK\[2\]/, { data: '* 2 FETCH (UID 2 BODY[2] "")', reply: "NO [SERVERBUG] Oops" }, 1);
   assertWhole(await box.read());
   box.tap.on(/^Z\d+ UID FETCH/, "hang");
   assertWhole(await box.read());

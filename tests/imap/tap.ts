@@ -13,7 +13,7 @@ type Fault =
   | "drop"
   | "drop after"
   | "hang"
-  | { reply: string }
+  | { reply: string; data?: string }
   | { bye: string; reply?: string }
   | { first: () => Promise<unknown> }
   | { rewrite: (command: string) => string };
@@ -89,7 +89,7 @@ export async function startTap({ imapPort, tls: { ca, cert, key } }: MailServer)
         else if (fault === "drop after") server.write(command, "latin1");
         else if (fault === "hang") continue;
         else if ("bye" in fault) client.end(`${fault.reply ? tagged(fault.reply) : ""}* BYE ${fault.bye}\r\n`);
-        else if ("reply" in fault) client.write(tagged(fault.reply));
+        else if ("reply" in fault) client.write((fault.data ? `${fault.data}\r\n` : "") + tagged(fault.reply));
         else if ("first" in fault) fault.first().then(() => server.write(command, "latin1"));
         else server.write(fault.rewrite(command), "latin1");
       }

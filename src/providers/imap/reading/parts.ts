@@ -1,6 +1,7 @@
 import type { FetchBodyPartQuery, FetchMessageObject as Row } from "imapflow";
 import type { Attachment } from "../../../backend/message.ts";
 import { isMultipart, nameOf, type Part, sectionOf } from "../../../files/parts/layout.ts";
+import type { Ahead } from "../session/client.ts";
 import type { Connection } from "../session/connection.ts";
 
 const BASE64_LINE_BYTES = 78;
@@ -45,14 +46,19 @@ function commandFor({ uids, bodyParts }: Alike): string {
   return `UID FETCH ${uids.join(",")} (UID ${items.join(" ")})`;
 }
 
-/** Sends every command before the first is answered. A server may finish them in any order, so some parts may lack. */
-async function fetchAtOnce(connection: Connection, [...groups]: Alike[]): Promise<Contents> {
-  const { uids, bodyParts } = groups.pop()!;
+/**
+ * Sends every command before the first is answered. It leaves out the mails of one that failed or was overtaken, since
+ * a server may give empty or partial text before it reports a failure.
+ */
+async function fetchAtOnce(connection: Connection, groups: Alike[]): Promise<Contents> {
+  const { uids, bodyParts } = groups.at(-1)!;
   const { client } = connection;
-  client.ahead = groups.map(commandFor);
+  const ahead = groups.slice(0, -1).map((group): Ahead & Alike => ({ ...group, line: commandFor(group) }));
+  client.ahead = [...ahead];
   const rows = await connection.done(client.fetchAll(uids, { uid: true, bodyParts }, { uid: true }))
     .finally(() => client.ahead = []);
-  return new Map(rows.flatMap(({ uid, bodyParts }) => bodyParts ? [[uid, bodyParts]] : []));
+  const done = new Set([...uids, ...ahead.flatMap((one) => one.isDone ? one.uids : [])]);
+  return new Map(rows.flatMap(({ uid, bodyParts }) => bodyParts && done.has(uid) ? [[uid, bodyParts]] : []));
 }
 
 /** Some parts of mails of the open folder, by UID and section, with one command for each arrangement of parts. */

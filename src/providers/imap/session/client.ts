@@ -37,6 +37,13 @@ interface Word {
   sensitive?: boolean;
 }
 
+/** A command that is sent without a wait for its result. */
+export interface Ahead {
+  line: string;
+  /** Set once the server has answered it with OK. */
+  isDone?: boolean;
+}
+
 /** imapflow on one socket, made to stop when the server asks it to, and to tell what it knows of a failure. */
 export class Client extends ImapFlow {
   /** Why a command last failed, which imapflow tells only its logger. */
@@ -45,9 +52,12 @@ export class Client extends ImapFlow {
   pause?: ImapFlowError;
   /** When the server last finished a command, by both clocks, and how much had been sent by then. */
   lastAnswer: { wallMs: number; monotonicMs: number; sent: number } = { wallMs: 0, monotonicMs: 0, sent: 0 };
-  /** Commands that go out just before the next one, without a wait. Their data comes to that one, and their results to nobody. */
-  ahead: string[] = [];
-  #sentAhead = 0;
+  /** Commands that go out just before the next one, without a wait. Their data comes to that one. */
+  ahead: Ahead[] = [];
+  /** Those that await their result, by tag. */
+  readonly #sentAhead = new Map<string, Ahead>();
+  #aheadCount = 0;
+  #lastResult?: string;
   readonly #postponed = new Set<string>();
   /** Called whenever a wait for the server begins. */
   onWait?: () => void;
@@ -82,7 +92,8 @@ export class Client extends ImapFlow {
     this.on("error", (err) => note({ err }));
     const closeSoon = (): void => void setTimeout(() => inner.closeConnection.call(this), LAST_WORDS_MS);
     Object.assign(this, { _socketEnd: closeSoon, _socketClose: closeSoon });
-    this.on("response", () => {
+    this.on("response", ({ response }) => {
+      this.#lastResult = response;
       this.lastAnswer = { wallMs: Date.now(), monotonicMs: performance.now(), sent: this.stats().sent };
     });
   }
@@ -118,7 +129,7 @@ export class Client extends ImapFlow {
       return false;
     }
     if (!this.usable) return await inner.run.call(this, command, ...rest);
-    if (this.#postponed.delete("ID")) this.ahead.unshift(`ID ("name" "Postern" "version" "${VERSION}")`);
+    if (this.#postponed.delete("ID")) this.ahead.unshift({ line: `ID ("name" "Postern" "version" "${VERSION}")` });
     const needsNoNames = NAMES_NO_FOLDER.includes(command) || (command === "SELECT" && rest[0] === "INBOX");
     if (!needsNoNames && this.#postponed.has("NAMESPACE")) {
       await inner.run.call(this, "NAMESPACE");
@@ -140,8 +151,12 @@ export class Client extends ImapFlow {
   }
 
   #send(command: string, [attributes, options]: unknown[]): Promise<unknown> {
-    // imapflow's own tags are hexadecimal.
-    for (const line of this.ahead) inner.write.call(this, `Z${++this.#sentAhead} ${line}`);
+    for (const one of this.ahead) {
+      // imapflow's own tags are hexadecimal.
+      const tag = `Z${++this.#aheadCount}`;
+      this.#sentAhead.set(tag, one);
+      inner.write.call(this, `${tag} ${one.line}`);
+    }
     this.onWait?.();
     const send = (words: unknown): Promise<unknown> => inner.exec.call(this, command, words, options);
     const shorter = command === "AUTHENTICATE" && this.#withPassword(attributes as Word[]);
@@ -149,6 +164,13 @@ export class Client extends ImapFlow {
     return shorter
       ? send(shorter).catch((error) => error.responseStatus === "BAD" ? send(attributes) : Promise.reject(error))
       : send(attributes);
+  }
+
+  /** imapflow calls this for a result whose tag is not its own, right after it has announced that result. */
+  countUnknownTag(tag: string): void {
+    const sent = this.#sentAhead.get(tag);
+    if (sent) sent.isDone = this.#lastResult?.toUpperCase() === "OK";
+    this.#sentAhead.delete(tag);
   }
 
   /** AUTHENTICATE PLAIN with the password on the same line (RFC 4959). imapflow waits to be asked for it. */
