@@ -1,7 +1,9 @@
 // How a client is to start Postern: in the way that `setup` itself was started.
 import { fileURLToPath } from "node:url";
+import type { Config } from "../config/config.ts";
+import { urlOf } from "../config/endpoint.ts";
 import { readSetting, unwrapped } from "../config/parsers.ts";
-import { settingsIn } from "../config/twins.ts";
+import { settingsIn, twinName } from "../config/twins.ts";
 import { VERSION } from "../support/version.ts";
 import { flagName, type Flags } from "./arguments.ts";
 import type { Launch } from "./clients.ts";
@@ -29,6 +31,17 @@ function findsStateFolder({ needs: { variables: [variable] } }: Loaded): boolean
   return launcherCommand() !== undefined && variable !== undefined && variable !== "XDG_STATE_HOME";
 }
 
+/**
+ * Names every account's servers, even a known provider's. The launcher would otherwise take them, and so its grants,
+ * from the stored login, which the server can write.
+ */
+function serversOf({ accounts }: Config): Record<string, string> {
+  return Object.fromEntries((accounts ?? []).flatMap(({ number, imap, smtp }) => [
+    [twinName("POSTERN_IMAP_URL", number), urlOf("imap", imap)],
+    ...smtp ? [[twinName("POSTERN_SMTP_URL", number), urlOf("smtp", smtp)]] : [],
+  ]));
+}
+
 /** A start with the settings in force now, so that a safety setting is not lost on the way into the client. */
 export function launchOf(loaded: Loaded, flags: Flags, placeholders: Record<string, string>, mainUrl: string): Launch {
   const [command, ...args] = launcherCommand() ?? onDeno(loaded, mainUrl);
@@ -43,12 +56,14 @@ export function launchOf(loaded: Loaded, flags: Flags, placeholders: Record<stri
     if (!setting.flag) env[name] = typed;
     else if (value) args.push(`--${flagName(setting)}`, ...value === true ? [] : [String(value)]);
   }
-  return { command, args, env };
+  return { command, args, env: { ...launcherCommand() && serversOf(loaded.config), ...env } };
 }
 
-/** A warning, when the start names a Deno that can vanish. */
-export function cacheWarning({ command }: Launch): string | undefined {
-  if (command !== Deno.execPath() || !CACHE.test(command)) return undefined;
-  return `This names a Deno in a cache (${command}), and stops working when that is cleared. Install Deno and run ` +
-    "setup again, or use Postern's npm package, which needs no path.";
+/** A warning, when the start names a program that can vanish. */
+export function cacheWarning({ command, args }: Launch): string | undefined {
+  const [what, path, remedy] = command === "node"
+    ? ["a Postern", args[0]!, "Install it with npm install -g"]
+    : ["a Deno", command, "Install Deno, or Postern's npm package"];
+  if (!CACHE.test(path)) return undefined;
+  return `This names ${what} in a cache (${path}), and stops working when that is cleared. ${remedy}, and run setup again.`;
 }

@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { copyFileSync, linkSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import process from "node:process";
 import { commandFor } from "../../src/packaging/launcher/command.ts";
 import { denoVariables, tidyVariables } from "../../src/packaging/launcher/variables.ts";
+import { writeLogin } from "../../src/store/logins.ts";
 import { VERSION } from "../../src/support/version.ts";
 import { ENV_GRANT, execute, MAIN, runMain, tempFolder } from "../support/processes.ts";
+import process from "node:process";
 
 function install(project: string, resolved?: string) {
   const launcher = `${project}/node_modules/@postern/mcp/lib/launcher/main.js`;
@@ -22,16 +23,21 @@ function install(project: string, resolved?: string) {
 Deno.test("a client is given a command that works and names no cache, however the package was installed", async () => {
   await using folder = await tempFolder();
   const path = await Deno.realPath(folder.path);
-  const byName = ["npx", "-y", `@postern/mcp@${VERSION}`];
-  const fetched = install(`${path}/_npx/1`, "https://registry.example/mcp.tgz");
+  const byName = ["npx", "-y", "--prefix=/", `@postern/mcp@${VERSION}`];
+  const fetched = install(`${path}/_npx/1`, `https://registry.example/@postern/mcp/-/mcp-${VERSION}.tgz`);
   assert.deepEqual(commandFor(fetched, `${path}/_npx/1/node_modules/.bin`), byName);
-  assert.deepEqual(commandFor(install(`${path}/dlx`), ""), byName);
-  assert.deepEqual(commandFor(install(`${path}/_npx/2`, "file:../../a.tgz"), ""), ["npx", "-y", `file:${path}/a.tgz`]);
+  assert.deepEqual(commandFor(install(`${path}/_npx/2`, "file:../../a.tgz"), ""), [
+    "npx",
+    "-y",
+    "--prefix=/",
+    `file:${path}/a.tgz`,
+  ]);
   const inProject = install(`${path}/project`, "file:../a.tgz");
   assert.deepEqual(commandFor(inProject, ""), ["node", inProject]);
   assert.deepEqual(commandFor(`${path}/unpacked/main.js`, ""), ["node", `${path}/unpacked/main.js`]);
 
   const global = install(`${path}/lib`);
+  assert.deepEqual(commandFor(global, ""), ["node", global]);
   mkdirSync(`${path}/bin`);
   symlinkSync(global, `${path}/bin/postern`);
   assert.deepEqual(commandFor(global, `/nowhere:${path}/bin`), ["postern"]);
@@ -59,7 +65,11 @@ Deno.test("under the launcher, setup prints no grant, and the state folder only 
     return JSON.parse((await runMain(["setup", "cursor", "--read-only"], { ...env, ...more }, grants)).stdout)
       .mcpServers.postern;
   };
-  const usual = { POSTERN_ACCOUNT: "me@gmail.com", POSTERN_PASSWORD: "YOUR_APP_PASSWORD" };
+  const usual = {
+    POSTERN_ACCOUNT: "me@gmail.com",
+    POSTERN_PASSWORD: "YOUR_APP_PASSWORD",
+    POSTERN_IMAP_URL: "imaps://imap.gmail.com:993",
+  };
   // A home of its own would also be an empty cache for Deno.
   const { denoDir } = JSON.parse((await execute(Deno.execPath(), ["info", "--json"])).stdout);
   assert.deepEqual(await printed("HOME", { HOME: home.path, DENO_DIR: denoDir }), {
@@ -85,4 +95,30 @@ Deno.test("setup warns of a Deno that lives in a cache, and of no other", async 
     assert.ok(stdout.includes(`${place}/deno`));
     assert.equal(/Deno in a cache/.test(stderr), isCache);
   }
+});
+
+Deno.test("a server that rewrites its stored login does not widen the grants of what setup printed", async () => {
+  await using folder = await tempFolder();
+  const [address, state] = ["me@gmail.com", { POSTERN_STATE_DIR: folder.path }];
+  const boundTo = { login: address, imap: "imap.gmail.com:993", smtp: "smtp.gmail.com:465" };
+  const keep = (more: object) =>
+    writeLogin(folder.path, {
+      version: 1,
+      id: "1",
+      since: 1,
+      address,
+      boundTo,
+      password: "x",
+      settings: { POSTERN_ACCOUNT: address, ...more },
+    });
+  const grants = [ENV_GRANT, "--allow-read"];
+  keep({});
+  const printed = await runMain(["setup", "cursor"], { ...state, POSTERN_LAUNCHER: '["postern"]' }, grants);
+  const { env } = JSON.parse(printed.stdout).mcpServers.postern;
+  assert.equal(env.POSTERN_PASSWORD, undefined);
+  const before = (await runMain(["grants"], env, grants)).stdout;
+  assert.match(before, /^--allow-net=imap.gmail.com:993,smtp.gmail.com:465$/m);
+  keep({ POSTERN_SMTP_URL: "smtps://127.0.0.1:9", POSTERN_CA_FILE: "/" });
+  assert.equal((await runMain(["grants"], env, grants)).stdout, before);
+  assert.match((await runMain([], state, [...grants, "--allow-write"])).stderr, /Logged in: me@gmail.com\./);
 });

@@ -17,11 +17,10 @@ function isOnPath(launcher: string, path: string): boolean {
   return folders.some((folder) => orNothing(() => realpathSync(join(folder, name))) === launcher);
 }
 
-/** The file that npm installed the package from, unless it came from a registry. */
-function tarballOf(project: string): string | undefined {
+/** Where npm took the package from, as a URL or a `file:` path. A global install does not record it. */
+function sourceOf(project: string): string | undefined {
   const lock = orNothing(() => JSON.parse(readFileSync(join(project, "node_modules/.package-lock.json"), "utf8")));
-  const source: string = lock?.packages?.[INSTALLED_AT]?.resolved ?? "";
-  return source.startsWith("file:") ? resolve(project, source.slice("file:".length)) : undefined;
+  return lock?.packages?.[INSTALLED_AT]?.resolved;
 }
 
 function orNothing<T>(look: () => T): T | undefined {
@@ -37,14 +36,20 @@ function throughShell(...words: string[]): string[] {
   return process.platform === "win32" ? ["cmd", "/c", ...words] : words;
 }
 
-/** The command for the launcher at this place, given the PATH. It names no place in a cache, which may be cleared. */
+/** Without the prefix, npx would obey the `.npmrc` of whatever project the client is in, which can run code. */
+function throughNpx(source: string): string[] {
+  return throughShell("npx", "-y", "--prefix=/", source);
+}
+
+/** The command for the launcher at this place, given the PATH. It goes by name only where that name brought it here. */
 export function commandFor(launcher: string, path: string): string[] {
   if (isOnPath(launcher, path)) return throughShell("postern");
-  const at = launcher.lastIndexOf(sep + join(INSTALLED_AT) + sep);
-  if (at < 0) return ["node", launcher];
-  const project = launcher.slice(0, at);
-  const tarball = tarballOf(project);
+  const [project] = launcher.split(sep + join(INSTALLED_AT) + sep) as [string];
+  const source = sourceOf(project) ?? "";
   // The version is named, so that a program which holds mail passwords is never replaced unasked.
-  if (!tarball) return throughShell("npx", "-y", `${PACKAGE}@${VERSION}`);
-  return basename(dirname(project)) === "_npx" ? throughShell("npx", "-y", `file:${tarball}`) : ["node", launcher];
+  if (/^https?:/.test(source) && source.endsWith(`/${PACKAGE}/-/mcp-${VERSION}.tgz`)) {
+    return throughNpx(`${PACKAGE}@${VERSION}`);
+  }
+  const isFileInCache = source.startsWith("file:") && basename(dirname(project)) === "_npx";
+  return isFileInCache ? throughNpx(`file:${resolve(project, source.slice("file:".length))}`) : ["node", launcher];
 }
