@@ -51,7 +51,9 @@ export function readArguments(args: string[]): { words: string[]; flags: Flags }
     const [problem = ""] = (error as Error).message.split(/\.\s/);
     throw new SettingError(`${problem}. See --help.`);
   }
-  const [words, flags] = [parsed.positionals, parsed.values as Flags];
+  // Serving takes no command, but a checkout's task for it is called so.
+  const words = parsed.positionals.join() === "serve" ? [] : parsed.positionals;
+  const flags = parsed.values as Flags;
   // An empty flag is usually an unset shell variable, and --toolsets "" must not come to mean all of them.
   const empty = Object.entries(flags).find(([, value]) => typeof value === "string" && value.trim() === "");
   if (empty) throw new SettingError(`--${empty[0]} needs a value.`);

@@ -23,7 +23,11 @@ export interface Chosen {
 }
 
 function requireFolder({ folder, perUser, unreadable }: Variables): string {
-  if (!folder) throw new SettingError("There is no state folder to keep a login in. Set POSTERN_STATE_DIR.");
+  if (!folder) {
+    throw new SettingError(
+      "There is no state folder to keep a login in. Set POSTERN_STATE_DIR to a path with no comma.",
+    );
+  }
   const needs = { net: [], unused: [], read: [folder], write: [folder], variables: perUser ? [perUser.variable] : [] };
   const missing = missingGrant(needs, unreadable);
   if (missing) throw new SettingError(missing);

@@ -12,6 +12,7 @@ import type { Flags } from "./arguments.ts";
 import { cautionsAbout } from "./cautions.ts";
 import { loadCaller, type Loaded, loadSettings, readVariables } from "./environment.ts";
 import { missingGrant, wideGrant } from "./grants.ts";
+import { launcherCommand } from "./launched.ts";
 import { misspeltSettings } from "./misspellings.ts";
 import { lacksState, NO_STATE } from "./state_folder.ts";
 import { printable } from "./terminal.ts";
@@ -44,7 +45,7 @@ function checkState({ config, env, needs }: Loaded, report: Report): void {
     return report("FAIL", "state", `${error.message} No mail can be sent until that is mended.`);
   }
   // The folder was supplied here, which says nothing of the configuration that a client starts Postern with.
-  const mayDiffer = needs.variables.length > 0 && config.transport === "stdio";
+  const mayDiffer = needs.variables.length > 0 && config.transport === "stdio" && !launcherCommand();
   report(
     "ok",
     "state",

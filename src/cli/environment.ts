@@ -5,6 +5,8 @@ import { readSetting, SettingError, unwrapped } from "../config/parsers.ts";
 import { type Env, SETTINGS, valueOf } from "../config/settings.ts";
 import { FURTHER_NUMBERS, settingsIn, twinName, twinsOf } from "../config/twins.ts";
 import { localCaller } from "../server/mcp/callers.ts";
+import { readLogins } from "../store/logins.ts";
+import { unlessFailing } from "../support/errors.ts";
 import { flagName, type Flags, flagValue } from "./arguments.ts";
 import { missingGrant, type Needs, needsOf } from "./grants.ts";
 import { type Wanted, withLogins } from "./logged_in.ts";
@@ -111,6 +113,16 @@ export function loadSettings(
 
 /** The one caller over stdio. */
 export function loadCaller({ config, env }: Loaded, { sandbox }: Flags): Caller {
+  const folder = sandbox || config.accounts || env.RELOOP_API_KEY ? undefined : config.stateDir;
+  const logins = folder && isGranted({ name: "read", path: folder }) ? unlessFailing(() => readLogins(folder)) : [];
+  if (logins?.length) {
+    throw new SettingError(
+      `Neither POSTERN_ACCOUNT nor RELOOP_API_KEY is set. Logged in: ${
+        logins.map(({ address }) => address).join(", ")
+      }. ` +
+        "A server takes only the addresses that it is given, so give one, or start it as setup says.",
+    );
+  }
   // Each process has a sandbox of its own, so none may take another's sends for its own. Any plausible key opens one.
   return localCaller(config, sandbox ? `rl_sandbox_${crypto.randomUUID()}` : valueOf("RELOOP_API_KEY", env));
 }

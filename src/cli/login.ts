@@ -18,6 +18,7 @@ import { chooseAccount, type Chosen } from "./chosen_account.ts";
 import { withServers } from "./discovery/mod.ts";
 import { loadSettings } from "./environment.ts";
 import { missingGrant } from "./grants.ts";
+import { launcherCommand } from "./launched.ts";
 import { habits, wayIn } from "./logged_in.ts";
 import { askPassword } from "./password_prompt.ts";
 import { say } from "./terminal.ts";
@@ -133,7 +134,9 @@ async function logIn({ address, own, folder, variables }: Chosen, flags: Flags):
   say(
     earlier
       ? "A running Postern uses it from its next call."
-      : `Next, run setup with your client, as in: setup claude-code${config.draftsOnly ? " --drafts-only" : ""}`,
+      : `Next, run setup with your client, as in: ${launcherCommand() ? "postern" : "deno task"} setup claude-code${
+        config.draftsOnly ? " --drafts-only" : ""
+      }`,
   );
   return 0;
 }

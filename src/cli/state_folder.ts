@@ -69,7 +69,7 @@ export function requireApart({ stateDir, attachDir, saveDir, transport }: Config
 
 /** What a person is told when {@linkcode lacksState}. */
 export const NO_STATE = "There is no state folder, so another window or a restart can send a mail twice. " +
-  "Run setup again, or set POSTERN_STATE_DIR.";
+  "Run setup again, or set POSTERN_STATE_DIR to a path with no comma.";
 
 /** Whether a server of this kind has use for a state folder. A sandbox ends with its process, and a host has many callers. */
 export function keepsState({ accounts, transport }: Config, { sandbox }: Flags): boolean {

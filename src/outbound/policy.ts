@@ -17,7 +17,7 @@ function whenItAsks(policy: Policy): string {
     ...policy.confirm === "strangers" ? ["mail to a stranger", "passing mail on", "remote content"] : [],
     ...policy.allowedRecipients ? [] : ["a risky reply or forward"],
   ];
-  const list = occasions.join(" or ");
+  const list = occasions.join(", ").replace(/, (?!.*, )/, ", or ");
   return list ? `asking the person before ${list}` : "without asking the person";
 }
 

@@ -22,7 +22,7 @@ const MAILBOX = [
   field(
     "POSTERN_PASSWORD",
     "App password",
-    "Made in your provider's security settings. Not needed after postern login.",
+    "Made in your provider's security settings.",
   ),
   field("POSTERN_IMAP_URL", "IMAP server", "Such as imaps://imap.example.com. Not needed for the large providers."),
   field("POSTERN_SMTP_URL", "SMTP server", "Such as smtps://smtp.example.com. Not needed for the large providers."),

@@ -17,7 +17,13 @@ function manifestFor(platform: string): object {
   const env = Object.fromEntries(FIELDS.map(({ name }) => [name, `\${user_config.${keyOf(name)}}`]));
   const fields = FIELDS.map(({ name, isSecret, ...shown }) => [
     keyOf(name),
-    { ...shown, required: false, sensitive: isSecret, default: shown.type === "boolean" ? false : "" },
+    {
+      ...shown,
+      description: `${shown.description} Errors call it ${name}.`,
+      required: false,
+      sensitive: isSecret,
+      default: shown.type === "boolean" ? false : "",
+    },
   ]);
   return {
     manifest_version: "0.3",

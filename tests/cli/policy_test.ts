@@ -22,7 +22,7 @@ Deno.test("the policy is one sentence", () => {
     [{ POSTERN_DRAFTS_ONLY: "1" }, "Postern sends nothing, and saves drafts to anyone."],
     [
       { POSTERN_CONFIRM: "Strangers", POSTERN_MAX_SENDS_PER_HOUR: "5" },
-      "Postern sends mail to anyone, 5 an hour at most, asking the person before mail to a stranger or passing mail on or remote content or a risky reply or forward.",
+      "Postern sends mail to anyone, 5 an hour at most, asking the person before mail to a stranger, passing mail on, remote content, or a risky reply or forward.",
     ],
     [
       { POSTERN_ALLOWED_RECIPIENTS: "example.com", POSTERN_TOOLSETS: "send" },

@@ -29,6 +29,8 @@ export function breachOf(boundTo: Binding, account: Account, ...uses: Use[]): st
     part === "login" ? asked.login.toLowerCase() !== boundTo.login.toLowerCase() : asked[part] !== boundTo[part]
   );
   if (!part) return undefined;
-  const kept = boundTo[part] ? `the ${WORDS[part]} ${boundTo[part]}` : `no ${WORDS[part]}`;
+  const kept = boundTo[part]
+    ? `the ${WORDS[part]} ${boundTo[part]}`
+    : `no ${WORDS[part]}${part === "smtp" && !boundTo.graphUrl ? ", as under --drafts-only" : ""}`;
   return `${account.address} was logged in with ${kept}, but the settings name ${asked[part] ?? "none"}.`;
 }
