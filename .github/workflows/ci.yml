@@ -43,7 +43,7 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: read
-      # JSR, npm and the MCP registry trust the repository through OIDC, so there is no token to store.
+      # JSR and npm trust the repository through OIDC, so there is no token to store.
       id-token: write
     steps:
       - uses: actions/checkout@v4
@@ -84,8 +84,7 @@ jobs:
     # The registry checks that what server.json names is there.
     needs: [npm, release]
     runs-on: ubuntu-latest
-    permissions:
-      id-token: write
+    # No OIDC here: the publisher is fetched unpinned, and that token could also publish to JSR and npm.
     steps:
       - uses: actions/download-artifact@v4
         with:
@@ -94,4 +93,6 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
       - run: tar -xzf mcp-publisher_linux_amd64.tar.gz mcp-publisher
-      - run: ./mcp-publisher login github-oidc && ./mcp-publisher publish server.json
+      - run: ./mcp-publisher login github --token "$TOKEN" && ./mcp-publisher publish server.json
+        env:
+          TOKEN: ${{ secrets.MCP_GITHUB_TOKEN }}

@@ -1,6 +1,7 @@
 // The file that Claude Desktop installs: the npm package's content, a manifest, and Deno for one platform.
-import { appendFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { zipSync } from "fflate";
+import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
 import { VERSION } from "../support/version.ts";
 import { LAUNCHER } from "./bundle.ts";
 import { licenceOf } from "./licences.ts";
@@ -9,8 +10,7 @@ import { LICENCES, pack } from "./npm_package.ts";
 import { DENO_VERSION, denoPackage } from "./platforms.ts";
 import { json, output } from "./programs.ts";
 
-/** The format's own tool, which refuses to pack a manifest that is not valid. */
-export const MCPB_TOOL = "@anthropic-ai/mcpb@2.1.2";
+const UNIX = 3;
 
 function manifestFor(platform: string): object {
   const keyOf = (name: string): string => name.toLowerCase();
@@ -50,6 +50,17 @@ async function unpackInto(folder: string, name: string, scratch: string): Promis
   await output("tar", ["-xzf", await pack(`${name}@${DENO_VERSION}`, scratch), "--strip-components=1", "-C", folder]);
 }
 
+/** The format's own packer is not used, since its unlocked dependencies would run where the release is built. */
+function zipOf(folder: string): Uint8Array {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
+  return zipSync(Object.fromEntries(paths.flatMap((path) => {
+    const stats = statSync(join(folder, path));
+    // A zip keeps a file's Unix mode in the upper half of its attributes.
+    const options = { os: UNIX, attrs: stats.mode << 16 };
+    return stats.isFile() ? [[path.replaceAll(sep, "/"), [readFileSync(join(folder, path)), options]]] : [];
+  })));
+}
+
 /** Writes the `.mcpb` for a platform into `destination`, from the npm package's folder, and gives its path. */
 export async function writeMcpb(
   platform: string,
@@ -65,6 +76,6 @@ export async function writeMcpb(
   await unpackInto(join(scratch, "deno"), "deno", scratch);
   appendFileSync(join(folder, LICENCES), licenceOf(join(scratch, "deno")));
   const file = join(destination, `postern-${VERSION}-${platform}.mcpb`);
-  await output("npx", ["-y", MCPB_TOOL, "pack", folder, file], scratch);
+  writeFileSync(file, zipOf(folder));
   return file;
 }

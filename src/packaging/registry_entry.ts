@@ -13,7 +13,7 @@ const FORMATS: Record<Field["type"], string> = {
   file: "filepath",
 };
 
-/** The registry lets a workflow publish only under the name of its repository's owner. */
+/** The registry takes an entry only under the name of the GitHub owner who publishes it. */
 export function registryName(repository: string): string {
   return `io.github.${repository.split("/")[0]}/postern`;
 }

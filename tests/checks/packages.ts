@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { MCPB_TOOL } from "../../src/packaging/mcpb.ts";
 import { output } from "../../src/packaging/programs.ts";
 import { envAs } from "../support/accounts.ts";
 import { until } from "../support/harness.ts";
@@ -16,6 +15,7 @@ type Env = Record<string, string>;
 
 const kind = existsSync("/usr/lib/dovecot/submission") ? "dovecot" : "mock";
 if (kind === "mock") console.log("SKIPPED: Dovecot is not installed, so the packages meet only the mock servers.");
+const MCPB_TOOL = "@anthropic-ai/mcpb@2.1.2";
 const [SECOND, SENDER] = ["second@other.test", "ana@example.com"];
 
 await using scratch = await tempFolder();
