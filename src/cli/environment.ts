@@ -117,7 +117,7 @@ export function loadCaller({ config, env }: Loaded, { sandbox }: Flags): Caller 
   const logins = folder && isGranted({ name: "read", path: folder }) ? unlessFailing(() => readLogins(folder)) : [];
   if (logins?.length) {
     throw new SettingError(
-      `Neither POSTERN_ACCOUNT nor RELOOP_API_KEY is set. Logged in: ${
+      `RELOOP_API_KEY is not set, and neither is POSTERN_ACCOUNT. Logged in: ${
         logins.map(({ address }) => address).join(", ")
       }. ` +
         "A server takes only the addresses that it is given, so give one, or start it as setup says.",

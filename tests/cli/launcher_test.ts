@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { copyFileSync, linkSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { readConfig } from "../../mod.ts";
+import { urlOf } from "../../src/config/endpoint.ts";
 import { commandFor } from "../../src/packaging/launcher/command.ts";
 import { denoVariables, tidyVariables } from "../../src/packaging/launcher/variables.ts";
 import { writeLogin } from "../../src/store/logins.ts";
@@ -121,4 +123,17 @@ Deno.test("a server that rewrites its stored login does not widen the grants of 
   keep({ POSTERN_SMTP_URL: "smtps://127.0.0.1:9", POSTERN_CA_FILE: "/" });
   assert.equal((await runMain(["grants"], env, grants)).stdout, before);
   assert.match((await runMain([], state, [...grants, "--allow-write"])).stderr, /Logged in: me@gmail.com\./);
+});
+
+Deno.test("naming a known provider's servers, as setup does, changes nothing else about an account", () => {
+  const domains =
+    "gmail.com icloud.com me.com yahoo.com aol.com att.net fastmail.com zohomail.com zohomail.eu gmx.de " +
+    "gmx.com web.de mail.com yandex.ru mail.ru qq.com 163.com 126.com yeah.net proton.me outlook.com";
+  for (const domain of domains.split(" ")) {
+    const env = { POSTERN_ACCOUNT: `me@${domain}`, POSTERN_CLIENT_ID: /gmail|outlook/.test(domain) ? "id" : "" };
+    const { accounts } = readConfig(env);
+    const { imap, smtp } = accounts![0];
+    const named = { POSTERN_IMAP_URL: urlOf("imap", imap), POSTERN_SMTP_URL: smtp && urlOf("smtp", smtp) };
+    assert.equal(JSON.stringify(readConfig({ ...env, ...named }).accounts), JSON.stringify(accounts), domain);
+  }
 });

@@ -55,7 +55,8 @@ Deno.test("a bad key, setting or flag is named at start, and a flag beats its va
   assert.match(await refusal(["--readonly"]), /--readonly.*--help/);
   assert.match(await refusal(["--sandbox", "--toolsets="]), /--toolsets needs a value/);
   assert.match(await refusal(["--mail", "."]), /only with --sandbox/);
-  assert.match(await refusal(["serve"]), /no command "serve"/);
+  assert.match(await refusal(["start"]), /no command "start"/);
+  assert.match(await refusal(["serve"]), /RELOOP_API_KEY is not set/);
   assert.equal((await runMain(["--sandbox", "--transport", "stdio"], { MCP_TRANSPORT: "bad" })).code, 0);
   await using taken = listen(() => new Response());
   const args = ["--sandbox", "--transport=http", `--port=${taken.host.split(":")[1]}`];
