@@ -1,6 +1,7 @@
 // What a person asks about a year of mail, put to each contender on real Dovecot: right or wrong, calls, tokens, time.
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { encode } from "gpt-tokenizer";
 import { isDeepStrictEqual } from "node:util";
 import { JOBS, ZONE } from "../imap/jobs.ts";
@@ -50,7 +51,9 @@ async function doJobs({ launch, ways }: MailboxContender, mails: Mail[]) {
   await deliverAll(server, mails);
   // Postern gets no state folder, so its first wide question pays for filling the index.
   const { command, args, env } = launch(server.imapPort, server);
-  const client = new Client({ name: "bench", version: "1" });
+  const client = new Client({ name: "bench", version: "1" }, { capabilities: { elicitation: {} } });
+  // The person says yes to the one question, which is about the clean-up.
+  client.setRequestHandler(ElicitRequestSchema, () => ({ action: "accept", content: { proceed: true } }));
   await client.connect(
     new StdioClientTransport({ command, args, env: cleanEnv({ ...env, POSTERN_TIMEZONE: ZONE }), stderr: "ignore" }),
   );
