@@ -1,12 +1,12 @@
 // Where the per-user state folder is, and whether a state folder is safe to use.
 import { realpathSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import process from "node:process";
 import type { Config } from "../config/config.ts";
 import { SettingError } from "../config/parsers.ts";
 import { isInside } from "../support/paths.ts";
 import type { Flags } from "./arguments.ts";
 import { isGranted, readVariable } from "./permissions.ts";
-import process from "node:process";
 
 /** The variables that may name the folder's parent, each with the rest of the path. The first that is set counts. */
 const PLACES: [variable: string, rest: string][] = [

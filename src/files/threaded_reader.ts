@@ -25,8 +25,8 @@ const IDLE_MS = 30_000;
  * has grown large ends it, after a job that made it larger still.
  */
 const RENEWAL = { aboveBytes: 230 * 1024 * 1024, growthBytes: 8 * 1024 * 1024 };
-/** A collection takes longer than reading a smaller file, of which one archive may have fifty. */
-const LARGE_FILE_BYTES = 1024 * 1024;
+/** With less than this in buffers, a collection frees little, and takes longer than reading a small file. */
+const WORTH_COLLECTING_BYTES = 16 * 1024 * 1024;
 /** Without a Worker, the thread is left to other calls for this share of the time that a heavy job took. */
 const REST_SHARE = 0.25;
 const MAX_REST_MS = 200;
@@ -72,9 +72,9 @@ export class ThreadedReader implements Reader {
     return this.#turns.take("", async () => {
       signal?.throwIfAborted();
       clearTimeout(this.#idleTimer);
-      // This thread may still hold the last large file, and the next one needs that room.
-      const isLarge = "file" in job && job.file.bytes.length > LARGE_FILE_BYTES;
-      if (isLarge && process.memoryUsage.rss() > RENEWAL.aboveBytes) collectGarbage();
+      // This thread may still hold the last large file, and the next job needs that room.
+      const { rss, external } = process.memoryUsage();
+      if ("file" in job && rss > RENEWAL.aboveBytes && external > WORTH_COLLECTING_BYTES) collectGarbage();
       const thread = await this.#liveThread();
       if (!thread) return await this.#runHere(job);
       try {

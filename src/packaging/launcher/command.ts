@@ -1,8 +1,8 @@
 // The words by which a client can run this launcher again, going by how it was installed.
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve, sep } from "node:path";
-import { VERSION } from "../../support/version.ts";
 import process from "node:process";
+import { VERSION } from "../../support/version.ts";
 
 /** The name of the npm package. */
 export const PACKAGE = "@postern/mcp";

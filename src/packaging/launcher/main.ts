@@ -1,6 +1,7 @@
 // The `postern` command of the npm package and the .mcpb, and the only part of Postern that runs on Node. It works out
 // the grants and starts Deno under them. The server checks them again, so too narrow a grant stops it with a message.
 import { spawn } from "node:child_process";
+import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { type Flags, readArguments } from "../../cli/arguments.ts";
 import { commandGrants } from "../../cli/command_grants.ts";
@@ -13,7 +14,6 @@ import { exitOf, relayStreams } from "./child.ts";
 import { commandFor } from "./command.ts";
 import { findDeno } from "./deno_binary.ts";
 import { denoVariables, tidyVariables } from "./variables.ts";
-import process from "node:process";
 
 function isOverStdio({ transport }: Flags): boolean {
   return valueOf("MCP_TRANSPORT", { MCP_TRANSPORT: transport?.toString() ?? process.env.MCP_TRANSPORT }) === "stdio";
@@ -29,10 +29,7 @@ async function launch(args: string[]): Promise<number> {
   const command = commandFor(fileURLToPath(import.meta.url), process.env.PATH ?? "");
   const isServing = words.length === 0 && !flags.help && !flags.version;
   const child = spawn(findDeno(), ["run", ...bundleFlags(), ...commandGrants(words, flags), main, ...args], {
-    env: {
-      ...denoVariables(process.env),
-      [LAUNCHER_VARIABLE]: JSON.stringify(command),
-    },
+    env: { ...denoVariables(process.env), [LAUNCHER_VARIABLE]: JSON.stringify(command) },
     stdio: isServing ? "pipe" : "inherit",
     windowsHide: isServing,
   });

@@ -54,7 +54,7 @@ function retainWhileStreaming({ server, ticket }: Exchange): void {
 
 /**
  * Gives a request a signal that follows its own only once the returned function is called. Watching the connection
- * costs a twentieth of a quick call, which is over before a hang-up could matter.
+ * costs a thirtieth of a quick call, which is over before a hang-up could matter.
  */
 function deferWatching(request: Request): () => void {
   const hangUp = new AbortController();
