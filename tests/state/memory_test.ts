@@ -1,20 +1,15 @@
 import assert from "node:assert/strict";
 import { MemoryTable } from "../../src/store/memory_store.ts";
+import { clockAt } from "../support/clock.ts";
 
 Deno.test("in memory, the expired records of callers who never come back are let go, and no others", () => {
   const table = new MemoryTable({ name: "t", lifetimeMs: 3600_000, inMemory: { perOwner: 10, inAll: 1000 } });
-  const { now } = Date;
-  const setAt = (minutes: number, owner: string) => {
-    Date.now = () => now() + minutes * 60_000;
-    table.set(owner, "key", true);
-  };
-  try {
-    for (let n = 0; n < 100; n++) setAt(0, `gone ${n}`);
-    setAt(30, "recent");
-    assert.equal(table.size, 101);
-    setAt(61, "new");
-    assert.deepEqual([table.size, table.get("recent", "key")], [2, true]);
-  } finally {
-    Date.now = now;
-  }
+  using clock = clockAt("2026-03-01T09:00:00Z");
+  for (let n = 0; n < 100; n++) table.set(`gone ${n}`, "key", true);
+  clock.advance(30);
+  table.set("recent", "key", true);
+  assert.equal(table.size, 101);
+  clock.advance(31);
+  table.set("new", "key", true);
+  assert.deepEqual([table.size, table.get("recent", "key")], [2, true]);
 });
