@@ -111,18 +111,20 @@ export function loadSettings(
   );
 }
 
+/** A start that names no account, by someone who has logged in, needs other advice than "log in". */
+function refuseIfLoggedIn(folder: string | undefined): void {
+  const logins = folder && isGranted({ name: "read", path: folder }) ? unlessFailing(() => readLogins(folder)) : [];
+  if (!logins?.length) return;
+  const addresses = logins.map(({ address }) => address).join(", ");
+  throw new SettingError(
+    `RELOOP_API_KEY is not set, and neither is POSTERN_ACCOUNT. Logged in: ${addresses}. ` +
+      "A server takes only the addresses that it is given, so give one, or start it as setup says.",
+  );
+}
+
 /** The one caller over stdio. */
 export function loadCaller({ config, env }: Loaded, { sandbox }: Flags): Caller {
-  const folder = sandbox || config.accounts || env.RELOOP_API_KEY ? undefined : config.stateDir;
-  const logins = folder && isGranted({ name: "read", path: folder }) ? unlessFailing(() => readLogins(folder)) : [];
-  if (logins?.length) {
-    throw new SettingError(
-      `RELOOP_API_KEY is not set, and neither is POSTERN_ACCOUNT. Logged in: ${
-        logins.map(({ address }) => address).join(", ")
-      }. ` +
-        "A server takes only the addresses that it is given, so give one, or start it as setup says.",
-    );
-  }
+  if (!sandbox && !config.accounts && !env.RELOOP_API_KEY) refuseIfLoggedIn(config.stateDir);
   // Each process has a sandbox of its own, so none may take another's sends for its own. Any plausible key opens one.
   return localCaller(config, sandbox ? `rl_sandbox_${crypto.randomUUID()}` : valueOf("RELOOP_API_KEY", env));
 }

@@ -1,10 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import process from "node:process";
+import { LAUNCHER } from "./launcher/command.ts";
 import { output } from "./programs.ts";
-
-/** The launcher, from the top of a package. */
-export const LAUNCHER = "lib/launcher/main.js";
+import process from "node:process";
 
 function denoBundle(...args: string[]): Promise<string> {
   return output(process.execPath, ["bundle", "--quiet", "--frozen-lockfile", ...args]);

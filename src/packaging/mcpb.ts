@@ -3,7 +3,7 @@ import { zipSync } from "fflate";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { VERSION } from "../support/version.ts";
-import { LAUNCHER } from "./bundle.ts";
+import { LAUNCHER } from "./launcher/command.ts";
 import { licenceOf } from "./licences.ts";
 import { DESCRIPTION, FIELDS } from "./listing.ts";
 import { LICENCES, pack } from "./npm_package.ts";

@@ -1,8 +1,8 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../support/version.ts";
-import { bundle, LAUNCHER } from "./bundle.ts";
-import { PACKAGE } from "./launcher/command.ts";
+import { bundle } from "./bundle.ts";
+import { LAUNCHER, PACKAGE } from "./launcher/command.ts";
 import { bundledLicences } from "./licences.ts";
 import { DESCRIPTION } from "./listing.ts";
 import { DENO_VERSION, denoPackage, PLATFORMS } from "./platforms.ts";

@@ -1,10 +1,11 @@
 // The bundle and its launcher as the npm package has them, on the Deno that runs the tests.
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import process from "node:process";
-import { bundle, LAUNCHER } from "../../src/packaging/bundle.ts";
+import { bundle } from "../../src/packaging/bundle.ts";
 import { bundleFlags } from "../../src/packaging/launcher/bundle_flags.ts";
+import { LAUNCHER } from "../../src/packaging/launcher/command.ts";
 import { denoPackage } from "../../src/packaging/platforms.ts";
 import { tempFolder } from "./processes.ts";
+import process from "node:process";
 
 export type Bundled = Awaited<ReturnType<typeof bundled>>;
 

@@ -7,13 +7,16 @@ import { VERSION } from "../../support/version.ts";
 /** The name of the npm package. */
 export const PACKAGE = "@postern/mcp";
 
+/** The launcher, from the top of a package. */
+export const LAUNCHER = "lib/launcher/main.js";
+
 const INSTALLED_AT = `node_modules/${PACKAGE}`;
 
 /** npx and npm's scripts put a `.bin` folder on the PATH, but only for as long as they run. */
 function isOnPath(launcher: string, path: string): boolean {
   const folders = path.split(delimiter).filter((folder) => basename(folder) !== ".bin");
   // On Windows, npm keeps a global package beside its command, which is no link.
-  const name = process.platform === "win32" ? join(INSTALLED_AT, "lib/launcher/main.js") : "postern";
+  const name = process.platform === "win32" ? join(INSTALLED_AT, LAUNCHER) : "postern";
   return folders.some((folder) => orNothing(() => realpathSync(join(folder, name))) === launcher);
 }
 
